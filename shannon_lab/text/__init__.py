@@ -1,0 +1,1 @@
+"""Alphabets, folding, passages and the reading of users' files."""

@@ -1,0 +1,41 @@
+"""The one way from a user's file to text."""
+
+from pathlib import Path
+
+from shannon_lab.errors import LabError
+
+MEGABYTE = 1_000_000
+_CODE_PAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "az tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp932": "ja",
+    "cp949": "ko",
+    "gb18030": "zh",
+}
+
+
+def read_text(path: Path, language: str = "en", *, limit_mb: int = 200) -> str:
+    """A file in UTF-8, UTF-16 or the language's Windows code page, with `\\n` for its line ends."""
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > limit_mb * MEGABYTE
+            data = b"" if too_large else file.read(limit_mb * MEGABYTE + 1)
+    except OSError as error:
+        raise LabError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
+    if too_large or len(data) > limit_mb * MEGABYTE:
+        raise LabError(f"{path} is larger than the limit of {limit_mb} MB. Split it, or use a part of it.")
+    code_page = next((page for page, codes in _CODE_PAGES.items() if language in codes.split()), "cp1252")
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", code_page], preemptive_behaviour=False).best()
+    if match is None:
+        raise LabError(
+            f"{path} is not text in UTF-8, UTF-16 or {code_page}. "
+            "Save it as plain text in UTF-8, or name its language with --language."
+        )
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")

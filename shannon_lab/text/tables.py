@@ -1,0 +1,112 @@
+"""The one reader of CSV files, as people and spreadsheets save them."""
+
+import csv
+import io
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.text.reading import MEGABYTE, read_text
+
+TABLE_LIMIT_MB = 500
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_LINES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One record, which knows where it stood so that every complaint can say."""
+
+    path: Path
+    line: int
+    cells: dict[str, str]
+
+    def error(self, problem: str) -> LabError:
+        return LabError(f"{self.path}, line {self.line}: {problem}")
+
+    def text(self, column: str, default: str = "") -> str:
+        return self.cells.get(column, "").strip() or default
+
+    def required(self, column: str) -> str:
+        if value := self.text(column):
+            return value
+        raise self.error(f"{column} is empty. Fill it in, or delete the row.")
+
+    def number(self, column: str) -> float:
+        """A number with a decimal point or comma, or a percentage."""
+        written = self.required(column)
+        try:
+            value = float(written.removesuffix("%").replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise self.error(f"{column} is {written!r}, which is not a number. Write it like 12 or 0.25.")
+        return value / 100 if written.endswith("%") else value
+
+    def integer(self, column: str) -> int:
+        written = self.required(column)
+        if written.isascii() and written.isdigit() and len(written) < 19:
+            return int(written)
+        value = self.number(column)
+        if re.fullmatch(r"\d{1,3}[.,]\d{3}", written) or not value.is_integer() or not 0 <= value < 1e18:
+            raise self.error(f"{column} is {written!r}. Give a whole number from 0 up, with no separators.")
+        return int(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    """Lower case, with `_` for spaces and hyphens."""
+    rows: Iterator[Row]
+
+
+def read_table(path: Path, required: Sequence[str], language: str = "en") -> Table:
+    """Read the table under the first line that names the `required` columns, whatever its separator."""
+    text = read_text(path, language, limit_mb=TABLE_LIMIT_MB)
+    csv.field_size_limit(TABLE_LIMIT_MB * MEGABYTE)  # A whole novel may stand in one cell.
+    lines = io.StringIO(text)
+    closest: tuple[int, list[str]] = (1, [])
+    for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
+        for delimiter in _DELIMITERS:
+            columns = [_column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
+            if set(required) <= set(columns):
+                if twice := next((c for c in columns if c and columns.count(c) > 1), None):
+                    raise LabError(f"{path}, line {number}: there are two columns {twice!r}. Remove one.")
+                return Table(columns, _rows(path, lines, delimiter, columns, number))
+            closest = max(
+                closest, (number, columns), key=lambda c: (len(set(required) & set(c[1])), len(c[1]))
+            )
+    number, columns = closest
+    missing = next(column for column in required if column not in columns)
+    near = next((c for c in columns if c not in required and did_you_mean(c, [missing])), None)
+    raise LabError(
+        f"{path}, line {number}: there is no column {missing!r}"
+        + (f" (rename {near!r}?)" if near else "")
+        + f". The header must name {', '.join(required)}."
+    )
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().strip('"').lower())
+
+
+def _rows(path: Path, lines: io.StringIO, delimiter: str, columns: list[str], header: int) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, strict=True)
+    named = max(i for i, column in enumerate(columns, 1) if column)
+    line = header + 1
+    try:
+        for cells in reader:
+            row = Row(path, line, dict(zip(columns, cells, strict=False)))
+            line = header + reader.line_num + 1
+            if len(cells) > named and "".join(cells[named:]).strip():
+                raise row.error(
+                    f"there are more cells than columns. Quote any cell that holds {delimiter!r}."
+                )
+            if "".join(cells).strip():
+                yield row
+    except csv.Error as error:
+        raise LabError(f"{path}, line {line}: {error}. Check the quotation marks in this row.") from None
