@@ -1,0 +1,56 @@
+"""What a subject can do, and what comes of it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class MoveKind(StrEnum):
+    GUESS = "guess"
+    WAGER = "wager"
+    SPREAD = "spread"
+    PASS = "pass"
+    """Give up on a symbol; when gambling, spread what is left evenly."""
+    RANK = "rank"
+    """Imported only: the number of guesses needed."""
+    PROBABILITY = "probability"
+    """Imported only: the share bet on the true symbol."""
+
+
+class Move(NamedTuple):
+    kind: MoveKind
+    symbol: str | None = None
+    amount: float | None = None
+    """A wager's stake as a share of what was left, a rank, or a probability."""
+    shares: tuple[tuple[str, float], ...] | None = None
+    """A spread's share of the capital for each symbol that it names."""
+
+    @staticmethod
+    def guess(symbol: str) -> "Move":
+        return Move(MoveKind.GUESS, symbol)
+
+    @staticmethod
+    def wager(symbol: str, stake: float) -> "Move":
+        return Move(MoveKind.WAGER, symbol, stake)
+
+    @staticmethod
+    def spread(shares: dict[str, float]) -> "Move":
+        """Whatever `shares` leaves goes evenly to the symbols that it does not name."""
+        return Move(MoveKind.SPREAD, shares=tuple(sorted(shares.items())))
+
+
+PASS = Move(MoveKind.PASS)
+
+
+class Outcome(NamedTuple):
+    """A move as judged: one row of the log."""
+
+    position: int
+    move: Move
+    guesses: int
+    """Symbols named so far at this position."""
+    hit: bool
+    """Whether the move named the true symbol."""
+    settled: bool
+    """Whether the true symbol is now told."""
+    probability: float | None
+    """In games with capital, the share on the true symbol, with anything not yet staked spread evenly."""

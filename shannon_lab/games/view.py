@@ -1,0 +1,55 @@
+"""What a face may know of a game. Nothing here holds unrevealed text."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shannon_lab.games.betting import stake_payoffs
+from shannon_lab.games.task import Rules
+
+
+class Played(NamedTuple):
+    """A symbol that has been told, and how the subject did on it."""
+
+    position: int
+    symbol: str
+    guesses: int
+    hit: bool
+    probability: float | None
+
+
+@dataclass(frozen=True)
+class GameView:
+    rules: Rules
+    aids: bool
+    practice: bool
+    lead_in: str
+    """The given text on show. It comes before `recent`, or after it in reverse play."""
+    recent: str
+    """The played symbols on show, folded and in reading order."""
+    played: tuple[Played, ...]
+    """Every symbol told so far, in play order."""
+    length: int
+    """Symbols in the whole session."""
+    snippet: int
+    """Which of the session's spans is being played, from 1."""
+    snippets: int
+    misses: str
+    unstaked: float
+    """The share of the capital not yet lost on this symbol."""
+    capital_bits: tuple[float, ...]
+    """Log2 of the capital at the start and after each symbol."""
+    done: bool
+
+    @property
+    def untried(self) -> str:
+        return "".join(symbol for symbol in self.rules.alphabet.symbols if symbol not in self.misses)
+
+    def payoffs(self, stake: float) -> tuple[float, float]:
+        size = len(self.rules.alphabet)
+        return stake_payoffs(stake, self.unstaked, size - len(self.misses), size)
+
+    @property
+    def reduced_text(self) -> str:
+        """Shannon's reduced text in reading order: a dash for each symbol found at the first guess."""
+        marks = "".join("-" if p.hit and p.guesses == 1 else p.symbol for p in self.played)
+        return marks[::-1] if self.rules.reverse else marks

@@ -1,0 +1,158 @@
+"""Opening the file, and the transactions that every write goes through."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from shannon_lab.errors import StorageError
+from shannon_lab.text.passages import Passage
+
+APPLICATION_ID = 0x53484E4C  # "SHNL"
+FORMAT_VERSION = 1
+_LOCK_WAIT_S = 24 * 3600  # A subject's write waits out any lock.
+_PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON")
+_NOT_OURS = "it is not a shannon-lab database. Name another file with --db"
+_NOT_WRITABLE = "the file or its folder is read-only or missing. Make it writable, or name another with --db"
+_CAUSES = {
+    sqlite3.SQLITE_NOTADB: _NOT_OURS,
+    sqlite3.SQLITE_CORRUPT: "the file is damaged. Restore it from a backup",
+    sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _NOT_WRITABLE,
+    sqlite3.SQLITE_FULL: "the disk is full. Make room and try again",
+    sqlite3.SQLITE_IOERR: "the disk refused the write. Check that it has room and is connected, then try again",
+}
+
+Row = tuple[Any, ...]
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Database:
+    """One connection to a lab's SQLite file. Use it from one thread at a time.
+
+    The file keeps a rollback journal, so a copy of the `.db` alone, made between writes, is complete.
+    """
+
+    def __init__(self, path: Path | str, *, _target: str | None = None) -> None:
+        """Open the file at `path`, making it and its folder if need be."""
+        self.path = Path(path)
+        self.passages: dict[str, Passage] = {}
+        """Passages read so far, by hash, so that each is folded once."""
+        if _target is None:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError:
+                raise StorageError(f"Cannot use {self.path}: {_NOT_WRITABLE}.") from None
+        with self._explained():
+            self.connection = sqlite3.connect(
+                _target or self.path, timeout=_LOCK_WAIT_S, isolation_level=None, check_same_thread=False
+            )
+        try:
+            for pragma in _PRAGMAS:
+                self.run(f"PRAGMA {pragma}")
+            if self._needs_migration():
+                self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def existing(cls, path: Path | str) -> Self:
+        """Open a file that must be there already."""
+        if not Path(path).is_file():
+            raise StorageError(
+                f"There is no database at {path}. Play, simulate or import first, or name one with --db."
+            )
+        return cls(path)
+
+    @classmethod
+    def or_empty(cls, path: Path | str) -> Self:
+        """Open the file for looking things up. Where there is none, nothing is made on disk."""
+        return cls(path, _target=None if Path(path).exists() else ":memory:")
+
+    def snapshot(self) -> "Database":
+        """A copy in memory. Long reads use one, because a reader of the file holds up every subject."""
+        copy = Database(self.path, _target=":memory:")
+        with self._explained():
+            self.connection.backup(copy.connection)
+        return copy
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. The outermost takes the write lock at once; an inner one is a savepoint."""
+        nested = self.connection.in_transaction
+        self.run("SAVEPOINT part" if nested else "BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("RELEASE part" if nested else "COMMIT")
+        except BaseException:
+            # After some errors, such as a full disk, SQLite has rolled back already.
+            if self.connection.in_transaction:
+                for statement in ("ROLLBACK TO part", "RELEASE part") if nested else ("ROLLBACK",):
+                    self.run(statement)
+            raise
+
+    def run(self, sql: str, *parameters: object) -> list[Row]:
+        """Run one statement to its end, so that no read lock lingers."""
+        try:
+            return self.connection.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._explained():
+            self.connection.executemany(sql, rows)
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or `None`."""
+        rows = self.run(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def _needs_migration(self) -> bool:
+        [(owner, version, tables)] = self.run(
+            "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
+        )
+        if owner != APPLICATION_ID and (owner or tables):
+            raise StorageError(f"Cannot use {self.path}: {_NOT_OURS}.")
+        if version > FORMAT_VERSION:
+            raise StorageError(
+                f"Cannot use {self.path}: it has format {version}, and this shannon-lab reads up to "
+                f"{FORMAT_VERSION}. Upgrade shannon-lab."
+            )
+        return bool(version < FORMAT_VERSION)
+
+    def _migrate(self) -> None:
+        from shannon_lab.store.migrations import apply_migrations
+
+        with self.transaction(), self._explained():
+            if self._needs_migration():  # Another process may have got there first.
+                apply_migrations(self.connection)
+                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    def _explain(self, error: sqlite3.DatabaseError) -> StorageError:
+        code = getattr(error, "sqlite_errorcode", 0)
+        if code == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
+            return StorageError(f"This session is no longer in {self.path}: its subject has been withdrawn.")
+        return StorageError(f"Cannot use {self.path}: {_CAUSES.get(code & 0xFF, error)}.")

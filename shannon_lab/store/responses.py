@@ -1,0 +1,88 @@
+"""The append-only log of responses and events."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.games.moves import Move, MoveKind, Outcome
+from shannon_lab.store.database import Database, now_ms
+
+RESPONSE_DTYPE = np.dtype(
+    [
+        ("session", "i4"),
+        ("position", "i4"),
+        ("symbol", "u4"),  # The code point named, or 0.
+        ("amount", "f8"),  # Missing numbers are NaN.
+        ("guesses", "i4"),
+        ("hit", "?"),
+        ("settled", "?"),
+        ("probability", "f8"),
+        ("rt_ms", "f4"),
+    ]
+)
+
+
+class Response(NamedTuple):
+    outcome: Outcome
+    rt_ms: float | None
+    at_ms: int | None
+
+
+def append_responses(db: Database, session: int, first_seq: int, responses: Iterable[Response]) -> None:
+    db.run_many(
+        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        (
+            (session, seq, position, *move[:3], _shares_json(move), *verdict, rt_ms, at_ms)
+            for seq, ((position, move, *verdict), rt_ms, at_ms) in enumerate(responses, first_seq)
+        ),
+    )
+
+
+def load_responses(db: Database, session: int, first_seq: int = 0) -> list[Response]:
+    rows = db.run(
+        "SELECT position, kind, symbol, amount, shares, guesses, hit, settled, probability, rt_ms, at_ms"
+        " FROM responses WHERE session = ? AND seq >= ? ORDER BY seq",
+        *(session, first_seq),
+    )
+    responses = []
+    for position, kind, symbol, amount, shares, guesses, hit, settled, probability, rt_ms, at_ms in rows:
+        move = Move(
+            MoveKind(kind), symbol, amount, None if shares is None else tuple(json.loads(shares).items())
+        )
+        responses.append(
+            Response(Outcome(position, move, guesses, bool(hit), bool(settled), probability), rt_ms, at_ms)
+        )
+    return responses
+
+
+def positions_answered(db: Database, session: int) -> tuple[int, int] | None:
+    """The lowest and highest position with a response."""
+    [(lowest, highest)] = db.run(
+        "SELECT min(position), max(position) FROM responses WHERE session = ?", session
+    )
+    return None if lowest is None else (lowest, highest)
+
+
+def response_array(db: Database, session: int | None = None) -> NDArray[Any]:
+    """Every response, or one session's, in order of session id and `seq`."""
+    where, parameters = ("", ()) if session is None else ("WHERE session = ?", (session,))
+    cursor = db.connection.execute(
+        "SELECT session, position, coalesce(unicode(symbol), 0), amount, guesses, hit, settled, probability, rt_ms"
+        f" FROM responses {where} ORDER BY session, seq",
+        parameters,
+    )
+    return np.fromiter(cursor, RESPONSE_DTYPE)
+
+
+def append_event(db: Database, session: int, seq: int, kind: str, detail: str) -> None:
+    db.run(
+        "INSERT INTO events SELECT ?1, coalesce(max(number) + 1, 0), ?2, ?3, ?4, ?5 FROM events WHERE session = ?1",
+        *(session, seq, kind, detail, now_ms()),
+    )
+
+
+def _shares_json(move: Move) -> str | None:
+    return None if move.shares is None else json.dumps(dict(move.shares), ensure_ascii=False)

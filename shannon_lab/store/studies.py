@@ -1,0 +1,36 @@
+"""Study definitions, stored whole under their hash."""
+
+import hashlib
+from dataclasses import dataclass
+
+from shannon_lab.store.database import Database, now_ms
+
+
+@dataclass(frozen=True)
+class StudyRecord:
+    hash: str
+    name: str
+    version: int
+    definition: str
+    """JSON. Free play and imported logs have the empty definition `{}`."""
+
+
+def content_hash(*parts: object) -> str:
+    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()
+
+
+def save_study(db: Database, name: str, definition: str = "{}") -> str:
+    """Store a definition unless it is there, and return its hash."""
+    study_hash = content_hash(name, definition)
+    db.run(
+        "INSERT INTO studies VALUES (?,?,?,?) ON CONFLICT DO NOTHING", study_hash, name, definition, now_ms()
+    )
+    return study_hash
+
+
+def load_studies(db: Database) -> dict[str, StudyRecord]:
+    rows = db.run(
+        "SELECT hash, name, row_number() OVER (PARTITION BY name ORDER BY created_ms, rowid), definition"
+        " FROM studies"
+    )
+    return {row[0]: StudyRecord(*row) for row in rows}
