@@ -1,0 +1,1 @@
+"""Letter, word and vocabulary statistics of a text."""

@@ -1,0 +1,1 @@
+"""Mathematics on arrays: bounds, capital, committees and intervals."""

@@ -1,0 +1,53 @@
+"""Bounds from guess counts (Shannon 1951). Each function gives one term a symbol; the bound is their mean.
+
+`guesses` is the number made on a symbol, and `solved` says whether the last of them was right.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = NDArray[np.integer]
+Terms = NDArray[np.float64]
+
+
+def upper_terms(guesses: Counts, solved: NDArray[np.bool_], size: int, *, jackknife: bool = False) -> Terms:
+    """Code lengths under the hit rate h_j of each guess number j.
+
+    A symbol found at guess k costs -log(h_k Π_{j<k}(1 - h_j)), and one left after k misses
+    -log(Π_{j≤k}(1 - h_j) / (size - k)). With none unsolved the mean is Shannon's -Σ q_i log q_i; with one guess a
+    symbol it is Fano's bound. With `jackknife` the terms are leave-one-out pseudo-values, whose mean lacks the
+    first-order bias of the plug-in.
+    """
+    longest = int(guesses.max()) + 1
+    hits = np.bincount(guesses[solved], minlength=longest)[1:]
+    made = np.cumsum(np.bincount(guesses, minlength=longest)[::-1])[::-1][1:]
+    misses = made - hits
+    if jackknife:
+        # The total cost is Σ_j (n log n - hits log hits - misses log misses): take one off each count in turn.
+        hit_cost, miss_cost = (_growth(made) - _growth(count) for count in (hits, misses))
+    else:
+        hit_cost, miss_cost = (np.log2(made / np.maximum(count, 1)) for count in (hits, misses))
+    missed = guesses - solved
+    before = np.concatenate(([0.0], np.cumsum(miss_cost)))[missed]
+    terms: Terms = before + np.where(solved, np.append(hit_cost, 0.0)[missed], np.log2(size - missed))
+    return terms
+
+
+def lower_terms(ranks: Counts) -> Terms:
+    """Shannon's Σ i (q_i - q_{i+1}) log i, rearranged as Σ q_i (i log i - (i-1) log(i-1)). q is not sorted."""
+    return _growth(ranks)
+
+
+def fano_bound(error_rate: float, size: int) -> float:
+    """h(e) + e log(size - 1)."""
+    rates = np.array([error_rate, 1 - error_rate])
+    return float(-_x_log_x(rates).sum() + error_rate * np.log2(size - 1))
+
+
+def _x_log_x(x: NDArray[np.number]) -> Terms:
+    product: Terms = x * np.log2(np.where(x > 0, x, 1))
+    return product
+
+
+def _growth(counts: Counts) -> Terms:
+    return _x_log_x(counts) - _x_log_x(counts - 1)

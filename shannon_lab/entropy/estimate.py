@@ -1,0 +1,27 @@
+"""The result of every estimator."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Bits a symbol with a 95% interval, or the reason why there is no number."""
+
+    bits: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str = ""
+    """Why `bits`, or only its interval, is missing."""
+    note: str = ""
+    """What a reader must know before quoting the number."""
+
+    @staticmethod
+    def missing(reason: str) -> "Estimate":
+        return Estimate(None, reason=reason)
+
+    def noting(self, note: str) -> "Estimate":
+        return replace(self, note=" ".join(filter(None, (self.note, note))))
+
+    def to_json(self) -> dict[str, object]:
+        words = {"reason": self.reason, "note": self.note}
+        return {"bits": self.bits, "low": self.low, "high": self.high} | {k: v for k, v in words.items() if v}

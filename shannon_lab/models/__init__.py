@@ -1,0 +1,1 @@
+"""Predictors of the next symbol, behind one protocol."""
