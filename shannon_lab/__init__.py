@@ -1,0 +1,17 @@
+"""Measure how well people predict text. The public names are those of `shannon_lab.api`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shannon_lab.api import *  # noqa: F403
+else:
+    # Loaded on first use, so that a command imports only what it needs.
+
+    def __getattr__(name: str) -> object:
+        if name.startswith("_") and name != "__all__":
+            raise AttributeError(name)
+        return getattr(import_module("shannon_lab.api"), name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

@@ -1,0 +1,3 @@
+from shannon_lab.cli.main import main
+
+main()

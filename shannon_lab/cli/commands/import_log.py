@@ -1,0 +1,40 @@
+"""`import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
+from shannon_lab.lab.workspace import DEFAULT_DATABASE
+
+app = typer.Typer()
+
+
+@app.command("import")
+def import_log(
+    log: Annotated[
+        Path, typer.Argument(metavar="LOG.csv", help="Columns subject, passage, position and the response.")
+    ],
+    passages: Annotated[Path, typer.Option(metavar="PASSAGES.csv", help="Columns passage and text.")],
+    language: Language = "en",
+    alphabet: AlphabetChoice = None,
+    study: Annotated[
+        str, typer.Option(metavar="NAME", help="The study, for rows that name none.")
+    ] = "imported",
+    db: DatabasePath = DEFAULT_DATABASE,
+) -> None:
+    """Add a log of guesses, wagers, ranks or probabilities."""
+    from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.lab import importing
+    from shannon_lab.store.database import Database
+
+    with Database(db) as database:
+        summary = importing.import_log(
+            database, log, passages, language=language, alphabet=alphabet, study=study, track=track
+        )
+    say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
+    known = f" {summary.known:,} were there already." if summary.known else ""
+    say(f"Added {counted(summary.added, 'response')} to {db}.{known}")
+    for reason, rows in summary.skipped.items():
+        say(f"Skipped {counted(rows, 'row')} that {reason}.")

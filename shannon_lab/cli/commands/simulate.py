@@ -1,0 +1,38 @@
+"""`simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from shannon_lab.cli.options import DatabasePath, PlayFlags, with_play_flags
+from shannon_lab.lab.workspace import DEFAULT_DATABASE
+
+app = typer.Typer()
+
+
+@app.command()
+@with_play_flags
+def simulate(
+    flags: PlayFlags,
+    subjects: Annotated[int, typer.Option(metavar="N", min=1, help="How many simulated subjects.")] = 12,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same subjects.")] = 0,
+    model: Annotated[str | None, typer.Option(metavar="MODEL", help="What the subjects know.")] = None,
+    db: DatabasePath = DEFAULT_DATABASE,
+) -> None:
+    """Play with simulated subjects of differing skill."""
+    from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.lab import simulation
+    from shannon_lab.models.loading import DEFAULT_MODEL
+    from shannon_lab.store.database import Database
+
+    design = flags.design(db)
+    with Database(db) as database:
+        summary = simulation.simulate(
+            database, design, subjects=subjects, seed=seed, model=model or DEFAULT_MODEL, track=track
+        )
+    if summary.responses:
+        say(
+            f"Wrote {counted(summary.responses, 'response')} by {counted(subjects, 'simulated subject')} to {db}."
+        )
+    else:
+        say(f"{db} has these simulated subjects already. Another --seed adds more.")

@@ -1,0 +1,59 @@
+"""The `shannon-lab` command."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from shannon_lab.cli import commands
+from shannon_lab.cli.options import DatabasePath, SubjectName
+from shannon_lab.errors import LabError
+from shannon_lab.lab.workspace import DEFAULT_DATABASE
+
+# Plain help: Rich's would double the time that `--help` takes.
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
+_modules = [
+    import_module(f"{commands.__name__}.{found.name}") for found in pkgutil.iter_modules(commands.__path__)
+]
+for group in dict.fromkeys(module.app for module in _modules):  # Modules may share a group.
+    app.add_typer(group)
+
+
+@app.callback(invoke_without_command=True)
+def home(
+    context: typer.Context,
+    db: DatabasePath = DEFAULT_DATABASE,
+    subject: SubjectName = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Measure how well people predict text. With no command, open the home screen."""
+    if version:
+        from importlib.metadata import version as installed
+
+        print(f"shannon-lab {installed('shannon-lab')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+    elif db != DEFAULT_DATABASE or subject:
+        raise LabError(
+            f"Put options after the command, as in: shannon-lab {context.invoked_subcommand} --db FILE"
+        )
+
+
+def main() -> None:
+    try:
+        app(prog_name="shannon-lab")
+    except LabError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(
+            f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path, and the disk."
+        )
+
+
+def _fail(message: str) -> None:
+    from shannon_lab.text.display import visible
+
+    sys.exit(f"Error: {visible(message)}")

@@ -1,0 +1,79 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from shannon_lab.lab.joining import Design
+
+DatabasePath = Annotated[Path, typer.Option("--db", metavar="PATH", help="The database.")]
+Language = Annotated[str, typer.Option(metavar="CODE", help="The text's language, such as en, fr or zh.")]
+AlphabetChoice = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Instead of the language's own: en26, ascii, derived (from the text), or symbols:abc_ (_ is the space).",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+SubjectName = Annotated[str | None, typer.Option(metavar="NAME", help="Who is playing.")]
+
+
+@dataclass(frozen=True)
+class PlayFlags:
+    """What is to be played, for `play`, `serve` and `simulate`."""
+
+    game: Annotated[Literal["guess", "once", "gamble", "spread"], typer.Option(help="The game.")] = "guess"
+    passage: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|NAME", help="A text file or a stored passage. [default: a starter]"),
+    ] = None
+    start: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, help="Show N symbols and ask for the next. [default: unseen text]"),
+    ] = None
+    symbols: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many symbols to play.")] = None
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="The text's language. [default: a stored passage's own, or en]"),
+    ] = None
+    alphabet: AlphabetChoice = None
+    reverse: Annotated[
+        bool, typer.Option("--reverse", help="Play the span from its end, given what follows.")
+    ] = False
+    context: Annotated[
+        str,
+        typer.Option(
+            metavar="RULE", help="What is shown: all, window:N or snippet:N, then perhaps 'folded'."
+        ),
+    ] = "all"
+    aids: Annotated[bool, typer.Option(help="Offer Shannon's letter tables and dictionary.")] = True
+
+    def design(self, db: Path) -> "Design":
+        """Check the flags. Nothing is written, so a bad command leaves no database behind."""
+        from shannon_lab.lab.free_play import free_play
+        from shannon_lab.store.database import Database
+
+        with Database.or_empty(db) as database:
+            return free_play(database, **asdict(self))
+
+
+def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of `PlayFlags` as options, and hand them to it as its parameter `flags`."""
+    shared = inspect.signature(PlayFlags).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        command(flags=PlayFlags(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper

@@ -1,0 +1,56 @@
+"""Printing: tables, JSON and progress. Users' text is never read as markup."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from shannon_lab.progress import Item
+from shannon_lab.text.display import visible
+
+_PATIENCE_S = 0.4
+console = Console(markup=False, emoji=False, highlight=False)
+
+
+def say(line: str = "", style: str = "") -> None:
+    # A terminal wraps at words; a pipe gets whole lines.
+    console.print(Text(visible(line), style), soft_wrap=not console.is_terminal)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(
+    headers: Sequence[str], rows: Iterable[Sequence[str | Text]], *, right: Sequence[int] = ()
+) -> None:
+    """`right` lists the columns of numbers."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for number, header in enumerate(headers):
+        justify = "right" if number in right else "left"
+        table.add_column(Text(visible(header)), justify=justify, no_wrap=number in right, overflow="fold")  # type: ignore[arg-type]
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else Text(visible(cell)) for cell in row))
+    console.print(table)
+
+
+def track(items: Sequence[Item], description: str, /) -> Iterator[Item]:
+    """A progress bar on a terminal's stderr, once the loop has taken long enough to need one."""
+    started, remaining = time.monotonic(), iter(items)
+    for done, item in enumerate(remaining, 1):
+        yield item
+        if time.monotonic() - started > _PATIENCE_S and sys.stderr.isatty():
+            from rich.markup import escape
+            from rich.progress import Progress
+
+            with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+                yield from bar.track(remaining, len(items), done, description=escape(visible(description)))

@@ -1,0 +1,1 @@
+"""Running an experiment: join, respond, simulate, import."""

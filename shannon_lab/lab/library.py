@@ -1,0 +1,44 @@
+"""The passages that a user can name: files, those added to the database, and the starters."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.store.database import Database
+from shannon_lab.store.passages import add_to_library, library_hashes, load_passage
+from shannon_lab.text.passages import Passage, read_passage, starter_passages
+
+
+def list_passages(db: Database) -> list[Passage]:
+    """The passages added to the database, then the starters."""
+    added = [replace(load_passage(db, key), name=name) for name, key in library_hashes(db).items()]
+    return [*added, *starter_passages().values()]
+
+
+def find_passage(db: Database, file_or_name: str | Path, language: str | None = None) -> Passage:
+    """A passage by file or by name. A file is read as `language`; a named passage knows its own."""
+    wanted = str(file_or_name)
+    path = Path(wanted).expanduser()
+    if path.exists() and not path.is_dir():
+        return read_passage(path, language or "en")[0]
+    added = library_hashes(db)
+    if wanted in added:
+        return replace(load_passage(db, added[wanted]), name=wanted)
+    if wanted in starter_passages():
+        return starter_passages()[wanted]
+    raise LabError(
+        f"There is no file or passage {wanted!r}.{did_you_mean(wanted, [*added, *starter_passages()])} "
+        "`shannon-lab passages list` shows the names."
+    )
+
+
+def add_passage(db: Database, passage: Passage) -> bool:
+    """Store a passage under its name. False if it was there already."""
+    with db.transaction():
+        starter = starter_passages().get(passage.name)
+        holder = starter.hash if starter else library_hashes(db).get(passage.name)
+        if holder not in (None, passage.hash):
+            raise LabError(f"Another text already has the name {passage.name!r}. Choose one with --name.")
+        if starter is None:
+            add_to_library(db, passage)
+    return holder is None
