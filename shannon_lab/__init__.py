@@ -9,9 +9,9 @@ else:
     # Loaded on first use, so that a command imports only what it needs.
 
     def __getattr__(name: str) -> object:
-        if name.startswith("_") and name != "__all__":
+        if name.startswith("_"):
             raise AttributeError(name)
         return getattr(import_module("shannon_lab.api"), name)
 
     def __dir__() -> list[str]:
-        return __getattr__("__all__")
+        return dir(import_module("shannon_lab.api"))

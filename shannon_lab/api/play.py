@@ -1,4 +1,4 @@
-"""The public Python API. Its names are also offered as `shannon_lab.NAME`."""
+"""Passages, play, import, simulation and analysis."""
 
 from shannon_lab.analysis.estimating import analyze
 from shannon_lab.analysis.results import Analysis, ConditionResult, SubjectResult

@@ -1,0 +1,4 @@
+"""The public Python API, one module an area. Its names are also offered as `shannon_lab.NAME`."""
+# ruff: noqa: F403
+
+from shannon_lab.api.play import *
