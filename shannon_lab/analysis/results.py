@@ -1,7 +1,16 @@
 """What an analysis finds, as plain frozen values."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 
+from shannon_lab.analysis.findings import (
+    Calibration,
+    Comparison,
+    ContextCurve,
+    GuessHistogram,
+    Omission,
+    Traces,
+    WholeText,
+)
 from shannon_lab.entropy.estimate import Estimate
 
 
@@ -13,6 +22,7 @@ class SubjectResult:
     estimates: dict[str, Estimate]
     """Over all of the subject's sessions, flagged or not."""
     models: dict[str, Estimate]
+    calibration: Calibration | None = None
 
 
 @dataclass(frozen=True)
@@ -47,11 +57,29 @@ class ConditionResult:
     """Each model's loss on the same symbols."""
     notes: list[str]
     by_subject: list[SubjectResult]
+    distinct_symbols: int = 0
+    """Places in the text that the estimates rest on. A committee has one term for each."""
+    assisted_by: str | None = None
+    """The model in `assisted`."""
+    per_distinct_symbol: dict[str, Estimate] = field(default_factory=dict)
+    """`upper`, `conditioned` and each `model NAME` with each place counted once, to set beside a committee."""
+    excluded: int = 0
+    """Sessions that the experimenter or the study's rules excluded."""
+    with_excluded: dict[str, Estimate] = field(default_factory=dict)
+    """The estimates with those sessions in. Empty where there is none."""
+    omissions: list[Omission] = field(default_factory=list)
+    histogram: GuessHistogram | None = None
+    by_context: ContextCurve | None = None
+    calibration: Calibration | None = None
+    """Of all the gamblers together."""
+    whole_text: WholeText | None = None
+    traces: Traces | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
 class Analysis:
     conditions: list[ConditionResult]
+    comparisons: list[Comparison] = field(default_factory=list)
 
     def to_json(self) -> object:
         return as_json(self)
@@ -62,7 +90,7 @@ def as_json(value: object) -> object:
     if isinstance(value, Estimate):
         return value.to_json()
     if is_dataclass(value):
-        return {field.name: as_json(getattr(value, field.name)) for field in fields(value)}
+        return {part.name: as_json(getattr(value, part.name)) for part in fields(value) if part.repr}
     if isinstance(value, dict):
         return {key: as_json(item) for key, item in value.items()}
     return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
