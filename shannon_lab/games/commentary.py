@@ -1,0 +1,87 @@
+"""A game in words, the same in every face."""
+
+import math
+from bisect import bisect_right
+
+from shannon_lab.games.moves import Outcome
+from shannon_lab.games.task import Rules
+from shannon_lab.games.view import GameView
+from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.strings import Strings
+
+MISSES_BEFORE_GIVING_UP = 5
+# Powers of ten at which the capital passes the next thing in the strings `game.wealth_N`.
+_WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
+
+
+def instructions(view: GameView, strings: Strings) -> list[str]:
+    """What a subject needs to know before the first key, apart from the keys."""
+    rules = view.rules
+    if any(map(str.isupper, rules.alphabet.symbols)):
+        symbols = "game.symbols_as_printed"
+    else:
+        symbols = "game.symbols_with_space" if SPACE in rules.alphabet else "game.symbols_without_space"
+    paragraphs = [
+        f"{strings(f'game.task_{rules.direction}')} {strings(symbols)}",
+        strings(f"game.{rules.game}_rules"),
+    ]
+    return [*paragraphs, strings("game.practice_note")] if view.practice else paragraphs
+
+
+def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, str]:
+    """Whether a move went well, and a sentence on it. `view` is the game after the move."""
+    if not outcome.settled:
+        key = "game.wrong_bet" if view.rules.game.has_capital else "game.wrong"
+        return False, strings(
+            key, symbol=named(outcome.move.symbol or "", strings), left=percent(view.unstaked)
+        )
+    symbol = named(view.played[-1].symbol, strings)
+    if outcome.probability is not None:
+        gain = payoff(outcome.probability, view.rules)
+        return gain >= 1, strings(
+            "game.paid", symbol=symbol, share=percent(outcome.probability), factor=factor(gain)
+        )
+    if not outcome.hit:
+        return False, strings("game.told", symbol=symbol)
+    key = "game.right_at_once" if outcome.guesses == 1 else "game.right_after"
+    return True, strings(key, symbol=symbol, guesses=outcome.guesses)
+
+
+def payoff(probability: float, rules: Rules) -> float:
+    return probability * len(rules.alphabet)
+
+
+def named(symbol: str, strings: Strings) -> str:
+    return f"“{strings('game.space') if symbol == SPACE else symbol}”"
+
+
+def percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return f"{share * 100:.1f}".removesuffix(".0") + "%" if share < 0.1 or share > 0.99 else f"{share:.0%}"
+
+
+def factor(gain: float) -> str:
+    """A change of capital: ×5.4 for a gain, ÷3 for a heavy loss."""
+    if gain < 0.095:
+        return f"÷{1 / gain:,.0f}" if gain > 1e-5 else f"÷1e{-math.log10(gain):.0f}"
+    return f"×{gain:,.0f}" if gain >= 9.95 else f"×{gain:.2g}"
+
+
+def coins(capital_bits: float, strings: Strings) -> str:
+    """The capital as a number of coins. It soon outgrows a float, so this works from its logarithm."""
+    digits = capital_bits * math.log10(2)
+    if not -3 < digits < 12:
+        exponent = str(math.floor(digits)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+        amount = f"{min(10 ** (digits % 1), 9.9):.1f} × 10{exponent}"
+    elif digits >= 6:
+        scale, word = (9, "game.billion") if digits >= 9 else (6, "game.million")
+        amount = f"{min(10 ** (digits - scale), 999):.3g} {strings(word)}"
+    else:
+        amount = f"{10**digits:,.0f}".replace(",", " ") if digits >= 1 else f"{10**digits:.2g}"
+    return strings("game.coin" if amount == "1" else "game.coins", amount=amount)
+
+
+def wealth(capital_bits: float, strings: Strings) -> str:
+    """Something to measure the capital against."""
+    return strings(f"game.wealth_{bisect_right(_WEALTH_STEPS, capital_bits * math.log10(2))}")
