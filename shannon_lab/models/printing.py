@@ -14,7 +14,7 @@ _PRIOR_WEIGHT = 4.0
 _USUAL_MARKS = {SPACE: 300.0, ",": 20.0, ".": 20.0, '"': 6.0, "'": 6.0, "-": 4.0}
 
 
-class PrintedModel:
+class PrintedModel(Model):
     """The letter model says which letter comes and when a word ends. Case and marks are learned from the context."""
 
     def __init__(self, letters: Model, alphabet: Alphabet) -> None:

@@ -5,18 +5,33 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
+
+Probabilities = NDArray[np.float64]
 
 
 class Model(Protocol):
-    """A predictor for one alphabet and one direction. It reads folded text in play order: backwards in reverse."""
+    """A predictor for one alphabet and one direction. It reads folded text in play order: backwards in reverse.
 
-    @property
-    def alphabet(self) -> Alphabet: ...
+    A subclass needs `alphabet` and `predict`, and inherits the rest.
+    """
 
-    def predict(self, context: str, text: str) -> NDArray[np.float64]:
+    alphabet: Alphabet
+    reads_print: bool = False
+    """Whether a context may be text as printed, with capitals and punctuation. It is then given so."""
+
+    def predict(self, context: str, text: str) -> Probabilities:
         """One row for each symbol of `text`: its distribution given `context` and the text before it.
 
         Rows are positive and sum to 1. A call leaves no trace on the next.
         """
         ...
+
+    def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
+        """What `predict` gives to each true symbol. A model overrides this to score long texts without rows."""
+        return self.predict(context, text)[np.arange(len(text)), self.alphabet.encode(text)]
+
+    def caveats(self, text: str) -> list[str]:
+        """What a reader must know before quoting this model's score on `text`."""
+        return []

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.models.lexicon import UNSPACED_LANGUAGES, Lexicon
+from shannon_lab.models.protocol import Model
 from shannon_lab.text.alphabet import SPACE, Alphabet
 
 _UNKNOWN_WORDS = 0.02
@@ -31,7 +32,7 @@ def _new_word(weight: float) -> _Reading:
     return _Reading("", weight * (1 - _UNKNOWN_WORDS), weight * _UNKNOWN_WORDS)
 
 
-class WordModel:
+class WordModel(Model):
     """Predicts lower-case letters and perhaps the space. Where no space marks words off, it sums over readings."""
 
     def __init__(self, lexicon: Lexicon, *, with_space: bool = True) -> None:

@@ -1,0 +1,61 @@
+"""Models beside people, as tables for a person to read."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
+from shannon_lab.cli.output import print_table, say
+from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.text.display import marked, visible
+
+_PLACES_SHOWN = 3
+
+
+def print_comparisons(comparisons: Mapping[str, ModelComparison], *, people: str, reverse: bool) -> None:
+    """`people` names the estimate that the models were paired with."""
+    scored = {name: found for name, found in comparisons.items() if found.loss.bits is not None}
+    if scored:
+        say()
+        headers = ("Model", "Bits", "95% interval", "People − model", "95% interval", "As a guesser")
+        print_table(headers, [_summary(*item) for item in scored.items()], right=range(1, 6))
+        say()
+        say(f"People − model: {people} less the model, symbol by symbol. Below 0, people did better.", "dim")
+        say("As a guesser: Shannon's lower and upper bounds, had the model played the guessing game.", "dim")
+    for name, found in comparisons.items():
+        for remark in filter(None, (*found.caveats, found.difference.reason)):
+            say(f"{name}: {remark}", "dim" if name in scored else "")
+    for name, found in scored.items():
+        places = [*found.people_better[:_PLACES_SHOWN], *found.model_better[:_PLACES_SHOWN][::-1]]
+        if places:
+            say()
+            headers = (f"Where people and {name} differ most", "Passage", "At", "People", "Model", "Better")
+            print_table(headers, [_place(place, reverse) for place in places], right=(2, 3, 4))
+
+
+def _summary(name: str, found: ModelComparison) -> list[str]:
+    difference = found.difference
+    return [
+        name,
+        f"{found.loss.bits:.3f}",
+        _interval(found.loss, ".2f"),
+        "–" if difference.bits is None else f"{difference.bits:+.3f}",
+        _interval(difference, "+.2f"),
+        f"{found.guessing_lower.bits:.2f} to {found.guessing_upper.bits:.2f}",
+    ]
+
+
+def _interval(estimate: Estimate, form: str) -> str:
+    return "" if estimate.low is None else f"{estimate.low:{form}} to {estimate.high:{form}}"
+
+
+def _place(place: Disagreement, reverse: bool) -> list[str | Text]:
+    parts = [Text(visible(place.context)), Text(visible(f"[{marked(place.symbol)}]"), "bold")]
+    return [
+        Text.assemble(*parts[:: -1 if reverse else 1]),
+        place.passage,
+        f"{place.position:,}",
+        f"{place.people_bits:.1f}",
+        f"{place.model_bits:.1f}",
+        "people" if place.people_bits < place.model_bits else "model",
+    ]
