@@ -32,6 +32,8 @@ class SessionRecord:
     origin: Origin
     started_ms: int
     finished_ms: int | None
+    ordinal: int = 0
+    """Its place among the sessions of its visit, from 0."""
 
 
 def create_session(
@@ -55,7 +57,7 @@ def create_session(
         *(uuid, subject.uuid, study, visit, ordinal, rules[0], task.passage.hash, json.dumps(task.spans)),
         *(task.aids, task.practice, origin, started_ms),
     )
-    return SessionRecord(session_id, uuid, subject, study, visit, task, origin, started_ms, None)
+    return SessionRecord(session_id, uuid, subject, study, visit, task, origin, started_ms, None, ordinal)
 
 
 def finish_session(db: Database, session: int) -> None:
@@ -111,7 +113,7 @@ def _select(
 ) -> list[SessionRecord]:
     rows = db.run(
         "SELECT id, s.uuid, study, visit, origin, started_ms, finished_ms, subject, name, simulated,"
-        " passage, spans, aids, practice, game, alphabet, direction, context, feedback, label"
+        " passage, spans, aids, practice, game, alphabet, direction, context, feedback, label, ordinal"
         " FROM sessions AS s JOIN subjects ON subjects.uuid = subject JOIN rules ON rules.hash = s.rules"
         f" WHERE {where} ORDER BY {order}",
         *parameters,
@@ -122,10 +124,19 @@ def _select(
         subject = Subject(row[7], row[8], bool(row[9]))
         passage, spans, aids, practice = row[10:14]
         played = tuple(Span(*span) for span in json.loads(spans))
-        task = Task(_rules(*row[14:]), load_passage(db, passage), played, bool(aids), bool(practice))
+        task = Task(_rules(*row[14:20]), load_passage(db, passage), played, bool(aids), bool(practice))
         records.append(
             SessionRecord(
-                session_id, uuid, subject, study, visit, task, Origin(origin), started_ms, finished_ms
+                session_id,
+                uuid,
+                subject,
+                study,
+                visit,
+                task,
+                Origin(origin),
+                started_ms,
+                finished_ms,
+                row[20],
             )
         )
     return records

@@ -2,8 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from shannon_lab.store.database import Database, now_ms
+
+if TYPE_CHECKING:
+    from shannon_lab.games.study.definition import Study
+
+NO_DEFINITION = "{}"
 
 
 @dataclass(frozen=True)
@@ -14,12 +20,16 @@ class StudyRecord:
     definition: str
     """JSON. Free play and imported logs have the empty definition `{}`."""
 
+    @property
+    def study(self) -> "Study | None":
+        return _thawed(self.definition)
+
 
 def content_hash(*parts: object) -> str:
     return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()
 
 
-def save_study(db: Database, name: str, definition: str = "{}") -> str:
+def save_study(db: Database, name: str, definition: str = NO_DEFINITION) -> str:
     """Store a definition unless it is there, and return its hash."""
     study_hash = content_hash(name, definition)
     db.run(
@@ -34,3 +44,16 @@ def load_studies(db: Database) -> dict[str, StudyRecord]:
         " FROM studies"
     )
     return {row[0]: StudyRecord(*row) for row in rows}
+
+
+def stored_study(db: Database, study_hash: str) -> "Study | None":
+    """The study as it was frozen. Free play and imported logs have none."""
+    return _thawed(db.value("SELECT definition FROM studies WHERE hash = ?", study_hash) or NO_DEFINITION)
+
+
+def _thawed(definition: str) -> "Study | None":
+    if definition == NO_DEFINITION:
+        return None
+    from shannon_lab.games.study.definition import thaw  # Free play never pays for pydantic.
+
+    return thaw(definition)

@@ -57,6 +57,7 @@ CREATE TABLE tombstones (
 ) STRICT;
 
 -- One subject's way through one study. `request` tells one command of free play from another.
+-- `list_number` counts from 1. `active_ms` is when a subject of a study file last did something, roughly.
 CREATE TABLE visits (
     uuid TEXT PRIMARY KEY,
     token TEXT NOT NULL UNIQUE,
@@ -66,9 +67,11 @@ CREATE TABLE visits (
     list_number INTEGER,
     pilot INTEGER NOT NULL DEFAULT 0 CHECK (pilot IN (0, 1)),
     started_ms INTEGER NOT NULL,
-    finished_ms INTEGER
+    finished_ms INTEGER,
+    active_ms INTEGER
 ) STRICT;
 CREATE INDEX visits_by_subject ON visits (subject);
+CREATE INDEX visits_by_study ON visits (study, pilot, list_number, finished_ms, active_ms, subject);
 
 -- What a subject answered on a page that is not a game, as JSON.
 CREATE TABLE answers (

@@ -1,0 +1,42 @@
+"""What the tables of a study file have in common."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from shannon_lab.errors import LabError
+from shannon_lab.games.task import ContextRule
+from shannon_lab.text.alphabet import language_code
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def _normalised_by(parse: Callable[[str], object]) -> AfterValidator:
+    def normalised(written: str) -> str:
+        try:
+            return str(parse(written))
+        except LabError as error:
+            raise ValueError(str(error)) from None
+
+    return AfterValidator(normalised)
+
+
+def _name(written: str) -> str:
+    plain = all(character.isalnum() or character in " _-." for character in written)
+    if not (plain and written[:1].isalnum() and len(written) <= 60):
+        raise ValueError(
+            "A name has up to 60 letters, digits, spaces, dots, - and _, and starts with a letter or digit."
+        )
+    return written
+
+
+Name = Annotated[str, AfterValidator(_name)]
+Text = Annotated[str, Field(max_length=100_000), AfterValidator(str.strip)]
+Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
+Whole = Annotated[int, Field(strict=True, ge=0)]
+Positive = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+LanguageCode = Annotated[str, _normalised_by(language_code)]
+Context = Annotated[str, _normalised_by(ContextRule.parse)]
