@@ -2,3 +2,4 @@
 # ruff: noqa: F403
 
 from shannon_lab.api.play import *
+from shannon_lab.api.sharing import *

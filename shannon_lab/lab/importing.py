@@ -1,33 +1,49 @@
 """Importing a log: every row goes through the rules of play, and then all of it is stored or none."""
 
-import uuid
+import gc
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from shannon_lab.errors import IllegalMoveError, LabError, RepeatedGuessError
-from shannon_lab.games.engine import Game
-from shannon_lab.games.task import Span, Task
+from shannon_lab.errors import LabError
+from shannon_lab.games.task import Task
+from shannon_lab.lab.log_judging import judge_session
 from shannon_lab.lab.log_reading import LoggedSession, read_log
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import record_flag
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import (
     Origin,
+    SessionRecord,
     create_session,
     finish_session,
-    rules_hash,
     session_with_uuid,
     set_spans,
 )
-from shannon_lab.store.studies import content_hash, save_study
-from shannon_lab.store.subjects import Subject, save_subject, withdrawn_subjects
-from shannon_lab.text.alphabet import language_code
+from shannon_lab.store.subjects import save_subject, withdrawn_subjects
+from shannon_lab.store.transfer import study_for_import
+from shannon_lab.text.alphabet import alphabet_for, language_code
 
-_NAMESPACE = uuid.UUID("6f1d3c52-7a0e-4b8c-9d55-1951197800aa")
-_AFTER_THE_ANSWER = "came after the right symbol had been told"
-_REPEATED = "repeated a wrong guess"
-_WITHDRAWN = "belong to a subject who withdrew"
+WITHDRAWN = "belong to a subject who withdrew"
+
+
+class CheckedSession(NamedTuple):
+    logged: LoggedSession
+    task: Task
+    responses: list[Response]
+
+
+@dataclass(frozen=True)
+class CheckedLog:
+    """A log that the rules accept, ready to be stored."""
+
+    path: Path
+    sessions: list[CheckedSession]
+    skipped: Counter[str]
 
 
 @dataclass(frozen=True)
@@ -52,92 +68,97 @@ def import_log(
     study: str = "imported",
     track: Track = untracked,
 ) -> ImportSummary:
-    """Add a CSV log of guesses, wagers, ranks or probabilities.
+    """Add a CSV log of guesses, wagers, ranks or probabilities, or an export.
 
     Importing a log twice adds nothing, and a longer version of it adds the rest.
     """
-    log = Path(log)
-    sessions = read_log(log, Path(passages), language=language_code(language), alphabet=alphabet, study=study)
+    checked = check_log(
+        Path(log), Path(passages), language=language, alphabet=alphabet, study=study, track=track
+    )
+    return store_log(db, checked, track)
+
+
+def check_log(
+    log: Path, passages: Path, *, language: str, alphabet: str | None, study: str, track: Track
+) -> CheckedLog:
+    """Read and judge a log. It needs no database, so a refused log leaves none behind."""
+    language = language_code(language)
+    alphabet_for(language, alphabet, text="a")  # A wrong option is not the fault of a line of the log.
     skipped: Counter[str] = Counter()
-    judged = [(session, *_judge(log, session, skipped)) for session in track(sessions, "Checking")]
-    added = known = 0
-    with db.transaction():
+    sessions = []
+    with _collector_paused():
+        read = read_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
+        for session in track(read, "Checking"):
+            sessions.append(CheckedSession(session, *judge_session(log, session, skipped)))
+            session.moves.clear()
+    return CheckedLog(log, sessions, skipped)
+
+
+def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> ImportSummary:
+    skipped, added, known = log.skipped.copy(), 0, 0
+    with _collector_paused(), db.transaction():
         withdrawn = withdrawn_subjects(db)
-        for session, task, responses in track(judged, "Storing"):
-            subject = Subject(
-                _uuid(session.study, session.subject, session.simulated), session.subject, session.simulated
-            )
-            if subject.uuid in withdrawn:
-                skipped[_WITHDRAWN] += len(responses)
+        new = {s.logged.study for s in log.sessions if s.logged.subject.uuid not in withdrawn}
+        studies = {study: study_for_import(db, study.name, study.hash_start) for study in sorted(new)}
+        for session in track(log.sessions, "Storing"):
+            logged, _, responses = session
+            if logged.subject.uuid in withdrawn:
+                skipped[WITHDRAWN] += len(responses)
                 continue
-            new = _store(db, log, session, subject, task, responses)
-            added, known = added + new, known + len(responses) - new
-    subjects = len({(session.study, session.subject) for session in sessions})
-    return ImportSummary(len(sessions), subjects, added, known, dict(skipped))
+            record = session_with_uuid(db, logged.uuid)
+            stored = _stored_already(db, log.path, session, record) if record else 0
+            if stored < len(responses):
+                _append(db, session, record or _create(db, session, studies[logged.study]), stored)
+            added, known = added + len(responses) - stored, known + stored
+    subjects = len({session.logged.subject.uuid for session in log.sessions})
+    return ImportSummary(len(log.sessions), subjects, added, known, dict(skipped))
 
 
-def _uuid(*identity: object) -> str:
-    return str(uuid.uuid5(_NAMESPACE, content_hash(*identity)))
-
-
-def _judge(log: Path, session: LoggedSession, skipped: Counter[str]) -> tuple[Task, list[Response]]:
-    rules, passage = session.rules, session.passage
-    last = max(session.moves, key=lambda logged: logged.position)
-    if last.position >= (length := len(passage.folded(rules.alphabet))):
+def _stored_already(db: Database, log: Path, session: CheckedSession, record: SessionRecord) -> int:
+    """How many of the session's responses the database has. Refuses if it has others."""
+    logged, task, responses = session
+    stored = load_responses(db, record.id)
+    clash = (
+        f"{log}, line {logged.line}: {db.path} already has subject {logged.subject.name!r} "
+        f"on passage {task.passage.name!r} in the study {logged.study.name!r}"
+    )
+    if (record.task.rules, record.task.passage.hash) != (task.rules, task.passage.hash):
         raise LabError(
-            f"{log}, line {last.line}: position {last.position} is past the end of {passage.name!r}, which has "
-            f"{length} symbols once folded. Positions count from 0; check the passage and its language."
+            f"{clash}, with another text, alphabet or game. A derived alphabet changes with the passages file. "
+            "Import the whole log into a new database with --db."
         )
-    task = Task(rules, passage, _spans(session), aids=False, practice=session.practice)
-    game, responses = Game(task, imported=True), []
-    told = None
-    for position, move, rt_ms, line in sorted(session.moves, key=lambda m: m.position, reverse=rules.reverse):
-        if position == told:
-            skipped[_AFTER_THE_ANSWER] += 1
-            continue
-        game.skip_to(position)
-        try:
-            outcome = game.judge(move)
-        except RepeatedGuessError:
-            skipped[_REPEATED] += 1
-            continue
-        except IllegalMoveError as error:
-            raise LabError(f"{log}, line {line}: {error} Correct the row and import again.") from None
-        game.advance(outcome)
-        responses.append(Response(outcome, rt_ms, None))
-        told = position if outcome.settled else None
-    return task, responses
-
-
-def _spans(session: LoggedSession) -> tuple[Span, ...]:
-    """One span over all positions, except that each run of positions is a snippet of its own."""
-    positions = {logged.position for logged in session.moves}
-    if session.rules.context.extent != "snippet":
-        return (Span(min(positions), max(positions) + 1),)
-    starts = sorted(p for p in positions if p - 1 not in positions)
-    stops = sorted(p + 1 for p in positions if p + 1 not in positions)
-    return tuple(map(Span, starts, stops))[:: -1 if session.rules.reverse else 1]
-
-
-def _store(
-    db: Database, log: Path, session: LoggedSession, subject: Subject, task: Task, responses: list[Response]
-) -> int:
-    key = _uuid(subject.uuid, session.label, task.passage.hash, rules_hash(task.rules), task.practice)
-    record = session_with_uuid(db, key)
-    stored = load_responses(db, record.id) if record else []
     if any(old.outcome != new.outcome for old, new in zip(stored, responses, strict=False)):
         raise LabError(
-            f"{log}, line {session.moves[0].line}: {db.path} already has other responses from subject "
-            f"{session.subject!r} on passage {task.passage.name!r} in the study {session.study!r}. "
-            "If this is another experiment, name it with --study; if another sitting, add a session column."
+            f"{clash}, with other responses. If this is another experiment, name it with --study; "
+            "if another sitting, add a session column; if a corrected log, import it into a new database with --db."
         )
-    if len(responses) <= len(stored):
-        return 0
-    if record is None:
-        save_subject(db, subject)
-        record = create_session(db, key, subject, save_study(db, session.study), task, origin=Origin.IMPORT)
+    return min(len(stored), len(responses))
+
+
+def _create(db: Database, session: CheckedSession, study: str) -> SessionRecord:
+    logged = session.logged
+    save_subject(db, logged.subject)
+    record = create_session(db, logged.uuid, logged.subject, study, session.task, origin=Origin.IMPORT)
+    if logged.exclusion_reason:
+        record_flag(db, logged.subject.uuid, logged.uuid, excluded=True, reason=logged.exclusion_reason)
+    return record
+
+
+def _append(db: Database, session: CheckedSession, record: SessionRecord, stored: int) -> None:
+    append_responses(db, record.id, stored, session.responses[stored:])
+    if record.origin is Origin.IMPORT and record.task.spans != session.task.spans:
+        set_spans(db, record.id, session.task.spans)
+    if session.logged.finished:
         finish_session(db, record.id)
-    else:
-        set_spans(db, record.id, task.spans)
-    append_responses(db, record.id, len(stored), responses[len(stored) :])
-    return len(responses) - len(stored)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Millions of tuples hold no cycles, yet Python would search them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,199 +1,155 @@
-"""Reading a log from CSV into sessions of moves. `importing` judges and stores them."""
+"""Reading a log from CSV into sessions of moves. `log_judging` checks them, and `importing` stores them."""
 
-import json
-import unicodedata
-from dataclasses import dataclass, field
-from functools import cache
+import uuid
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.games.moves import PASS, Move, MoveKind
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules
-from shannon_lab.text.alphabet import SPACE, Alphabet, alphabet_for
-from shannon_lab.text.display import SPACE_MARK
-from shannon_lab.text.folding import check_fit
+from shannon_lab.analysis.export.codebook import SESSION_FACTS
+from shannon_lab.errors import LabError
+from shannon_lab.games.moves import Move
+from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span
+from shannon_lab.lab import log_cells as cells
+from shannon_lab.lab.log_passages import LogPassages
+from shannon_lab.progress import Track
+from shannon_lab.store.sessions import rules_hash
+from shannon_lab.store.studies import content_hash
+from shannon_lab.store.subjects import Subject
+from shannon_lab.text.alphabet import DERIVED
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.tables import Row, read_table
 
-_FORMS = ("symbol", "rank", "probability", "shares")
-_RULE_COLUMNS = ("game", "language", "alphabet", "direction", "context", "feedback", "label")
-_KNOWN_COLUMNS = (
-    *_FORMS,
-    *_RULE_COLUMNS,
-    "stake",
-    "move",
-    "study",
-    "session",
-    "rt_ms",
-    "simulated",
-    "practice",
-)
-_MISSING = ("", "na", "n/a", "nan", "null")
-_YES, _NO = ("1", "true", "yes"), ("", "0", "false", "no")
+_NAMESPACE = uuid.UUID("6f1d3c52-7a0e-4b8c-9d55-1951197800aa")
+_SESSION_COLUMNS = ("subject", "passage", "span_start", "span_stop", *SESSION_FACTS)
+_MOST_MOVES_REMEMBERED = 10_000
+_LONGEST_HASH_START = 16
+_KnownMoves = dict[object, tuple[Move, bool]]
 
 
 class LoggedMove(NamedTuple):
     position: int
     move: Move
+    settled: bool
+    """Whether the log says that the true symbol was told after this move, as it is at a guess limit."""
     rt_ms: float | None
+    at_ms: int | None
     line: int
 
 
-@dataclass
+class LoggedStudy(NamedTuple):
+    name: str
+    version: int
+    hash_start: str
+    """What tells the versions apart. A log that names no version has none."""
+
+
+@dataclass(frozen=True)
 class LoggedSession:
-    study: str
-    subject: str
-    label: str
-    """The log's own name for the session."""
+    uuid: str
+    study: LoggedStudy
+    subject: Subject
     passage: Passage
     rules: Rules
-    simulated: bool
     practice: bool
-    moves: list[LoggedMove] = field(default_factory=list)
+    aids: bool
+    finished: bool
+    exclusion_reason: str
+    states_direction: bool = field(compare=False)
+    line: int = field(compare=False)
+    moves: dict[Span | None, list[LoggedMove]] = field(default_factory=dict, compare=False)
+    """By span, in the order given. A log need not name spans."""
 
 
 def read_log(
-    log: Path, passages_file: Path, *, language: str, alphabet: str | None, study: str
+    log: Path, passages_file: Path, *, language: str, alphabet: str | None, study: str, track: Track
 ) -> list[LoggedSession]:
     """The log's sessions in order of first appearance. The options stand in for columns that it lacks."""
-    passages = _read_passages(passages_file, language)
-    table = read_table(log, ("subject", "passage", "position"), language)
-    usual_game = _usual_game(log, table.columns)
+    table = read_table(log, ("subject", "passage", "position"), language, track=track)
+    game = cells.usual_game(log, table.columns)
+    passages = LogPassages(passages_file, language)
+    key_columns = [c for c in _SESSION_COLUMNS if c in table.columns]
+    move_columns = [c for c in cells.MOVE_COLUMNS if c in table.columns]
+    has_rt, has_time = "rt_ms" in table.columns, "at_ms" in table.columns
 
-    @cache
-    def alphabet_named(code: str, choice: str | None) -> Alphabet:
-        return alphabet_for(code, choice, text="".join(passage.text for passage in passages.values()))
-
-    @cache
-    def fitting(name: str, chosen: Alphabet) -> Passage:
-        if name not in passages:
-            raise LabError(
-                f"passage {name!r} is not in {passages_file}.{did_you_mean(name, passages)} Add it there."
-            )
-        check_fit(passages[name].text, chosen, f"passage {name!r}")
-        return passages[name]
-
-    def session_for(row: Row) -> LoggedSession:
-        subject, name = unicodedata.normalize("NFC", row.required("subject")), row.required("passage")
-        game = _choice(row, "game", GameName, usual_game)
-        direction = _choice(row, "direction", Direction, Direction.FORWARD)
-        simulated, practice = _yes(row, "simulated"), _yes(row, "practice")
-        try:
-            chosen = alphabet_named(row.text("language", language), row.text("alphabet") or alphabet)
-            context = ContextRule.parse(row.text("context", "all folded"))
-            passage = fitting(name, chosen)
-        except LabError as error:
-            raise row.error(str(error)) from None
-        rules = Rules(
-            GameName(game), chosen, Direction(direction), context, row.text("feedback"), row.text("label")
-        )
-        return LoggedSession(
-            row.text("study", study), subject, row.text("session"), passage, rules, simulated, practice
-        )
-
-    key_columns = [
-        c
-        for c in ("study", "subject", "session", "passage", "simulated", "practice", *_RULE_COLUMNS)
-        if c in table.columns
-    ]
-    move_columns = [c for c in (*_FORMS, "stake", "move") if c in table.columns]
-    sessions: dict[tuple[object, ...], LoggedSession] = {}
-    by_cells: dict[tuple[str | None, ...], LoggedSession] = {}
-    moves: dict[tuple[object, ...], Move] = {}
+    sessions: dict[str, LoggedSession] = {}
+    # Most rows repeat the cells of an earlier one, so each wording is parsed once.
+    places: dict[tuple[str | None, ...], tuple[list[LoggedMove], Rules, _KnownMoves]] = {}
+    known_moves: dict[Rules, _KnownMoves] = {}
     for row in table.rows:
-        cells = tuple(map(row.cells.get, key_columns))
-        if (session := by_cells.get(cells)) is None:
-            s = session_for(row)
-            identity = (s.study, s.subject, s.label, s.passage.hash, s.rules, s.simulated, s.practice)
-            session = by_cells[cells] = sessions.setdefault(identity, s)
-        written = (id(session), *map(row.cells.get, move_columns))
-        if (move := moves.get(written)) is None:
-            if len(moves) > 1000:
-                moves.clear()
-            move = moves[written] = _move(row, session.rules)
-        session.moves.append(LoggedMove(row.integer("position"), move, _rt_ms(row), row.line))
+        key = tuple(map(row.cells.get, key_columns))
+        if (place := places.get(key)) is None:
+            read = _session(row, passages, game, alphabet, study)
+            if (session := sessions.setdefault(read.uuid, read)) != read:
+                raise row.error(
+                    f"this row describes its session otherwise than line {session.line}. Make them agree."
+                )
+            rules = session.rules
+            moves = session.moves.setdefault(_span(row), [])
+            place = places[key] = (moves, rules, known_moves.setdefault(rules, {}))
+        moves, rules, known = place
+        written = tuple(map(row.cells.get, move_columns))
+        if (move := known.get(written)) is None:
+            move = cells.read_move(row, rules), cells.read_truth(row, "settled")
+            if len(known) < _MOST_MOVES_REMEMBERED:
+                known[written] = move
+        rt_ms = cells.read_rt_ms(row) if has_rt else None
+        at_ms = row.integer("at_ms") if has_time and cells.is_given(row, "at_ms") else None
+        moves.append(LoggedMove(row.integer("position"), *move, rt_ms, at_ms, row.line))
     if not sessions:
         raise LabError(f"{log} has a header but no responses. Check that it is the right file.")
     return list(sessions.values())
 
 
-def _read_passages(path: Path, language: str) -> dict[str, Passage]:
-    passages: dict[str, Passage] = {}
-    for row in read_table(path, ("passage", "text"), language).rows:
-        name = row.required("passage")
-        provenance = (row.text("title"), row.text("source", path.name), row.text("licence"))
-        passage = Passage(name, row.required("text"), row.text("language", language), *provenance)
-        if passages.setdefault(name, passage).hash != passage.hash:
-            raise row.error(f"passage {name!r} stands twice with different texts. Give each its own name.")
-    return passages
+def _session(
+    row: Row, passages: LogPassages, usual_game: GameName, alphabet: str | None, usual_study: str
+) -> LoggedSession:
+    name, passage_name = row.name("subject"), row.name("passage")
+    game = GameName(cells.read_choice(row, "game", GameName, usual_game))
+    direction = Direction(cells.read_choice(row, "direction", Direction, Direction.FORWARD))
+    try:
+        language = row.text("language") or passages.language_of(passage_name)
+        chosen = passages.alphabet(language, row.text("alphabet") or alphabet)
+        context = ContextRule.parse(row.text("context", "all folded"))
+        passage = passages.fitting(passage_name, chosen)
+    except LabError as error:
+        raise row.error(str(error)) from None
+    rules = Rules(game, chosen, direction, context, row.name("feedback_model", ""), row.name("condition", ""))
+    study = _study(row, usual_study)
+    simulated, practice = cells.read_truth(row, "simulated"), cells.read_truth(row, "practice")
+    if row.text("subject_uuid"):
+        subject, session = cells.read_uuid(row, "subject_uuid"), cells.read_uuid(row, "session")
+    else:
+        subject = _uuid(study.name, name, simulated)
+        # A derived alphabet grows with the passages file, and the session must still be known again.
+        lasting = replace(rules, alphabet=replace(chosen, symbols="")) if chosen.name == DERIVED else rules
+        session = _uuid(subject, row.name("session", ""), passage.hash, rules_hash(lasting), practice, *study)
+    return LoggedSession(
+        uuid=session,
+        study=study,
+        subject=Subject(subject, name, simulated),
+        passage=passage,
+        rules=rules,
+        practice=practice,
+        aids=cells.read_truth(row, "aids_offered"),
+        finished=cells.read_truth(row, "session_finished", default=True),
+        exclusion_reason=row.name("exclusion_reason", ""),
+        states_direction=bool(row.text("direction")),
+        line=row.line,
+    )
 
 
-def _usual_game(log: Path, columns: list[str]) -> GameName:
-    # A misspelt `stake` would otherwise turn wagers into guesses without a word.
-    for column in set(columns) - {*_KNOWN_COLUMNS, "subject", "passage", "position"}:
-        if hint := did_you_mean(
-            column, {"stake", "symbol", "probability", "session", "simulated"} - set(columns), 0.8
-        ):
-            raise LabError(f"{log}: the column {column!r} is unknown.{hint} Rename or remove it.")
-    if not set(_FORMS) & set(columns):
-        raise LabError(
-            f"{log} has no column of responses among {', '.join(filter(None, columns))}. "
-            "Name one symbol, rank or probability; wagers have symbol and stake."
-        )
-    if "shares" in columns:
-        return GameName.SPREAD
-    return GameName.GAMBLE if {"stake", "probability"} & set(columns) else GameName.GUESS
+def _study(row: Row, usual_name: str) -> LoggedStudy:
+    name = row.name("study", "") or usual_name
+    version = row.integer("study_version") if row.text("study_version") else 1
+    hash_start = row.name("study_hash", "") or (content_hash(name, version) if version > 1 else "")
+    return LoggedStudy(name, version, hash_start[:_LONGEST_HASH_START])
 
 
-def _move(row: Row, rules: Rules) -> Move:
-    if row.text("move").lower() in ("pass", "even"):
-        return PASS
-    if row.text("rank"):
-        return Move(MoveKind.RANK, amount=row.integer("rank"))
-    if row.text("probability") and not row.text("stake"):
-        return Move(MoveKind.PROBABILITY, amount=row.number("probability"))
-    if row.text("shares"):
-        try:
-            shares = {key: float(share) for key, share in json.loads(row.text("shares")).items()}
-        except (ValueError, TypeError, AttributeError):
-            raise row.error('shares is not JSON like {"e": 0.5, "a": 0.2}. Write it so.') from None
-        return Move.spread({_symbol(row, key, rules.alphabet): share for key, share in shares.items()})
-    if not row.cells.get("symbol"):
-        raise row.error("there is no response. Fill it in (_ is the space), or delete the row.")
-    symbol = _symbol(row, row.cells["symbol"], rules.alphabet)
-    return Move.wager(symbol, row.number("stake")) if rules.game.has_capital else Move.guess(symbol)
-
-
-def _symbol(row: Row, cell: str, alphabet: Alphabet) -> str:
-    written = cell.strip() or SPACE
-    symbol = alphabet.symbol_for_key(written)
-    if symbol is None and written in ("_", SPACE_MARK):
-        symbol = alphabet.symbol_for_key(SPACE)
-    if symbol is None:
-        raise row.error(
-            f"{written!r} is not a symbol of the alphabet {alphabet.name!r}. "
-            "Correct it, or name the right one with --language or --alphabet."
-        )
-    return symbol
-
-
-def _rt_ms(row: Row) -> float | None:
-    if row.text("rt_ms").lower() in _MISSING:
+def _span(row: Row) -> Span | None:
+    if not (row.text("span_start") or row.text("span_stop")):
         return None
-    if (rt_ms := row.number("rt_ms")) < 0:
-        raise row.error("rt_ms is negative. Correct it, or leave it empty.")
-    return rt_ms
+    return Span(row.integer("span_start"), row.integer("span_stop"))
 
 
-def _choice(row: Row, column: str, allowed: type[GameName | Direction], default: str) -> str:
-    value = row.text(column, default).lower()
-    if value not in tuple(allowed):
-        raise row.error(f"{column} is {value!r}. Write one of {', '.join(allowed)}.")
-    return value
-
-
-def _yes(row: Row, column: str) -> bool:
-    if (value := row.text(column).lower()) not in (*_YES, *_NO):
-        raise row.error(f"{column} is {value!r}. Write true or false.")
-    return value in _YES
+def _uuid(*identity: object) -> str:
+    return str(uuid.uuid5(_NAMESPACE, content_hash(*identity)))

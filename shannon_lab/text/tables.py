@@ -5,31 +5,41 @@ import io
 import itertools
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.progress import Track, untracked
 from shannon_lab.text.reading import MEGABYTE, read_text
+from shannon_lab.text.spreadsheets import unguarded
 
-TABLE_LIMIT_MB = 500
+TABLE_LIMIT_MB = 1000
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 20
+_BLOCK = 1 << 18  # Characters split into lines at once.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     """One record, which knows where it stood so that every complaint can say."""
 
     path: Path
     line: int
     cells: dict[str, str]
+    delimiter: str = ","
 
     def error(self, problem: str) -> LabError:
         return LabError(f"{self.path}, line {self.line}: {problem}")
 
     def text(self, column: str, default: str = "") -> str:
         return self.cells.get(column, "").strip() or default
+
+    def name(self, column: str, default: str | None = None) -> str:
+        """A user's own word for something, composed and without a spreadsheet guard. No default: required."""
+        written = self.required(column) if default is None else self.text(column, default)
+        return unicodedata.normalize("NFC", unguarded(written))
 
     def required(self, column: str) -> str:
         if value := self.text(column):
@@ -39,6 +49,11 @@ class Row:
     def number(self, column: str) -> float:
         """A number with a decimal point or comma, or a percentage."""
         written = self.required(column)
+        # A semicolon between cells shows that the comma is a decimal mark.
+        if "," in written and self.delimiter != ";" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", written):
+            raise self.error(
+                f"{column} is {written!r}, which can be read in two ways. Write it with no separators."
+            )
         try:
             value = float(written.removesuffix("%").replace(",", "."))
         except ValueError:
@@ -64,11 +79,15 @@ class Table:
     rows: Iterator[Row]
 
 
-def read_table(path: Path, required: Sequence[str], language: str = "en") -> Table:
+def read_table(
+    path: Path, required: Sequence[str], language: str = "en", *, track: Track = untracked
+) -> Table:
     """Read the table under the first line that names the `required` columns, whatever its separator."""
     text = read_text(path, language, limit_mb=TABLE_LIMIT_MB)
     csv.field_size_limit(TABLE_LIMIT_MB * MEGABYTE)  # A whole novel may stand in one cell.
-    lines = io.StringIO(text)
+    if not text or text.isspace():
+        raise LabError(f"{path} is empty. Give a table whose header names {', '.join(required)}.")
+    lines = itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
     closest: tuple[int, list[str]] = (1, [])
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
@@ -90,23 +109,33 @@ def read_table(path: Path, required: Sequence[str], language: str = "en") -> Tab
     )
 
 
+def _blocks(text: str, track: Track, description: str) -> Iterator[io.StringIO]:
+    """Whole lines, a block at a time: one `StringIO` of all would take four bytes a character."""
+    start = 0
+    for at_least in track(range(_BLOCK, len(text) + _BLOCK, _BLOCK), description):
+        if at_least > start:
+            stop = text.find("\n", at_least) + 1 or len(text)
+            yield io.StringIO(text[start:stop])
+            start = stop
+
+
 def _column_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", cell.strip().strip('"').lower())
 
 
-def _rows(path: Path, lines: io.StringIO, delimiter: str, columns: list[str], header: int) -> Iterator[Row]:
+def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], header: int) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=delimiter, strict=True)
     named = max(i for i, column in enumerate(columns, 1) if column)
     line = header + 1
     try:
         for cells in reader:
-            row = Row(path, line, dict(zip(columns, cells, strict=False)))
+            row = Row(path, line, dict(zip(columns, cells, strict=False)), delimiter)
             line = header + reader.line_num + 1
             if len(cells) > named and "".join(cells[named:]).strip():
                 raise row.error(
                     f"there are more cells than columns. Quote any cell that holds {delimiter!r}."
                 )
-            if "".join(cells).strip():
+            if any(map(str.strip, cells)):
                 yield row
     except csv.Error as error:
         raise LabError(f"{path}, line {line}: {error}. Check the quotation marks in this row.") from None

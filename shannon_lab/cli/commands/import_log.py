@@ -29,10 +29,11 @@ def import_log(
     from shannon_lab.lab import importing
     from shannon_lab.store.database import Database
 
+    checked = importing.check_log(
+        log, passages, language=language, alphabet=alphabet, study=study, track=track
+    )
     with Database(db) as database:
-        summary = importing.import_log(
-            database, log, passages, language=language, alphabet=alphabet, study=study, track=track
-        )
+        summary = importing.store_log(database, checked, track)
     say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
     known = f" {summary.known:,} were there already." if summary.known else ""
     say(f"Added {counted(summary.added, 'response')} to {db}.{known}")

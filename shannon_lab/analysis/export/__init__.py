@@ -1,0 +1,1 @@
+"""The log as tidy CSV files in the Psych-DS layout."""
