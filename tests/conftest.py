@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from shannon_lab.store.database import Database
-from tests.support.commands import Commands
+from tests.support.commands import ENVIRONMENT, Commands
 
 settings.register_profile(
     "quick",
@@ -16,6 +16,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["SHANNON_LAB_CACHE"] = ENVIRONMENT["SHANNON_LAB_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

@@ -4,12 +4,13 @@ import math
 from bisect import bisect_right
 
 from shannon_lab.games.moves import Outcome
-from shannon_lab.games.task import Rules
-from shannon_lab.games.view import GameView
+from shannon_lab.games.task import GameName, Rules
+from shannon_lab.games.view import GameView, Played
 from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.strings import Strings
 
 MISSES_BEFORE_GIVING_UP = 5
+DIFFICULTY_LEVELS = 4
 # Powers of ten at which the capital passes the next thing in the strings `game.wealth_N`.
 _WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
 
@@ -45,6 +46,15 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
         return False, strings("game.told", symbol=symbol)
     key = "game.right_at_once" if outcome.guesses == 1 else "game.right_after"
     return True, strings(key, symbol=symbol, guesses=outcome.guesses)
+
+
+def difficulty(played: Played, game: GameName) -> int:
+    """How hard a symbol was, from 0 (foreseen) to 3 (a surprise)."""
+    if played.probability is not None:
+        return sum(played.probability < share for share in (0.5, 0.2, 0.05))
+    if not played.hit:
+        return 2 if game is GameName.ONCE else 3
+    return sum(played.guesses > guesses for guesses in (1, 3, 7))
 
 
 def payoff(probability: float, rules: Rules) -> float:

@@ -1,6 +1,7 @@
 """What a face may know of a game. Nothing here holds unrevealed text."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from shannon_lab.games.betting import stake_payoffs
@@ -47,6 +48,13 @@ class GameView:
     def payoffs(self, stake: float) -> tuple[float, float]:
         size = len(self.rules.alphabet)
         return stake_payoffs(stake, self.unstaked, size - len(self.misses), size)
+
+    @property
+    def snippets_played(self) -> list[list[Played]]:
+        """The runs of neighbouring symbols told so far, each in reading order."""
+        step = -1 if self.rules.reverse else 1
+        runs = groupby(enumerate(self.played), key=lambda pair: pair[1].position - step * pair[0])
+        return [[played for _, played in run][::step] for _, run in runs]
 
     @property
     def reduced_text(self) -> str:

@@ -8,15 +8,16 @@ from shannon_lab.analysis.estimating import analyze_condition
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.published import WITH_PEOPLE, Published
 from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.games.task import GameName
-from shannon_lab.games.view import GameView, Played
+from shannon_lab.games.commentary import DIFFICULTY_LEVELS, difficulty
+from shannon_lab.games.view import GameView
 from shannon_lab.lab.session import Session
 from shannon_lab.models.loading import DEFAULT_MODEL
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.studies import load_studies
+from shannon_lab.text.strings import Strings
 
-DIFFICULTY_LEVELS = 4
+__all__ = ["DIFFICULTY_LEVELS", "SessionResult", "comparison", "difficulty", "headline", "session_result"]
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,31 @@ def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -
     )
 
 
-def difficulty(played: Played, game: GameName) -> int:
-    """How hard a symbol was, from 0 (foreseen) to 3 (a surprise)."""
-    if played.probability is not None:
-        return sum(played.probability < share for share in (0.5, 0.2, 0.05))
-    if not played.hit:
-        return 2 if game is GameName.ONCE else 3
-    return sum(played.guesses > guesses for guesses in (1, 3, 7))
+def headline(result: SessionResult, strings: Strings) -> tuple[str, str]:
+    """The subject's figure in a sentence, and its interval."""
+    estimate = result.estimate
+    key = "game.result_bits" if result.view.rules.game.has_capital else "game.result_bound"
+    title = strings(key, bits=f"{estimate.bits:.2f}")
+    if estimate.low is None:
+        return title, ""
+    return title, strings("game.result_interval", low=f"{estimate.low:.1f}", high=f"{estimate.high:.1f}")
+
+
+def comparison(result: SessionResult, strings: Strings) -> tuple[list[tuple[str, float]], str]:
+    """Named figures to draw as bars, the subject's first, and a line to print under them."""
+    rows = [
+        (strings("game.you"), result.estimate.bits),
+        (strings("game.model", name=result.model_name), result.model.bits),
+    ]
+    for published in result.published:
+        bound = next((side for side in ("upper", "lower") if side in published.method), None)
+        rows.append(
+            (
+                strings(f"game.published_{bound}", source=published.source) if bound else published.source,
+                published.bits,
+            )
+        )
+    rows.append((strings("game.chance"), result.chance_bits))
+    same_language = result.published[0].language == result.view.rules.alphabet.language
+    note = strings("game.published_other" if same_language else "game.published_english")
+    return [(name, bits) for name, bits in rows if bits is not None], note

@@ -11,10 +11,10 @@ from shannon_lab.store.sessions import SessionRecord, finish_session
 class Session:
     """The replay of one session's log. Other processes may add to the log; `catch_up` reads what they added."""
 
-    def __init__(self, db: Database, record: SessionRecord) -> None:
+    def __init__(self, db: Database, record: SessionRecord, game: Game | None = None) -> None:
         self._db = db
         self.record = record
-        self.game = Game(record.task)
+        self.game = game or Game(record.task)
         self.outcomes: list[Outcome] = []
         self.catch_up()
 

@@ -75,6 +75,11 @@ class Database:
         """Open the file for looking things up. Where there is none, nothing is made on disk."""
         return cls(path, _target=None if Path(path).exists() else ":memory:")
 
+    def check_writable(self) -> None:
+        """Fail now, rather than at a subject's first key. Nothing is changed."""
+        with self.transaction():
+            self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
     def snapshot(self) -> "Database":
         """A copy in memory. Long reads use one, because a reader of the file holds up every subject."""
         copy = Database(self.path, _target=":memory:")

@@ -2,7 +2,7 @@
 
 import re
 
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.errors import LabError
 
 SPACE_MARK = "␣"
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -11,14 +11,17 @@ _UNSUPPORTED_SCRIPTS = re.compile("[\u0590-\u0dff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 def visible(text: str) -> str:
     """The text with each control character replaced by a picture of it, so that colour codes stay text."""
-    return _CONTROLS.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < SPACE else "\ufffd", text)
+    return _CONTROLS.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
 
 
 def marked(symbols: str) -> str:
     """Symbols with the space made visible."""
-    return symbols.replace(SPACE, SPACE_MARK)
+    return symbols.replace(" ", SPACE_MARK)
 
 
-def fits_terminal(symbols: str) -> bool:
-    """False for right-to-left and Indic scripts, which terminals do not lay out."""
-    return not _UNSUPPORTED_SCRIPTS.search(symbols)
+def check_terminal_script(symbols: str) -> None:
+    if _UNSUPPORTED_SCRIPTS.search(symbols):
+        raise LabError(
+            "Terminals do not lay out right-to-left or Indic scripts. "
+            "Give the same options to `shannon-lab serve`, and play in a browser."
+        )
