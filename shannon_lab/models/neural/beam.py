@@ -81,17 +81,14 @@ class Beam:
         effort: Effort,
         lead_in: list[int],
         owed: bytes,
-        counts: NDArray[np.float64],
     ) -> None:
-        """The text follows the tokens `lead_in`, and as printed it begins with `owed`.
-
-        `counts` has the count model's row for each of its symbols.
-        """
+        """The text follows the tokens `lead_in`, and as printed it begins with `owed`."""
         self._vocabulary = network.vocabulary
         self._tree = network.new_tree()
         self._speller = speller
         self._effort = effort
-        self._counts = counts
+        self._counts: dict[int, NDArray[np.float64]] = {}
+        """The count model's recent rows, by position."""
         self._index = speller.alphabet.index
         before = speller.fold(self._vocabulary.decode(lead_in[-8:]).decode(errors="ignore"))
         self._before = before[-1:] or SPACE
@@ -104,19 +101,22 @@ class Beam:
         self._dropped = 0.0
         self._masses = np.empty(0)
 
-    def predict(self) -> NDArray[np.float64]:
+    def predict(self, counts: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The next symbol's distribution. `counts` is the count model's."""
+        now = len(self._text)
+        self._counts[now] = counts
+        self._counts.pop(now - _LONGEST_WAIT - 1, None)
         for _ in range(self._effort.passes):
             if not self._open_heaviest():
                 break
-        now = len(self._text)
         masses = sum(map(self._masses_of, self._open), np.zeros(len(self._index)))
         unexplained = self._dropped
         for path in self._waiting:
             if (symbols := self._symbols_for(path, now)) is None:
                 unexplained += path.mass
             else:
-                masses[symbols] += path.mass * self._counts[now, symbols] / self._counts[now, symbols].sum()
-        self._masses = masses + (unexplained + _FLOOR * masses.sum() or 1.0) * self._counts[now]
+                masses[symbols] += path.mass * counts[symbols] / counts[symbols].sum()
+        self._masses = masses + (unexplained + _FLOOR * masses.sum() or 1.0) * counts
         return np.asarray(self._masses / self._masses.sum())
 
     def read(self, symbol: str) -> None:

@@ -20,7 +20,7 @@ def check_neural(name_or_folder: str) -> None:
         )
 
 
-def fingerprint(name_or_folder: str) -> str:
+def neural_fingerprint(name_or_folder: str) -> str:
     return name_or_folder
 
 

@@ -1,66 +1,88 @@
 """The neural model as the rest of the program sees it."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from numpy.typing import NDArray
 
 from shannon_lab.models.neural.beam import Beam, Effort
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.spelling import Speller
-from shannon_lab.models.protocol import Model
+from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import SPACE
 
 _CHARACTERS_A_TOKEN = 8  # Generous: only so much of a long lead-in is tokenised.
 _LONGEST_WORD = 24
 _UNSPACED_LEAD_IN = 200
+_COUNTED_AT_ONCE = 2_000
+_COUNTED_CONTEXT = 20_000
 
 
-class NeuralModel:
+class NeuralModel(Model):
     """A language model's next-symbol distribution, summed over tokenisations, case and punctuation."""
 
-    caveat = "A published text may have been in this model's training data, which would flatter it."
+    reads_print = True
 
-    def __init__(self, network: Network, counts: Model, effort: Effort = Effort()) -> None:  # noqa: B008
+    def __init__(self, network: Network, counts: Model, effort: Effort | None = None) -> None:
         """`counts` predicts for the paths that the beam does not follow, and sets the alphabet."""
         self.alphabet = counts.alphabet
-        self._network = network
+        self.network = network
         self._counts = counts
-        self._effort = effort
+        self._effort = effort or Effort()
         self._speller = Speller(network.vocabulary.written, self.alphabet)
 
-    def predict(
-        self, context: str, text: str, *, printed: str | None = None, track: Track = untracked
-    ) -> NDArray[np.float64]:
-        """`printed` is the context as printed, where the subject saw it so."""
+    def predict(self, context: str, text: str) -> Probabilities:
+        return np.array(list(self._rows(context, text, untracked))).reshape(len(text), len(self.alphabet))
+
+    def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
+        rows = zip(self._rows(context, text, track), self.alphabet.encode(text), strict=True)
+        return np.fromiter((row[symbol] for row, symbol in rows), np.float64)
+
+    def caveats(self, text: str) -> list[str]:
+        return ["If this text is published, it may be in the model's training data, which would flatter it."]
+
+    def _rows(self, context: str, text: str, track: Track) -> Iterator[Probabilities]:
         if not text:
-            return np.empty((0, len(self.alphabet)))
-        lead_in, owed, reread = self._split_lead_in(context, printed)
-        text = reread + text
-        counts = self._counts.predict(context[: len(context) - len(reread)], text)
-        beam = Beam(self._network, self._speller, self._effort, lead_in, owed, counts)
-        rows = np.empty_like(counts)
-        for position, symbol in enumerate(track(text, "Reading with the neural model")):
-            rows[position] = beam.predict()
-            beam.read(symbol)
-        return rows[len(reread) :]
-
-    def _split_lead_in(self, context: str, printed: str | None) -> tuple[list[int], bytes, str]:
-        """Tokens to take as they stand; then the rest of the lead-in, as printed and as folded.
-
-        The last word goes through the beam, since its tokens depend on how it goes on.
-        """
-        if printed is None and SPACE not in self.alphabet:
-            return [], b"", context[-_UNSPACED_LEAD_IN:]  # The network needs the spaces put back.
-        shown = (context if printed is None else printed)[-self._network.window * _CHARACTERS_A_TOKEN :]
-        words = shown.rstrip()
-        cut = words.rfind(SPACE, max(0, len(words) - _LONGEST_WORD))
-        if cut < 0:
-            cut = 0 if len(words) <= _LONGEST_WORD else len(words) - 2
-        head, tail = self._speller.fold(shown[:cut]), self._speller.fold(shown[cut:])
-        reread = tail.lstrip() if head[-1:] in ("", SPACE) else tail
-        owed = b"" if printed is None else words[cut:].encode()
-        return (
-            self._network.vocabulary.encode(shown[:cut]),
-            owed,
-            context[max(0, len(context) - len(reread)) :],
+            return
+        context = context[-self.network.window * _CHARACTERS_A_TOKEN :]
+        head, tail, owed = self._split_lead_in(context)
+        before = self._speller.fold(head).lstrip()
+        known = self._speller.fold(tail)
+        if before[-1:] in ("", SPACE):
+            known = known.lstrip()
+        text = known + text
+        lead_in = self.network.vocabulary.encode(head)
+        beam = Beam(self.network, self._speller, self._effort, lead_in, owed)
+        counted = zip(
+            track(text, "Reading with the neural model"), self._count_rows(before, text), strict=True
         )
+        for position, (symbol, counts) in enumerate(counted):
+            row = beam.predict(counts)
+            if position >= len(known):
+                yield row
+            beam.read(symbol)
+
+    def _split_lead_in(self, context: str) -> tuple[str, str, bytes]:
+        """The part that is tokenised as it stands, the part that the beam reads, and what is known of its print.
+
+        The beam reads the last word, since its tokens depend on how it goes on.
+        """
+        if SPACE not in self.alphabet and context.isascii():
+            folded = len(context) - len(context.rstrip(self.alphabet.symbols))
+            if folded > _LONGEST_WORD:  # Only the beam can put the spaces back.
+                cut = len(context) - min(folded, _UNSPACED_LEAD_IN)
+                return context[:cut], context[cut:], b""
+        words = context.rstrip()
+        cut = max(map(words.rfind, " \n"))
+        if len(words) - cut > _LONGEST_WORD:
+            cut = len(words) - 2
+        cut = max(cut, 0)
+        is_folded = self._speller.fold(context) == context
+        return context[:cut], context[cut:], b"" if is_folded else words[cut:].encode()
+
+    def _count_rows(self, before: str, text: str) -> Iterator[Probabilities]:
+        """In pieces, so that memory does not grow with the text."""
+        whole = before + text
+        for start in range(len(before), len(whole), _COUNTED_AT_ONCE):
+            context = whole[max(0, start - _COUNTED_CONTEXT) : start]
+            yield from self._counts.predict(context, whole[start : start + _COUNTED_AT_ONCE])
