@@ -1,8 +1,38 @@
 """Flags set and lifted by hand. They are only ever added to."""
 
 import uuid
+from typing import NamedTuple
 
 from shannon_lab.store.database import Database, now_ms
+
+
+class SessionLabel(NamedTuple):
+    """How an experimenter knows a session."""
+
+    id: int
+    uuid: str
+    subject: str
+    subject_id: str
+    number: int
+    """Among the subject's sessions, from 1."""
+    study: str
+    game: str
+    passage: str
+    practice: bool
+    started_ms: int
+
+
+def session_labels(db: Database, subject: str | None = None) -> list[SessionLabel]:
+    rows = db.run(
+        "SELECT id, s.uuid, subjects.name, subject,"
+        " row_number() OVER (PARTITION BY subject ORDER BY started_ms, ordinal, id) AS number,"
+        " studies.name, game, passages.name, practice, started_ms FROM sessions AS s"
+        " JOIN subjects ON subjects.uuid = subject JOIN studies ON studies.hash = study"
+        " JOIN rules ON rules.hash = s.rules JOIN passages ON passages.hash = passage"
+        " WHERE subject = coalesce(?, subject) ORDER BY subjects.name, subject, number",
+        subject,
+    )
+    return [SessionLabel(*row) for row in rows]
 
 
 def record_flag(db: Database, subject: str, session: str | None, *, excluded: bool, reason: str) -> None:
@@ -23,6 +53,29 @@ def flagged_by_hand(db: Database) -> dict[int, str]:
     )
     latest = {session: reason if excluded else None for session, excluded, reason in decisions}
     return {session: reason for session, reason in latest.items() if reason is not None}
+
+
+class StudySession(NamedTuple):
+    id: int
+    visit: str
+    ordinal: int
+    game: str
+    visit_finished: bool
+    focus_losses: int
+
+
+FOCUS_LOSSES = "(SELECT count(*) FROM events WHERE session = id AND kind = 'focus' AND detail = 'lost')"
+
+
+def played_sessions(db: Database, study: str) -> list[StudySession]:
+    """A study's sessions that have a response, without practice."""
+    rows = db.run(
+        f"SELECT id, visit, ordinal, game, v.finished_ms IS NOT NULL, {FOCUS_LOSSES}"
+        " FROM visits AS v CROSS JOIN sessions ON visit = v.uuid JOIN rules ON rules.hash = sessions.rules"
+        " WHERE v.study = ? AND NOT practice AND EXISTS (SELECT 1 FROM responses WHERE session = id)",
+        study,
+    )
+    return [StudySession(*row) for row in rows]
 
 
 def pilot_sessions(db: Database) -> set[int]:

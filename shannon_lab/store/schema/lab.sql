@@ -18,3 +18,8 @@ CREATE TABLE payments (
     at_ms INTEGER NOT NULL,
     PRIMARY KEY (visit, batch)
 ) STRICT, WITHOUT ROWID;
+
+-- Holds a row from the erasure of a subject until the file has been rewritten without their traces.
+CREATE TABLE scrub_due (
+    due INTEGER PRIMARY KEY
+) STRICT;

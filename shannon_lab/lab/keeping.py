@@ -1,0 +1,71 @@
+"""Keeping a lab's files: backing one up, and merging several."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from shannon_lab.errors import LabError
+from shannon_lab.lab.joining import subject_name
+from shannon_lab.progress import Track, untracked
+from shannon_lab.store.copies import ForeignCopy, write_copy
+from shannon_lab.store.database import Database
+from shannon_lab.store.erasing import scrub
+from shannon_lab.store.merging import MergeSummary, absorb, leave_out
+from shannon_lab.store.roster import subjects_known_as
+
+
+def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path:
+    """Copy the database as it stands at one moment. People may go on playing."""
+    target = Path(target)
+    if target.is_dir():
+        raise LabError(f"{target} is a folder. Name a file in it, such as {target / db.path.name}.")
+    if target.exists() and target.samefile(db.path):
+        raise LabError(f"{target} is the database itself. Name another file.")
+    if target.exists() and not overwrite:
+        raise LabError(f"{target} exists already. Name a new file, or add --force to replace it.")
+    scrub(db)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_copy(db, target)
+    except OSError as error:
+        raise LabError(f"Cannot write {target}: {error.strerror}. Name a file in another folder.") from None
+    return target
+
+
+def merge(
+    db: Database, *others: Path | str, without: Sequence[str] = (), track: Track = untracked
+) -> MergeSummary:
+    """Add all that the other files hold, or on a `MergeConflictError` nothing. They are only read.
+
+    `without` gives the names or ids of subjects whose data in the other files are left out.
+    """
+    if not others:
+        raise LabError("Name at least one file to merge.")
+    if len(others) == 1:
+        with _opened(others[0], without) as other:
+            summary = absorb(db, other, track)
+    else:
+        # Gathered in memory first, so that a conflict in the last file leaves no trace of the first.
+        with db.snapshot() as gathered:
+            steps = []
+            for path in track(others, "Reading"):
+                with _opened(path, without) as other:
+                    steps.append(absorb(gathered, other, untracked))
+                gathered.path = Path(f"{db.path} or a file named before it")
+            summary = replace(
+                absorb(db, gathered, track),
+                kept_out=sum(step.kept_out for step in steps),
+                name_clashes=tuple(sorted({name for step in steps for name in step.name_clashes})),
+            )
+    scrub(db)
+    return summary
+
+
+@contextmanager
+def _opened(path: Path | str, without: Sequence[str]) -> Iterator[Database]:
+    with ForeignCopy(Path(path)) as copy:
+        leave_out(
+            copy, [found.uuid for name in without for found in subjects_known_as(copy, subject_name(name))]
+        )
+        yield copy

@@ -1,0 +1,45 @@
+"""What a merge does with each table. Columns are read from the schema, so only the exceptions stand here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class MergeRule:
+    """Rows that this side lacks are added. In a row that both have, a value fills a NULL, and two values must
+    agree unless their column is named here.
+    """
+
+    key: tuple[str, ...]
+    earliest: tuple[str, ...] = ()
+    """The lower value stands."""
+    latest: tuple[str, ...] = ()
+    ours: tuple[str, ...] = ()
+    """This side's value stands."""
+    owner: str = "NULL"
+    """SQL for the subject whom the other side's row, `theirs`, is about."""
+
+
+_OF_VISIT = "(SELECT subject FROM other.visits WHERE uuid = theirs.visit)"
+
+# A table comes after those that it refers to.
+ROW_RULES = {
+    "tombstones": MergeRule(("subject",), earliest=("at_ms",)),
+    "passages": MergeRule(("hash",), ours=("name", "language", "title", "source", "licence", "text")),
+    "library": MergeRule(("name",), ours=("passage",)),
+    "studies": MergeRule(("hash",), earliest=("created_ms",)),
+    "rules": MergeRule(("hash",)),
+    "subjects": MergeRule(("uuid",), owner="theirs.uuid"),
+    "recruits": MergeRule(("subject",), owner="theirs.subject"),
+    "visits": MergeRule(("uuid",), earliest=("finished_ms",), latest=("active_ms",), owner="theirs.subject"),
+    "answers": MergeRule(("visit", "page"), earliest=("at_ms",), owner=_OF_VISIT),
+    # An imported session's spans grow with its log, so they come with the responses.
+    "sessions": MergeRule(
+        ("uuid",), earliest=("started_ms", "finished_ms"), ours=("spans", "origin"), owner="theirs.subject"
+    ),
+    "exclusions": MergeRule(("uuid",), owner="theirs.subject"),
+    "payments": MergeRule(("visit", "batch"), owner=_OF_VISIT),
+}
+LOGS = ("responses", "events")
+"""Keyed by a file's own session ids, and merged session by session."""
+LOCAL_TABLES = ("rounds", "scrub_due")
+LOCAL_COLUMNS = {("sessions", "id")}
