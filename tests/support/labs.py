@@ -1,0 +1,54 @@
+"""Small labs to merge, erase and watch."""
+
+import shutil
+
+from shannon_lab.games.moves import Move
+from shannon_lab.lab.free_play import free_play
+from shannon_lab.lab.joining import join
+from shannon_lab.store.copies import table_columns
+from shannon_lab.store.database import Database
+from shannon_lab.store.merge_rules import LOCAL_TABLES
+from shannon_lab.text.passages import Passage
+
+PASSAGE = Passage("fox", "the quick brown fox jumps over the lazy dog and runs far into the quiet wood " * 3)
+
+
+def quick(path):
+    """A database that does not wait for the disk."""
+    db = Database(path)
+    db.run("PRAGMA synchronous = OFF")
+    return db
+
+
+def copy_of(db, name):
+    return quick(shutil.copy(db.path, db.path.with_name(name)))
+
+
+def sit(db, entrant, *, symbols=6, game="guess", start=4):
+    return join(db, free_play(db, game=game, passage=PASSAGE, start=start, symbols=symbols), entrant)
+
+
+def truth(visit):
+    game = visit.step.game
+    return game.task.folded.text[game.position]
+
+
+def guess(visit, symbols, rt_ms=400):
+    """Each `*` is the right symbol."""
+    for symbol in symbols:
+        visit.respond(visit.seq, Move.guess(truth(visit) if symbol == "*" else symbol), rt_ms=rt_ms)
+    return visit
+
+
+def contents(db, *, times=True):
+    """Every shared row, with sessions known by their UUIDs."""
+    uuids = dict(db.run("SELECT id, uuid FROM sessions"))
+    found = {}
+    for table, columns in table_columns(db).items():
+        if table not in LOCAL_TABLES:
+            kept = [c for c in columns if c not in ("id", "number") and (times or not c.endswith("_ms"))]
+            rows = db.run(f"SELECT {', '.join(kept)} FROM {table}")
+            if kept[0] == "session":
+                rows = [(uuids[session], *rest) for session, *rest in rows]
+            found[table] = sorted(rows, key=repr)
+    return found
