@@ -49,6 +49,15 @@ class ContextCurve:
 
 
 @dataclass(frozen=True)
+class PooledCurve:
+    """One curve over conditions that differ only in how much context they show."""
+
+    conditions: list[int]
+    """Indices into `Analysis.conditions`."""
+    curve: ContextCurve
+
+
+@dataclass(frozen=True)
 class CalibrationBin:
     stake: float
     """The mean share staked, which is the chance that the gambler claimed."""

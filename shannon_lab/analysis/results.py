@@ -8,9 +8,11 @@ from shannon_lab.analysis.findings import (
     ContextCurve,
     GuessHistogram,
     Omission,
+    PooledCurve,
     Traces,
     WholeText,
 )
+from shannon_lab.analysis.model_comparison import ModelComparison
 from shannon_lab.entropy.estimate import Estimate
 
 
@@ -20,7 +22,7 @@ class SubjectResult:
     symbols: int
     flagged: int
     estimates: dict[str, Estimate]
-    """Over all of the subject's sessions, flagged or not."""
+    """Over all of the subject's sessions, whether or not they are flagged or excluded."""
     models: dict[str, Estimate]
     calibration: Calibration | None = None
 
@@ -47,7 +49,7 @@ class ConditionResult:
     flagged: int
     """Sessions so good that the subject probably had the text."""
     left_out: int
-    """Sessions left out of `estimates` and `models`."""
+    """Flagged sessions that are left out of `estimates` and `models`."""
     headline: str
     """The name of the estimate to quote."""
     estimates: dict[str, Estimate]
@@ -63,6 +65,8 @@ class ConditionResult:
     """The model in `assisted`."""
     per_distinct_symbol: dict[str, Estimate] = field(default_factory=dict)
     """`upper`, `conditioned` and each `model NAME` with each place counted once, to set beside a committee."""
+    model_comparisons: dict[str, ModelComparison] = field(default_factory=dict)
+    """Each model against the terms of `upper`, or against the gamblers' losses."""
     excluded: int = 0
     """Sessions that the experimenter or the study's rules excluded."""
     with_excluded: dict[str, Estimate] = field(default_factory=dict)
@@ -80,6 +84,7 @@ class ConditionResult:
 class Analysis:
     conditions: list[ConditionResult]
     comparisons: list[Comparison] = field(default_factory=list)
+    across_contexts: list[PooledCurve] = field(default_factory=list)
 
     def to_json(self) -> object:
         return as_json(self)

@@ -1,85 +1,136 @@
 """An analysis as tables for a person to read."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
 from rich.text import Text
 
-from shannon_lab.analysis.meanings import meaning
+from shannon_lab.analysis.meanings import EXPONENT_PREFIX, WITH_MODEL, meaning
 from shannon_lab.analysis.results import Analysis, ConditionResult
+from shannon_lab.cli.estimate_text import bits, interval, quoted
+from shannon_lab.cli.finding_tables import (
+    print_calibration,
+    print_comparison,
+    print_context_curve,
+    print_subjects,
+    print_whole_text,
+)
+from shannon_lab.cli.model_tables import print_comparisons
 from shannon_lab.cli.output import counted, print_table, say
 from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.text.display import visible
 
-_MOST_SUBJECTS_SHOWN = 20
+_PEOPLE_ALONE = (
+    *("committee", "conditioned", "upper", "lower"),
+    *("average_subject", "average_capital", "best_subject"),
+)
+_CLASSIC = ("classic_upper", "classic_lower")
+_RESTATED = ("committee", "conditioned", "upper", "average_subject", *WITH_MODEL)
 
 
 def print_analysis(analysis: Analysis, *, all_subjects: bool) -> None:
-    for number, condition in enumerate(analysis.conditions):
-        if number:
+    for number, c in enumerate(analysis.conditions, 1):
+        if number > 1:
             say()
-        _print_heading(condition)
-        _print_estimates(condition)
-        _print_subjects(condition, all_subjects)
+            say()
+        _print_heading(c, f"[{number}] " if len(analysis.conditions) > 1 else "")
+        _print_headline(c)
+        _print_estimates(c)
+        _print_omissions(c)
+        for note in c.notes:
+            say(note, "dim")
+        people = "the mean loss" if c.histogram is None else "upper"
+        print_comparisons(c.model_comparisons, people=people, reverse=c.direction == "reverse")
+        if c.by_context:
+            print_context_curve(c.by_context, "Context")
+        if c.calibration:
+            print_calibration(c.calibration)
+        if c.subjects > 1:
+            print_subjects(c.by_subject, everyone=all_subjects)
+    for pooled in analysis.across_contexts:
+        print_context_curve(pooled.curve, "Context in " + "".join(f"[{n + 1}]" for n in pooled.conditions))
+    for comparison in analysis.comparisons:
+        print_comparison(comparison)
 
 
-def _print_heading(c: ConditionResult) -> None:
+def _print_heading(c: ConditionResult, number: str) -> None:
     study = f"{c.study} (version {c.version})" if c.version > 1 else c.study
     parts = ["SIMULATED" if c.simulated else "", study, c.label, f"{c.game} game", c.direction]
-    parts += [
+    say(number + " · ".join(filter(None, parts)), "bold")
+    rules = [
         f"{c.language}, {c.alphabet_size} symbols",
         f"context {c.context}",
         c.feedback and f"saw {c.feedback}",
     ]
-    say(" · ".join(filter(None, parts)), "bold")
+    say(" · ".join(filter(None, rules)))
     sizes = [counted(c.subjects, "subject"), counted(c.passages, "passage"), counted(c.symbols, "symbol")]
-    say(f"{', '.join(sizes)} ({c.unsolved:,} unsolved)")
+    say(f"{', '.join(sizes)} played ({c.distinct_symbols:,} distinct, {c.unsolved:,} unsolved)")
+    say()
+
+
+def _print_headline(c: ConditionResult) -> None:
+    estimate = c.estimates[c.headline]
+    if estimate.bits is None:
+        say(f"No figure to quote. {estimate.reason}", "bold")
+    else:
+        say(f"The entropy is at most {quoted(estimate)}.", "bold")
+        say(
+            f"Quote this figure: {c.headline}, from {'simulated subjects' if c.simulated else 'people'} alone."
+        )
+    if c.whole_text:
+        print_whole_text(c.whole_text)
     say()
 
 
 def _print_estimates(c: ConditionResult) -> None:
-    def row(name: str, estimate: Estimate, explanation: str) -> list[Text]:
-        cells = (name, _bits(estimate), _interval(estimate), estimate.reason or explanation)
-        return [Text(visible(cell), "bold" if name == c.headline else "") for cell in cells]
-
-    rows = [row(name, estimate, meaning(name)) for name, estimate in c.estimates.items()]
-    rows += [
-        row(f"model {name}", estimate, "The model on the same symbols") for name, estimate in c.models.items()
-    ]
+    sections = {
+        "People alone": _PEOPLE_ALONE,
+        "People and model": WITH_MODEL,
+        "As in the papers": _CLASSIC,
+    }
+    rows: list[list[Text]] = []
+    reasons: defaultdict[str, list[str]] = defaultdict(list)
+    for title, names in sections.items():
+        shown = {name: c.estimates[name] for name in names if name in c.estimates}
+        if shown:
+            rows.append([Text(title, "italic")])
+        for name, estimate in shown.items():
+            cells = (f" {name}", bits(estimate), interval(estimate), meaning(name))
+            rows.append([Text(cell, "bold" if name == c.headline else "") for cell in cells])
+            reasons[estimate.reason].append(name)
     print_table(("Estimate", "Bits", "95% interval", "Meaning"), rows, right=(1, 2))
     say()
-    if c.left_out:
-        figures = ", ".join(f"{name} {_bits(e)}" for name, e in list(c.with_flagged.items())[:3])
-        say(f"Left out: {counted(c.left_out, 'session')} so good that the subject probably had the text.")
-        say(f"With them: {figures}.")
-    elif c.flagged:
+    for reason, lacking in reasons.items():
+        if reason:
+            say(f"{', '.join(lacking)}: {reason}")
+    if c.assisted_by:
+        say(f"The model that assists is {c.assisted_by}.", "dim")
+    exponents = {
+        "λ=" + name.removeprefix(EXPONENT_PREFIX).replace("inf", "∞"): estimate
+        for name, estimate in c.estimates.items()
+        if name.startswith(EXPONENT_PREFIX)
+    }
+    if exponents and c.subjects > 1:
+        say("The committee splits its capital over weights in proportion to capital^λ:", "dim")
+        say(f"  {_listed(exponents)}", "dim")
+    if exponents and c.per_distinct_symbol and c.symbols != c.distinct_symbols * c.subjects:
+        say("A committee counts each distinct symbol once. So counted, the others are:", "dim")
+        say(f"  {_listed(c.per_distinct_symbol)}", "dim")
+
+
+def _print_omissions(c: ConditionResult) -> None:
+    restated = {"flagged": c.with_flagged, "excluded": c.with_excluded, "repeated": {}}
+    for kind, estimates in restated.items():
+        omissions = [omission for omission in c.omissions if omission.kind == kind]
+        for reason, count in Counter(omission.reason for omission in omissions).items():
+            symbols = counted(sum(o.symbols for o in omissions if o.reason == reason), "symbol")
+            say(f"Left out, {kind}: {counted(count, 'session')} ({symbols}): {reason}.")
+        if figures := {
+            n: estimates[n] for n in _RESTATED if n in estimates and estimates[n].bits is not None
+        }:
+            say(f"  With them: {_listed(figures)}")
+    if c.flagged and not c.left_out and not c.excluded:
         say(f"Flagged as very good, but kept because they are half or more: {counted(c.flagged, 'session')}.")
-    for note in c.notes:
-        say(note, "dim")
 
 
-def _print_subjects(c: ConditionResult, all_subjects: bool) -> None:
-    if c.subjects == 1:
-        return
-    shown = c.by_subject if all_subjects else c.by_subject[:_MOST_SUBJECTS_SHOWN]
-    first, *others = list(shown[0].estimates)[:2]
-    rows = [
-        [
-            s.subject + (" (flagged)" if s.flagged else ""),
-            f"{s.symbols:,}",
-            _bits(s.estimates[first]),
-            _interval(s.estimates[first]),
-            *(_bits(estimate) for estimate in (*(s.estimates[name] for name in others), *s.models.values())),
-        ]
-        for s in shown
-    ]
-    say()
-    headers = ("Subject", "Symbols", first, "95% interval", *others, *c.models)
-    print_table(headers, rows, right=range(1, len(headers)))
-    if len(shown) < c.subjects:
-        say(f"… and {c.subjects - len(shown):,} more: --all-subjects lists them.", "dim")
-
-
-def _bits(estimate: Estimate) -> str:
-    return "–" if estimate.bits is None else f"{estimate.bits:.3f}"
-
-
-def _interval(estimate: Estimate) -> str:
-    return "" if estimate.low is None else f"{estimate.low:.2f} to {estimate.high:.2f}"
+def _listed(estimates: Mapping[str, Estimate]) -> str:
+    return ", ".join(f"{name} {bits(estimate)}" for name, estimate in estimates.items())

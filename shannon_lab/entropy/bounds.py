@@ -10,32 +10,43 @@ Counts = NDArray[np.integer]
 Terms = NDArray[np.float64]
 
 
-def upper_terms(guesses: Counts, solved: NDArray[np.bool_], size: int, *, jackknife: bool = False) -> Terms:
-    """Code lengths under the hit rate h_j of each guess number j.
+def upper_terms(
+    guesses: Counts,
+    solved: NDArray[np.bool_],
+    size: int,
+    *,
+    jackknife: bool = False,
+    group: Counts | None = None,
+) -> Terms:
+    """Code lengths under the hit rate h_j of each guess number j, which each `group` has for itself.
 
     A symbol found at guess k costs -log(h_k Π_{j<k}(1 - h_j)), and one left after k misses
     -log(Π_{j≤k}(1 - h_j) / (size - k)). With none unsolved the mean is Shannon's -Σ q_i log q_i; with one guess a
     symbol it is Fano's bound. With `jackknife` the terms are leave-one-out pseudo-values, whose mean lacks the
     first-order bias of the plug-in.
     """
-    longest = int(guesses.max()) + 1
-    hits = np.bincount(guesses[solved], minlength=longest)[1:]
-    made = np.cumsum(np.bincount(guesses, minlength=longest)[::-1])[::-1][1:]
+    width = int(guesses.max()) + 1
+    row = np.zeros(len(guesses), np.intp) if group is None else group.astype(np.intp) * width
+    cells = int(row.max()) + width
+    # Column j of these tables is guess number j + 1.
+    hits = np.bincount((row + guesses - 1)[solved], minlength=cells).reshape(-1, width)
+    ended = np.bincount(row + guesses - 1, minlength=cells).reshape(-1, width)
+    made = np.cumsum(ended[:, ::-1], axis=1)[:, ::-1]
     misses = made - hits
     if jackknife:
         # The total cost is Σ_j (n log n - hits log hits - misses log misses): take one off each count in turn.
         hit_cost, miss_cost = (_growth(made) - _growth(count) for count in (hits, misses))
     else:
-        hit_cost, miss_cost = (np.log2(made / np.maximum(count, 1)) for count in (hits, misses))
+        hit_cost, miss_cost = (np.log2(np.maximum(made, 1) / np.maximum(n, 1)) for n in (hits, misses))
     missed = guesses - solved
-    before = np.concatenate(([0.0], np.cumsum(miss_cost)))[missed]
-    terms: Terms = before + np.where(solved, np.append(hit_cost, 0.0)[missed], np.log2(size - missed))
+    before = (np.cumsum(miss_cost, axis=1) - miss_cost).ravel()[row + missed]
+    terms: Terms = before + np.where(solved, hit_cost.ravel()[row + missed], np.log2(size - missed))
     return terms
 
 
 def lower_terms(ranks: Counts) -> Terms:
     """Shannon's Σ i (q_i - q_{i+1}) log i, rearranged as Σ q_i (i log i - (i-1) log(i-1)). q is not sorted."""
-    return _growth(ranks)
+    return _growth(np.arange(int(ranks.max()) + 1))[ranks]
 
 
 def fano_bound(error_rate: float, size: int) -> float:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Losses = NDArray[np.float64]
 EXPONENTS = (0.0, 0.25, 0.5, 1.0, 2.0, math.inf)
 _TIE = 1e-9
+_DECISIVE = 1e15  # Stands in for λ=∞: whoever is behind by more than a tie gets no weight.
+_RUINED = -1e100  # Stands in for log 0, so that S^0 is 1 for the ruined too.
 
 
 def losses_of(probabilities: NDArray[np.float64]) -> Losses:
@@ -29,21 +31,27 @@ def committee_losses(
     once. The committee bets Σ w_i b_i with w_i ∝ S_i^λ, where S_i is the member's capital before the bet,
     relative to the committee's over the symbols that the member played.
     """
-    order = np.lexsort((member, symbol))
+    members = int(member.max()) + 1
+    order = np.argsort(symbol.astype(np.int64) * members + member, kind="stable")
     member, probability = member[order], probability[order]
+    gain = -losses_of(probability)
     present = np.bincount(symbol)
     first = np.concatenate(([0], np.cumsum(present)))
-    standing = np.zeros((len(exponents), int(member.max()) + 1))
-    losses = np.empty((len(exponents), len(present)))
+    standing = np.zeros((len(exponents), members))
+    powers = np.minimum(exponents, _DECISIVE)[:, None, None]
+    # One who bets alone is the committee, and keeps the same standing.
+    shares = np.tile(probability[first[:-1]], (len(exponents), 1))
     for start, stop in _runs_of_same_members(member, present, first):
-        members = member[first[start] : first[start + 1]]
-        bets = probability[first[start] : first[stop]].reshape(stop - start, len(members))
-        gains = np.cumsum(-losses_of(bets), axis=0)
+        playing, bets = member[first[start] : first[start + 1]], slice(first[start], first[stop])
+        gains = np.zeros((stop - start + 1, len(playing)))
+        gain[bets].reshape(-1, len(playing)).cumsum(axis=0, out=gains[1:])
         # While the members stay the same, the committee's own capital cancels in the weights.
-        before = standing[:, None, members] + np.vstack((np.zeros(len(members)), gains[:-1]))
-        run = losses[:, start:stop] = losses_of((_weights(before, exponents) * bets).sum(axis=2))
-        standing[:, members] += gains[-1] + np.where(np.isfinite(run), run, 0).sum(axis=1, keepdims=True)
-    return losses
+        before = standing[:, playing]
+        weights = _weights(before[:, None] + gains[:-1], powers)
+        run = (weights * probability[bets].reshape(-1, len(playing))).sum(axis=2) / weights.sum(axis=2)
+        shares[:, start:stop] = run
+        standing[:, playing] = before + gains[-1] - np.log2(run + (run == 0)).sum(axis=1, keepdims=True)
+    return losses_of(np.minimum(shares, 1))
 
 
 def split_capital_losses(losses: Losses) -> Losses:
@@ -54,23 +62,20 @@ def split_capital_losses(losses: Losses) -> Losses:
     return np.where(np.isnan(steps), np.inf, steps)
 
 
-def _weights(capital: NDArray[np.float64], exponents: Sequence[float]) -> NDArray[np.float64]:
-    leader = capital.max(axis=2, keepdims=True)
-    with np.errstate(invalid="ignore"):
-        behind = np.where(np.isfinite(leader), capital - leader, 0.0)  # Where all are ruined, all are equal.
-    weights = np.ones_like(behind)
-    for row, exponent in enumerate(exponents):
-        if exponent:
-            weights[row] = behind[row] > -_TIE if math.isinf(exponent) else np.exp2(exponent * behind[row])
-    weights /= weights.sum(axis=2, keepdims=True)
+def _weights(capital: NDArray[np.float64], powers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """In proportion to S^λ. Where all are ruined, all are equal."""
+    capital = np.maximum(capital, _RUINED)
+    behind = capital - capital.max(axis=2, keepdims=True)
+    weights: NDArray[np.float64] = np.exp2(np.where(behind > -_TIE, 0, behind) * powers)
     return weights
 
 
 def _runs_of_same_members(
     member: NDArray[np.integer], present: NDArray[np.intp], first: NDArray[np.intp]
 ) -> list[tuple[int, int]]:
+    """The stretches of symbols on which the same two or more members bet."""
     # Each bet is compared with the one in its place on the symbol before.
     differs = member != member[np.maximum(np.arange(len(member)) - np.repeat(present, present), 0)]
     changed = np.logical_or.reduceat(differs, first[:-1]) | (np.diff(present, prepend=-1) != 0)
     starts = np.flatnonzero(changed).tolist()
-    return list(zip(starts, [*starts[1:], len(present)], strict=True))
+    return [run for run in zip(starts, [*starts[1:], len(present)], strict=True) if present[run[0]] > 1]

@@ -1,5 +1,6 @@
 """The result of every estimator."""
 
+import math
 from dataclasses import dataclass, replace
 
 
@@ -18,6 +19,11 @@ class Estimate:
     @staticmethod
     def missing(reason: str) -> "Estimate":
         return Estimate(None, reason=reason)
+
+    @property
+    def half_width(self) -> float:
+        """How far the interval reaches above the estimate, or NaN. Below, it may be cut off at 0."""
+        return math.nan if self.bits is None or self.high is None else self.high - self.bits
 
     def noting(self, note: str) -> "Estimate":
         return replace(self, note=" ".join(filter(None, (self.note, note))))

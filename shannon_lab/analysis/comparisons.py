@@ -1,0 +1,98 @@
+"""Two conditions side by side, paired on the symbols and the subjects that they share."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from shannon_lab.analysis.conditions import Condition, Symbols
+from shannon_lab.analysis.findings import Comparison
+from shannon_lab.analysis.sample import Sample, in_common_numbers, own_losses
+from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.entropy.intervals import Labels, clustered_mean, half_width, numbered, text_clusters
+from shannon_lab.games.task import Direction
+
+_FEWEST_SYMBOLS = 20
+_ALL_PAIRS_UP_TO = 4
+
+
+def usual_pairs(samples: Mapping[int, Sample]) -> list[tuple[int, int]]:
+    """The conditions worth comparing unasked. Among many, each meets the first that suits and its own reverse."""
+    pairs: list[tuple[int, int]] = []
+    for first, second in itertools.combinations(samples, 2):
+        a, b = samples[first].condition, samples[second].condition
+        if _mirrored(a, b):
+            pairs.append((second, first) if a.rules.reverse else (first, second))
+        elif (len(samples) <= _ALL_PAIRS_UP_TO or all(second != met for _, met in pairs)) and _related(a, b):
+            pairs.append((first, second))
+    return pairs
+
+
+def compare(samples: Mapping[int, Sample], first: int, second: int) -> Comparison:
+    """The difference in `upper` or in the mean loss. Clusters span both conditions, so what they share cancels."""
+    pair = (samples[first], samples[second])
+    forward_first = _mirrored(*(sample.condition for sample in pair)) and pair[1].condition.rules.reverse
+    parts = in_common_numbers(pair)
+    symbols, side = np.concatenate(parts), np.repeat((0, 1), [len(part) for part in parts])
+    place = numbered(symbols["passage"], symbols["position"])
+    on_symbols, shared = _overlap(place, side)
+    if on_symbols:
+        symbols, side, place = symbols[shared], side[shared], place[shared]
+    paired_on = ["symbols"] * on_symbols + ["subjects"] * _overlap(symbols["subject"], side)[0]
+    figures = _figures(pair, symbols, side, place, on_symbols)
+    return Comparison(first, second, "direction" if forward_first else "conditions", paired_on, *figures)
+
+
+def _figures(
+    pair: tuple[Sample, Sample], symbols: Symbols, side: Labels, place: Labels, on_symbols: bool
+) -> tuple[Estimate, Estimate, Estimate]:
+    own = [side == 0, side == 1]
+    if min(len(np.unique(place[rows])) for rows in own) < _FEWEST_SYMBOLS:
+        missing = Estimate.missing(
+            f"Too little data: each condition needs {_FEWEST_SYMBOLS} distinct symbols."
+        )
+        return missing, missing, missing
+    text = text_clusters(symbols["passage"], symbols["position"], None if on_symbols else side)
+    # Paired on symbols, each counts once on either side, or the sides would weigh the text differently.
+    cell, subject = numbered(side, place), symbols["subject"]
+    weights = 1 / np.bincount(cell)[cell] if on_symbols else np.ones(len(side))
+    weights /= np.bincount(side, weights)[side]
+    terms = np.concatenate(
+        [own_losses(symbols[rows], s.condition.rules) for rows, s in zip(own, pair, strict=True)]
+    )
+    a, b = (clustered_mean(terms[rows], text[rows], subject[rows], weights=weights[rows]) for rows in own)
+    if a.bits is None or b.bits is None:
+        return a, b, Estimate.missing(a.reason or b.reason)
+
+    several = all(np.ptp(subject[rows]) for rows in own)
+    residuals = weights * np.where(side, terms - b.bits, a.bits - terms)
+    gap, half = b.bits - a.bits, half_width(residuals, weights, text, subject if several else None, side=side)
+    difference = Estimate(
+        gap, gap - half, gap + half, note="" if several else "Speaks for these subjects alone."
+    )
+    if _overlap(numbered(place, subject), side)[1].any():
+        difference = difference.noting(
+            "Some subjects played the same symbols in both, and knew them the second time."
+        )
+    return a, b, difference
+
+
+def _overlap(labels: Labels, side: Labels) -> tuple[bool, np.typing.NDArray[np.bool_]]:
+    """Whether half or more of the smaller side's labels occur on both, and which entries have such a label."""
+    on_each = [np.bincount(labels[side == number], minlength=labels.max() + 1) > 0 for number in (0, 1)]
+    both = on_each[0] & on_each[1]
+    return bool(2 * both.sum() >= min(seen.sum() for seen in on_each)), both[labels]
+
+
+def _mirrored(a: Condition, b: Condition) -> bool:
+    unturned = [replace(c.rules, direction=Direction.FORWARD, label="") for c in (a, b)]
+    return a.rules.reverse != b.rules.reverse and unturned[0] == unturned[1] and _related(a, b)
+
+
+def _related(a: Condition, b: Condition) -> bool:
+    if a.simulated != b.simulated or a.rules.alphabet != b.rules.alphabet:
+        return False
+    return a.study.name == b.study.name or not {p.hash for p in a.passages}.isdisjoint(
+        p.hash for p in b.passages
+    )

@@ -1,0 +1,137 @@
+"""One case for each guess, with the inputs from which its chance of being right is predicted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.conditions import Condition
+from shannon_lab.analysis.guess_history import GuessHistory
+from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.entropy.intervals import Floats, Labels
+from shannon_lab.entropy.logistic import Design
+from shannon_lab.text.alphabet import SPACE
+
+# Prior standard deviations of the coefficients, in log-odds.
+_FREE, _WIDE, _NARROW = 3.0, 1.0, 0.4
+_DEPTH_BANDS = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 5), (6, 7))
+_LONGEST_ODDS = 12.0
+_ROUNDING = 1e-9
+
+Input = tuple[float, NDArray[np.number | np.bool_]]
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """The guesses made on some symbols."""
+
+    symbol: Labels
+    """Which of those symbols each guess was for."""
+    hit: NDArray[np.bool_]
+    forced: NDArray[np.bool_]
+    """Whether it named the only symbol left."""
+    offset: NDArray[np.float32]
+    """Its log-odds before anything is fitted: by chance, or by the model."""
+    inputs: Design
+    prior_sd: Floats
+    rest: Floats
+    """For each symbol, the share of what was left that goes to the true one if it stayed unsolved."""
+
+
+def guesses_on(
+    condition: Condition, history: GuessHistory, rows: Labels, model: ModelView | None, *, skilled: bool
+) -> Guesses:
+    """Unless the guessers are `skilled`, only the guess number is used.
+
+    From aimless guesses the other inputs would learn where spaces fall, or mend the model, and credit the people.
+    """
+    size, made = len(condition.rules.alphabet), condition.symbols["guesses"][rows]
+    symbol, starts = np.repeat(np.arange(len(rows)), made), np.cumsum(made) - made
+    row, tried = rows[symbol], np.arange(len(symbol)) - starts[symbol]
+    hit = (tried == made[symbol] - 1) & condition.symbols["hit"][row]
+    named = history.named[row]
+    response = history.first_response[row] + tried * named
+
+    def before(values: NDArray[np.float64 | np.bool_]) -> Floats:
+        """The sum over the earlier guesses at the same symbol."""
+        earlier: Floats = np.cumsum(values, dtype=np.float64) - values
+        earlier -= earlier[starts][symbol]
+        return earlier
+
+    first, depth = tried == 0, history.depth[row]
+    offset = -np.log(np.maximum(size - 1 - tried, 1))
+    rest = 1 / np.maximum(size - made, 1)
+    inputs = _guess_number(tried)
+    if skilled:
+        space = (condition.responses["symbol"][response] == ord(SPACE)) & named
+        inputs += _subject(history, row, first, history.pace[response])
+        inputs += _place_in_word(depth, tried, space, before(space) > 0)
+        inputs += _on_each(first, _WIDE, ~named)
+    if model is not None:
+        share = model.on_named[response] * named
+        others = np.maximum(1 - before(share) - share, 0) + _ROUNDING
+        odds = np.clip(np.log(np.maximum(share, _ROUNDING) / others), -_LONGEST_ODDS, _LONGEST_ODDS)
+        offset = np.where(named, odds, offset)
+        rest = np.where(history.named[rows], model.on_truth[rows] / others[starts + made - 1], rest)
+        if skilled:
+            inputs += _model(model.on_favourite[row], share, odds * named, first, depth, named)
+    design = np.empty((len(inputs), len(row)), np.float32)
+    for line, (_, values) in zip(design, inputs, strict=True):
+        line[:] = values
+    prior_sd = np.array([sd for sd, _ in inputs])
+    return Guesses(symbol, hit, tried == size - 1, offset.astype(np.float32), design, prior_sd, rest)
+
+
+def _on_each(first: NDArray[np.bool_], sd: float, *values: NDArray[np.number | np.bool_]) -> list[Input]:
+    """Each value's effect, and how that differs for the first guess."""
+    return [part for value in values for part in ((sd, value), (_NARROW, value * first))]
+
+
+def _guess_number(tried: Labels) -> list[Input]:
+    log_number = np.log1p(tried, dtype=np.float32)
+    return [
+        (_FREE, np.ones(len(tried), np.bool_)),
+        (_FREE, tried == 0),
+        (_WIDE, log_number),
+        (_NARROW, log_number**2 / 3),
+        (_NARROW, tried == 1),
+    ]
+
+
+def _subject(
+    history: GuessHistory, row: Labels, first: NDArray[np.bool_], pace: NDArray[np.float32]
+) -> list[Input]:
+    return _on_each(first, _NARROW, *history.recent[:, row], *history.record[:, row], pace)
+
+
+def _place_in_word(
+    depth: Labels, tried: Labels, space: NDArray[np.bool_], space_missed: NDArray[np.bool_]
+) -> list[Input]:
+    first, log_depth = tried == 0, np.log1p(depth, dtype=np.float32) - 1
+    bands = [(low <= depth) & (depth <= high) for low, high in _DEPTH_BANDS]
+    return [
+        *_on_each(first, _WIDE, log_depth, bands[0], space),
+        *_on_each(first, _NARROW, *bands[1:]),
+        (_NARROW, log_depth * np.log1p(tried, dtype=np.float32)),
+        (_WIDE, space * log_depth),
+        (_FREE, space & bands[0]),
+        *((_NARROW, space & band) for band in bands[1:4]),
+        (_NARROW, space_missed),
+    ]
+
+
+def _model(
+    favourite: Floats,
+    share: Floats,
+    odds: Floats,
+    first: NDArray[np.bool_],
+    depth: Labels,
+    named: NDArray[np.bool_],
+) -> list[Input]:
+    """The model's opinion of the guess, and how sure it is of the symbol, which tells of no guess."""
+    sureness = np.minimum(np.log(favourite / (1 - favourite + _ROUNDING)), _LONGEST_ODDS) / 2
+    return [
+        *_on_each(first, _NARROW, odds, np.maximum(odds, 0), share == favourite, sureness, sureness * ~named),
+        (_NARROW, odds * (depth == 0)),
+        (_NARROW, np.maximum(-3 - odds, 0)),
+    ]

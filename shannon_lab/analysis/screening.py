@@ -1,0 +1,82 @@
+"""What the estimates leave out: excluded sessions, subjects who had the text, and symbols met twice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.conditions import Condition, first_of_each
+from shannon_lab.analysis.findings import Omission
+from shannon_lab.entropy.committee import losses_of
+from shannon_lab.entropy.intervals import label_of_each, numbered
+
+FEWEST_SYMBOLS = 40
+FIRST_GUESS_SHARE = 0.95
+GAMBLING_BITS = 0.35
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """`repeated` has an entry for each of the condition's symbols, and the other masks one for each session."""
+
+    condition: Condition
+    excluded: Mask
+    flagged: Mask
+    left_out: Mask
+    """The flagged sessions, unless they are half or more of those not excluded: then the text is easy."""
+    repeated: Mask
+
+    def rows(self, *, flagged: bool = False, excluded: bool = False) -> NDArray[np.intp]:
+        """The symbols to estimate from. The options let the flagged or the excluded sessions back in."""
+        out = (self.left_out & (not flagged)) | (self.excluded & (not excluded))
+        return np.flatnonzero(~out[self.condition.symbols["session"]] & ~self.repeated)
+
+    def omissions(self) -> list[Omission]:
+        condition, session = self.condition, self.condition.symbols["session"]
+        played, repeats = np.bincount(session), np.bincount(session, self.repeated).astype(int)
+        found = []
+        for number in np.flatnonzero(self.excluded | self.left_out | (repeats > 0)):
+            record = condition.sessions[number]
+            who = (record.subject.name, record.uuid, record.task.passage.name)
+            if self.excluded[number]:
+                reason = "; ".join(ground.reason for ground in condition.exclusions[record.id])
+                found.append(Omission(*who, int(played[number]), "excluded", reason))
+            elif self.left_out[number]:
+                reason = "so good that the subject probably had the text"
+                found.append(Omission(*who, int(played[number]), "flagged", reason))
+            else:
+                reason = "the subject had played these symbols before"
+                found.append(Omission(*who, int(repeats[number]), "repeated", reason))
+        return found
+
+
+def screen(condition: Condition) -> Screening:
+    symbols = condition.symbols
+    excluded = np.array([session.id in condition.exclusions for session in condition.sessions])
+    flagged = flagged_sessions(condition)
+    rare = 2 * (flagged & ~excluded).sum() < (~excluded).sum()
+    meeting = numbered(numbered(symbols["subject"], symbols["passage"]), symbols["position"])
+    repeated = np.ones(len(symbols), np.bool_)
+    repeated[first_of_each(meeting)] = False
+    return Screening(condition, excluded, flagged, flagged & rare, repeated)
+
+
+def flagged_sessions(condition: Condition) -> Mask:
+    """Sessions that are too good. A subject with none long enough to judge is judged on all of them together."""
+    symbols = condition.symbols
+    session = symbols["session"]
+    subject, played = label_of_each(session, symbols["subject"]), np.bincount(session)
+    has_long = np.bincount(subject, played >= FEWEST_SYMBOLS)[subject] > 0
+    unit = np.where(has_long, np.arange(len(played)), len(played) + subject)
+
+    def total(values: NDArray[np.float64] | Mask) -> NDArray[np.number]:
+        return np.bincount(unit, np.bincount(session, values))[unit]
+
+    judged = np.bincount(unit, played)[unit]
+    if condition.rules.game.has_capital:
+        too_good = total(losses_of(symbols["probability"])) / judged < GAMBLING_BITS
+    else:
+        too_good = total(symbols["hit"] & (symbols["guesses"] == 1)) / judged >= FIRST_GUESS_SHARE
+    flagged: Mask = too_good & (judged >= FEWEST_SYMBOLS)
+    return flagged

@@ -1,0 +1,97 @@
+"""From the symbols played to the whole text, with a model as the yardstick of how hard they were."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from shannon_lab.analysis.conditions import context_lengths
+from shannon_lab.analysis.findings import WholeText
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.analysis.sample import Sample
+from shannon_lab.entropy.committee import losses_of
+from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.entropy.intervals import Floats, bits_within, clustered_mean
+from shannon_lab.games.task import ContextRule, Span, Task
+from shannon_lab.progress import Track, untracked
+
+_FEWEST_PLACES = 40
+_MOST_PLACES = 20_000
+_LARGEST_SHARE_PLAYED = 0.25
+_LONGEST_LEAD_IN = 500
+_DRAWN_SYMBOLS = 8_000
+_DRAWN_SPANS = (40, 400)
+
+
+def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track = untracked) -> WholeText:
+    """Subtract c × (model on the played symbols - model on the whole text) from the mean of `terms`.
+
+    `terms` has the people's loss on each distinct symbol, and c is its slope on the model's. The whole text's
+    figure comes from spans at random places with the played spans' lengths and lead-ins, so that what an adaptive
+    model learns on the way cancels.
+    """
+    if reason := _unsuitable(sample, terms):
+        return WholeText(Estimate.missing(reason))
+    runs = _played_runs(sample)
+    played = np.concatenate([_model_bits(predictor, task) for task in track(runs, "Scoring the played text")])
+    lengths = np.array([task.length for task in runs])
+    rng = np.random.default_rng(0)
+    count = int(np.clip(_DRAWN_SYMBOLS * len(runs) // lengths.sum(), *_DRAWN_SPANS))
+    # Evenly through the runs, so that each passage counts as much as it was played.
+    chosen = np.arange(max(count, min(len(runs), _DRAWN_SPANS[1])))
+    moved = [_moved(runs[n], rng) for n in (chosen * len(runs) // len(chosen)).tolist()]
+    drawn = [_model_bits(predictor, task) for task in track(moved, "Scoring the whole text")]
+    on_text = clustered_mean(np.concatenate(drawn), np.repeat(chosen, [len(bits) for bits in drawn]))
+
+    (variance, covariance), (_, own_variance) = np.cov(played, terms).tolist()
+    if min(variance, own_variance) < 1e-12:
+        return WholeText(Estimate.missing("The losses do not vary, so the model is no yardstick for them."))
+    slope = covariance / variance
+    assert on_text.bits is not None
+    corrected = clustered_mean(terms - slope * (played - on_text.bits), sample.place_text)
+    assert corrected.bits is not None
+    half = math.hypot(corrected.half_width, slope * on_text.half_width)
+    correlation = covariance / math.sqrt(variance * own_variance)
+    estimate = bits_within(max(corrected.bits, 0.0), half)
+    return WholeText(estimate, predictor.name, float(played.mean()), on_text.bits, slope, correlation)
+
+
+def _unsuitable(sample: Sample, terms: Floats) -> str:
+    condition, places = sample.condition, len(sample.places)
+    lengths = np.array([len(passage.folded(condition.rules.alphabet)) for passage in condition.passages])
+    if places < _FEWEST_PLACES:
+        return f"Too little data: it takes {_FEWEST_PLACES} distinct symbols."
+    if places > min(_MOST_PLACES, _LARGEST_SHARE_PLAYED * lengths[np.unique(sample.places["passage"])].sum()):
+        return "So much of the text was played that it needs no correction."
+    return "" if np.isfinite(terms).all() else "The capital was lost."
+
+
+def _played_runs(sample: Sample) -> list[Task]:
+    """Each run of neighbouring distinct symbols, in play order, as a task that may be moved about its passage."""
+    condition, places = sample.condition, sample.places
+    rules, position = condition.rules, places["position"]
+    shown = sample.at_each_place(context_lengths(condition)[sample.rows].astype(np.float64))
+    apart = (np.diff(places["passage"]) != 0) | (abs(np.diff(position)) != 1) | (np.diff(shown) < 0)
+    starts = np.flatnonzero(np.concatenate(([True], apart))).tolist()
+    runs = []
+    for start, stop in zip(starts, [*starts[1:], len(places)], strict=True):
+        task = condition.sessions[places["session"][start]].task
+        span = Span(int(position[start:stop].min()), int(position[start:stop].max()) + 1)
+        # A long lead-in would leave the span nowhere else to go.
+        lead_in = min(int(shown[start]), _LONGEST_LEAD_IN, (len(task.folded) - (stop - start)) // 4)
+        context = (
+            rules.context if rules.context.extent == "window" else ContextRule("snippet", lead_in, False)
+        )
+        runs.append(Task(replace(rules, context=context), task.passage, (span,)))
+    return runs
+
+
+def _moved(task: Task, rng: np.random.Generator) -> Task:
+    room = len(task.folded) - task.length
+    lead_in = min(task.rules.context.size, room)
+    start = int(rng.integers(room - lead_in + 1)) + (0 if task.rules.reverse else lead_in)
+    return replace(task, spans=(Span(start, start + task.length),))
+
+
+def _model_bits(predictor: Predictor, task: Task) -> Floats:
+    return losses_of(predictor.task_scores(task, np.array(task.positions(task.spans[0])))["probability"])
