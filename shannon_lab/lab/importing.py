@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
-from shannon_lab.lab.log_judging import judge_session
+from shannon_lab.lab.log_judging import check_alignment, judge_session
 from shannon_lab.lab.log_reading import LoggedSession, read_log
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
@@ -88,6 +88,7 @@ def check_log(
     sessions = []
     with _collector_paused():
         read = read_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
+        check_alignment(log, read)
         for session in track(read, "Checking"):
             sessions.append(CheckedSession(session, *judge_session(log, session, skipped)))
             session.moves.clear()

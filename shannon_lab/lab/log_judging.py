@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -18,6 +19,7 @@ AFTER_THE_ANSWER = "came after the right symbol had been told"
 REPEATED = "repeated a wrong guess"
 _SUMMARIES = (MoveKind.RANK, MoveKind.PROBABILITY)
 _CHECK_THE_PASSAGE = "Positions count from 0 in the folded text; check the passage and its language."
+_FEWEST_TO_ALIGN, _ENOUGH_TO_ALIGN = 20, 10_000
 _position = attrgetter("position")
 
 
@@ -58,6 +60,26 @@ def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> t
             responses.append(Response(outcome, rt_ms, at_ms))
             told = position if outcome.settled else None
     return task, responses
+
+
+def check_alignment(log: Path, sessions: Iterable[LoggedSession]) -> None:
+    """Refuse guesses whose positions are off by one: each would be a miss, and the estimate far too high."""
+    found: Counter[int] = Counter()
+    asked = 0
+    for session in sessions:
+        text = session.passage.folded(session.rules.alphabet).text
+        last_named = {m.position: m.move.symbol for m in session.moves.get(None, ()) if m.move.symbol}
+        for shift in (-1, 0, 1):
+            found[shift] += sum(text[p + shift : p + shift + 1] == s for p, s in last_named.items())
+        if (asked := asked + len(last_named)) > _ENOUGH_TO_ALIGN:
+            break
+    for shift, remedy in ((-1, "Subtract 1 from"), (1, "Add 1 to")):
+        if asked >= _FEWEST_TO_ALIGN and found[shift] > asked / 2 and found[shift] > 4 * found[0]:
+            raise LabError(
+                f"{log}: the last guess is right at {found[0]} of {asked} positions, but would be at "
+                f"{found[shift]} if they were moved by one. Positions count from 0 in the folded text. "
+                f"{remedy} each."
+            )
 
 
 def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:

@@ -59,7 +59,9 @@ class Row:
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
-            raise self.error(f"{column} is {written!r}, which is not a number. Write it like 12 or 0.25.")
+            raise self.error(
+                f"{column} is {written!r}, which is not a plain number. Write it like 1200 or 0.25."
+            )
         return value / 100 if written.endswith("%") else value
 
     def integer(self, column: str) -> int:

@@ -89,3 +89,8 @@ def test_a_missing_file(cli):
 def test_line_numbers_hold_in_a_long_file(cli, files):
     log = f"{HEAD},rank,notes\n" + f"ann,cat,0,1,{'x' * 300}\n" * 2000 + "ann,cat,x,1,\n"
     assert "log.csv, line 2002" in cli.refusal(*files(log))
+
+
+def test_guesses_counted_from_one(cli, files):
+    rows = "".join(f"ann,cat,{n},{symbol}\n" for n, symbol in enumerate("the_cat_sat_on_the_mat", 1))
+    assert "Subtract 1 from each" in cli.refusal(*files(f"{HEAD},symbol\n{rows}"))
