@@ -7,13 +7,8 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, first_of_each
 from shannon_lab.analysis.findings import Omission
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.intervals import label_of_each, numbered
-
-FEWEST_SYMBOLS = 40
-FIRST_GUESS_SHARE = 0.95
-GAMBLING_BITS = 0.35
-Mask = NDArray[np.bool_]
+from shannon_lab.analysis.flagging import Mask, flagged_sessions
+from shannon_lab.entropy.intervals import numbered
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,23 +55,3 @@ def screen(condition: Condition) -> Screening:
     repeated = np.ones(len(symbols), np.bool_)
     repeated[first_of_each(meeting)] = False
     return Screening(condition, excluded, flagged, flagged & rare, repeated)
-
-
-def flagged_sessions(condition: Condition) -> Mask:
-    """Sessions that are too good. A subject with none long enough to judge is judged on all of them together."""
-    symbols = condition.symbols
-    session = symbols["session"]
-    subject, played = label_of_each(session, symbols["subject"]), np.bincount(session)
-    has_long = np.bincount(subject, played >= FEWEST_SYMBOLS)[subject] > 0
-    unit = np.where(has_long, np.arange(len(played)), len(played) + subject)
-
-    def total(values: NDArray[np.float64] | Mask) -> NDArray[np.number]:
-        return np.bincount(unit, np.bincount(session, values))[unit]
-
-    judged = np.bincount(unit, played)[unit]
-    if condition.rules.game.has_capital:
-        too_good = total(losses_of(symbols["probability"])) / judged < GAMBLING_BITS
-    else:
-        too_good = total(symbols["hit"] & (symbols["guesses"] == 1)) / judged >= FIRST_GUESS_SHARE
-    flagged: Mask = too_good & (judged >= FEWEST_SYMBOLS)
-    return flagged
