@@ -3,11 +3,13 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+
+from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
     from shannon_lab.lab.joining import Design
@@ -29,6 +31,12 @@ SubjectName = Annotated[str | None, typer.Option(metavar="NAME", help="Who is pl
 class PlayFlags:
     """What is to be played, for `play`, `serve` and `simulate`."""
 
+    study: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[STUDY.toml]", help="A study file, in place of the options up to --feedback."
+        ),
+    ] = None
     game: Annotated[Literal["guess", "once", "gamble", "spread"], typer.Option(help="The game.")] = "guess"
     passage: Annotated[
         str | None,
@@ -54,26 +62,54 @@ class PlayFlags:
         ),
     ] = "all"
     aids: Annotated[bool, typer.Option(help="Offer Shannon's letter tables and dictionary.")] = True
+    feedback: Annotated[
+        str,
+        typer.Option(metavar="MODEL", show_default=False, help="Show this model's score after each symbol."),
+    ] = ""
+    typed: tuple[str, ...] = field(default=(), compare=False)
+    """The options that were on the command line, whether or not they differ from the default."""
 
     def design(self, db: Path) -> "Design":
-        """Check the flags. Nothing is written, so a bad command leaves no database behind."""
-        from shannon_lab.lab.free_play import free_play
+        """Check the flags or the study file. Nothing is written, so a bad command leaves no database behind."""
         from shannon_lab.store.database import Database
 
+        options = {name: value for name, value in asdict(self).items() if name not in ("study", "typed")}
         with Database.or_empty(db) as database:
-            return free_play(database, **asdict(self))
+            if self.study is None:
+                from shannon_lab.lab.free_play import free_play
+
+                design = free_play(database, **options)
+                if self.feedback:
+                    from shannon_lab.models.loading import check_model_name
+
+                    check_model_name(self.feedback)
+                return design
+            clashing = [
+                f"--{n}" for n, value in options.items() if n in self.typed or value != getattr(PlayFlags, n)
+            ]
+            if clashing:
+                raise LabError(
+                    f"{self.study} says what is played, so {', '.join(clashing)} would have no effect. "
+                    "Set it in the study file, or leave the file out."
+                )
+            from shannon_lab.lab.study_file import load_study
+
+            return load_study(database, self.study)
 
 
 def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the fields of `PlayFlags` as options, and hand them to it as its parameter `flags`."""
-    shared = inspect.signature(PlayFlags).parameters
+    shared = {name: p for name, p in inspect.signature(PlayFlags).parameters.items() if name != "typed"}
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
 
     @functools.wraps(command)
-    def wrapper(**given: Any) -> None:
-        command(flags=PlayFlags(**{name: given.pop(name) for name in shared}), **given)
+    def wrapper(command_line: typer.Context, **given: Any) -> None:
+        sources = {name: command_line.get_parameter_source(name) for name in shared}
+        typed = tuple(name for name, source in sources.items() if source and source.name == "COMMANDLINE")
+        command(flags=PlayFlags(**{name: given.pop(name) for name in shared}, typed=typed), **given)
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
+    context = inspect.Parameter("command_line", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (context, *shared.values(), *own)]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
     return wrapper

@@ -1,67 +1,67 @@
 """The ways into a visit: as a new or returning subject, or by its token."""
 
-import unicodedata
 import uuid
-from dataclasses import dataclass
 
-from shannon_lab.errors import LabError
+from shannon_lab.lab.designs import About, Design, StudyClosedError, StudyDesign, about, version_notice
+from shannon_lab.lab.entrants import (
+    LONGEST_NAME,
+    Entrant,
+    checked_entrant,
+    known_subject,
+    new_subject,
+    register,
+    subject_name,
+)
 from shannon_lab.lab.free_play import STUDY_NAME, FreePlay
 from shannon_lab.lab.session import Session
 from shannon_lab.lab.visit import Visit
+from shannon_lab.lab.waiting import waiting_with_token
 from shannon_lab.store.database import Database
 from shannon_lab.store.sessions import Origin, create_session, sessions_of_visit
 from shannon_lab.store.studies import save_study
-from shannon_lab.store.subjects import Subject, returning_subject, save_subject
+from shannon_lab.store.subjects import returning_subject
 from shannon_lab.store.visits import VisitRecord, create_visit, visit_with_token, visits_of
 
-# The faces may not import the store, so they take these two from here.
-__all__ = ["Database", "Design", "Entrant", "Origin", "join", "open_visit", "past_visits"]
-
-Design = FreePlay
-LONGEST_NAME = 80
-
-
-@dataclass(frozen=True)
-class Entrant:
-    """Someone at the door."""
-
-    name: str | None = None
-    """Without one, the subject is new and gets a name made up of random digits."""
-    origin: Origin = Origin.PROGRAM
-    simulated: bool = False
-    trusted: bool = True
-    """Whether the name alone may reopen that subject's visit. Over a network it may not."""
+# The faces may not import the store, and need no other module to let a subject in.
+__all__ = [
+    "LONGEST_NAME",
+    "About",
+    "Database",
+    "Design",
+    "Entrant",
+    "Origin",
+    "StudyClosedError",
+    "about",
+    "join",
+    "open_visit",
+    "past_visits",
+    "subject_name",
+    "version_notice",
+]
 
 
 def join(db: Database, design: Design, entrant: Entrant | str | None = None) -> Visit:
     """Resume the subject's visit under this design, or start one.
 
-    After a finished game, free play goes on to unseen text; with a fixed start it gives the finished visit back.
+    After a finished game, free play goes on to unseen text; with a fixed start it gives the finished visit back,
+    as a study does. Raises `StudyClosedError` where a study takes nobody new.
     """
     entrant = entrant if isinstance(entrant, Entrant) else Entrant(entrant)
-    name = subject_name(entrant.name or "")
-    with db.transaction():
-        known = returning_subject(db, name, simulated=entrant.simulated) if name and entrant.trusted else None
-        earlier = (
-            [visit for visit in visits_of(db, known) if visit.request == design.request] if known else []
-        )
-        if earlier and (earlier[0].finished_ms is None or design.start is not None or entrant.simulated):
-            return _visit(db, earlier[0])
-        key = str(uuid.uuid4())
-        subject = known or Subject(key, name or f"anon-{key[:8]}", entrant.simulated)
-        task = design.task_for(db, None if entrant.simulated else known)
-        study = save_study(db, STUDY_NAME)
-        save_subject(db, subject)
-        record = create_visit(db, subject, study, design.request)
-        session = create_session(
-            db, str(uuid.uuid4()), subject, study, task, origin=entrant.origin, visit=record.uuid
-        )
-        return Visit(db, record, [Session(db, session)])
+    if isinstance(design, StudyDesign):
+        from shannon_lab.lab.study_visit import join_study  # Free play never pays for pydantic.
+
+        return join_study(db, design, checked_entrant(entrant, design.study.online.recruiter))
+    return _join_free_play(db, design, checked_entrant(entrant, None))
 
 
 def open_visit(db: Database, token: str) -> Visit | None:
-    record = visit_with_token(db, token)
-    return _visit(db, record) if record else None
+    if record := visit_with_token(db, token):
+        return _visit(db, record)
+    if waiting := waiting_with_token(db, token):
+        from shannon_lab.lab.study_visit import at_the_door
+
+        return at_the_door(db, waiting)
+    return None
 
 
 def past_visits(db: Database, name: str) -> list[Visit]:
@@ -70,12 +70,27 @@ def past_visits(db: Database, name: str) -> list[Visit]:
     return [_visit(db, record) for record in visits_of(db, subject)] if subject else []
 
 
-def subject_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", typed).strip()
-    if len(name) > LONGEST_NAME or any(unicodedata.category(c) == "Cs" or c == "\0" for c in name):
-        raise LabError(f"A subject's name is plain text of {LONGEST_NAME} characters at most.")
-    return name
+def _join_free_play(db: Database, design: FreePlay, entrant: Entrant) -> Visit:
+    with db.transaction():
+        known = known_subject(db, entrant, STUDY_NAME)
+        earlier = [v for v in visits_of(db, known) if v.request == design.request] if known else []
+        repeats = design.start is not None or entrant.simulated or entrant.external_id
+        if earlier and not entrant.fresh and (earlier[0].finished_ms is None or repeats):
+            return _visit(db, earlier[0])
+        subject = known or new_subject(entrant)
+        task = design.task_for(db, None if entrant.simulated else known)
+        study = save_study(db, STUDY_NAME)
+        register(db, entrant, subject)
+        record = create_visit(db, subject, study, design.request, pilot=entrant.pilot)
+        session = create_session(
+            db, str(uuid.uuid4()), subject, study, task, origin=entrant.origin, visit=record.uuid
+        )
+        return Visit(db, record, [Session(db, session)])
 
 
 def _visit(db: Database, record: VisitRecord) -> Visit:
-    return Visit(db, record, [Session(db, session) for session in sessions_of_visit(db, record.uuid)])
+    if record.list_number is None:
+        return Visit(db, record, [Session(db, session) for session in sessions_of_visit(db, record.uuid)])
+    from shannon_lab.lab.study_visit import StudyVisit, way_of
+
+    return StudyVisit(db, record, way_of(db, record))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
 from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.pages import Page
+from shannon_lab.games.study.answers import Answers
 from shannon_lab.games.view import GameView
 from shannon_lab.lab.session import Session
 from shannon_lab.store.database import Database
@@ -14,6 +15,8 @@ from shannon_lab.text.strings import Strings
 
 Step = Page | Session
 LONGEST_ANSWER = 2000
+STOPPED = "stopped"
+"""Stands among the answers of a visit whose games were ended from outside."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class VisitView:
     part: int
     """Which of the visit's sessions is in play or comes next, from 1."""
     parts: int
+    completion_code: str | None = None
+    redirect_url: str | None = None
+    """This and the code are given only once the visit's last change is committed."""
 
 
 class Visit:
@@ -45,10 +51,10 @@ class Visit:
     ) -> None:
         self.db = db
         self.record = record
-        self.steps = steps
         self.sessions = [step for step in steps if isinstance(step, Session)]
         self.strings = strings or Strings()
-        self.answers = load_answers(db, record.uuid)
+        self._steps = steps
+        self._take_answers(load_answers(db, record.uuid))
 
     @property
     def token(self) -> str:
@@ -61,7 +67,16 @@ class Visit:
     @property
     def step(self) -> Step | None:
         """The first step not yet completed."""
-        return next((step for step in self.steps if not self._completed(step)), None)
+        while self._at < len(self.steps):
+            if not self._completed(step := self.steps[self._at]):
+                return step
+            self._at += 1
+        return None
+
+    @property
+    def stored(self) -> bool:
+        """False until the subject has consented. Till then the database knows nothing of them."""
+        return True
 
     @property
     def shows_results(self) -> bool:
@@ -70,8 +85,8 @@ class Visit:
 
     def view(self) -> VisitView:
         step = self.step
-        finished = sum(map(self._completed, self.sessions))
-        shown = self.sessions[-1] if step is None else step
+        finished = sum(session.game.done for session in self.sessions)
+        shown = step or next((s for s in reversed(self.sessions) if s.seq or s is self.sessions[0]), None)
         return VisitView(
             token=self.token,
             seq=self.seq,
@@ -89,7 +104,8 @@ class Visit:
         """
         with self.db.transaction():
             self.catch_up()
-            if 0 <= seq < self.seq:
+            next_seq = self.seq
+            if 0 <= seq < next_seq:
                 earlier = [outcome for session in self.sessions for outcome in session.outcomes][seq]
                 if earlier.move == move:
                     return earlier
@@ -98,7 +114,8 @@ class Visit:
                 raise OutOfStepError(
                     "No game is waiting for a response. Carry on from where things now stand."
                 )
-            outcome = session.write(seq - (self.seq - session.seq), move, rt_ms)
+            outcome = session.write(seq - (next_seq - session.seq), move, rt_ms)
+            self._show_life()
             if session is self.steps[-1] and session.ends_with(outcome):
                 finish_visit(self.db, self.record.uuid)
         session.take(outcome)
@@ -110,16 +127,17 @@ class Visit:
             self.catch_up()
             if page_key in self.answers:
                 return
-            page = self.step
-            if not isinstance(page, Page) or page.key != page_key:
-                raise OutOfStepError(
-                    "That page is not the present one. Carry on from where things now stand."
-                )
-            checked = _checked(page, answers)
-            save_answers(self.db, self.record.uuid, page.key, checked)
-            if page is self.steps[-1]:
-                finish_visit(self.db, self.record.uuid)
-        self.answers[page.key] = checked
+            given = self._save(page_key, self._checked(page_key, answers))
+        self._take_answers(given)
+
+    def stop_games(self) -> None:
+        """End play where it stands, as when a teacher stops the round. The closing pages still follow."""
+        with self.db.transaction():
+            self.catch_up()
+            if STOPPED in self.answers or all(session.game.done for session in self.sessions):
+                return
+            given = self._save(STOPPED, {"button": ""})
+        self._take_answers(given)
 
     def note(self, kind: str, detail: str = "") -> None:
         """Log something that is not a move, such as the use of an aid, in the session in play."""
@@ -131,22 +149,46 @@ class Visit:
         while (step := self.step) is not None:
             if isinstance(step, Session):
                 step.catch_up()
-            else:
-                self.answers = load_answers(self.db, self.record.uuid)
-            if not self._completed(step):
+            elif len(answers := load_answers(self.db, self.record.uuid)) > len(self.answers):
+                self._take_answers(answers)
+            if self.step is step:
                 return
 
-    def _completed(self, step: Step) -> bool:
-        return step.game.done if isinstance(step, Session) else step.key in self.answers
+    def _steps_after(self, answers: Answers) -> Sequence[Step]:
+        return () if STOPPED in answers else self._steps
 
+    def _show_life(self) -> None:
+        """Called within each transaction that stores something."""
 
-def _checked(page: Page, answers: Mapping[str, str]) -> dict[str, str]:
-    checked = {"button": answers.get("button", "")}
-    if checked["button"] not in (button.value for button in page.buttons):
-        raise IllegalMoveError("Press one of the page's buttons.")
-    for question in page.questions:
-        given = checked[question.key] = answers.get(question.key, "").strip()
-        offered = not question.choices or given in (choice.value for choice in question.choices)
-        if (question.required and not given) or (given and not offered) or len(given) > LONGEST_ANSWER:
-            raise IllegalMoveError(f"Please answer: {question.prompt}")
-    return checked
+    def _take_answers(self, answers: Answers) -> None:
+        self.answers, self.steps, self._at = answers, self._steps_after(answers), 0
+
+    def _save(self, page_key: str, given: Mapping[str, str]) -> Answers:
+        save_answers(self.db, self.record.uuid, page_key, given)
+        self._show_life()
+        answers = {**self.answers, page_key: given}
+        if all(self._completed(step, answers) for step in self._steps_after(answers)):
+            finish_visit(self.db, self.record.uuid)
+        return answers
+
+    def _completed(self, step: Step, answers: Answers | None = None) -> bool:
+        return step.game.done if isinstance(step, Session) else step.key in (answers or self.answers)
+
+    def _checked(self, page_key: str, answers: Mapping[str, str]) -> dict[str, str]:
+        page = self.step
+        if not isinstance(page, Page) or page.key != page_key:
+            raise OutOfStepError("That page is not the present one. Carry on from where things now stand.")
+        checked = {"button": answers.get("button", "")}
+        if checked["button"] not in (button.value for button in page.buttons):
+            raise IllegalMoveError("Press one of the page's buttons.")
+        for question in page.questions:
+            # A browser can send half of a surrogate pair, which SQLite cannot store.
+            given = checked[question.key] = (
+                answers.get(question.key, "").encode(errors="replace").decode().strip()
+            )
+            offered = not question.choices or given in (choice.value for choice in question.choices)
+            if (question.required and not given) or (given and not offered):
+                raise IllegalMoveError(self.strings("way.please_answer", question=question.prompt))
+            if len(given) > LONGEST_ANSWER:
+                raise IllegalMoveError(self.strings("way.too_long", number=LONGEST_ANSWER))
+        return checked

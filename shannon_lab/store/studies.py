@@ -46,6 +46,13 @@ def load_studies(db: Database) -> dict[str, StudyRecord]:
     return {row[0]: StudyRecord(*row) for row in rows}
 
 
+def study_versions(db: Database, name: str) -> list[str]:
+    """The hashes of a study's versions, oldest first."""
+    return [
+        key for (key,) in db.run("SELECT hash FROM studies WHERE name = ? ORDER BY created_ms, rowid", name)
+    ]
+
+
 def stored_study(db: Database, study_hash: str) -> "Study | None":
     """The study as it was frozen. Free play and imported logs have none."""
     return _thawed(db.value("SELECT definition FROM studies WHERE hash = ?", study_hash) or NO_DEFINITION)

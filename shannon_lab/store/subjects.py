@@ -31,3 +31,26 @@ def returning_subject(db: Database, name: str, *, simulated: bool = False) -> Su
 
 def withdrawn_subjects(db: Database) -> set[str]:
     return {uuid for (uuid,) in db.run("SELECT subject FROM tombstones")}
+
+
+def save_recruit(db: Database, subject: Subject, recruiter: str, external_id: str) -> None:
+    db.run("INSERT INTO recruits VALUES (?,?,?) ON CONFLICT DO NOTHING", subject.uuid, recruiter, external_id)
+
+
+def recruited_subject(
+    db: Database, recruiter: str, external_id: str, study_name: str | None
+) -> Subject | None:
+    """The subject with this recruiter's id: in one study, or in any."""
+    rows = db.run(
+        "SELECT subjects.uuid, subjects.name, simulated FROM recruits"
+        " CROSS JOIN subjects ON subjects.uuid = recruits.subject CROSS JOIN visits ON visits.subject = subjects.uuid"
+        " CROSS JOIN studies ON hash = study WHERE external_id = ?1 AND recruiter = ?2"
+        " AND (?3 IS NULL OR studies.name = ?3) ORDER BY started_ms LIMIT 1",
+        *(external_id, recruiter, study_name),
+    )
+    return next((Subject(uuid, name, bool(simulated)) for uuid, name, simulated in rows), None)
+
+
+def external_id_of(db: Database, subject: Subject) -> str | None:
+    found: str | None = db.value("SELECT external_id FROM recruits WHERE subject = ?", subject.uuid)
+    return found

@@ -9,8 +9,11 @@ from dataclasses import dataclass
 from shannon_lab.store.database import Database, Row, now_ms
 from shannon_lab.store.subjects import Subject
 
+SIMULATED = "simulated"
+"""The `request` of a simulated subject's visit to a study file. A person's is empty."""
 _SELECT = (
-    "SELECT visits.uuid, token, study, request, started_ms, finished_ms, subject, name, simulated"
+    "SELECT visits.uuid, token, study, request, started_ms, finished_ms, list_number, pilot,"
+    " subject, name, simulated"
     " FROM visits JOIN subjects ON subjects.uuid = subject"
 )
 
@@ -24,15 +27,53 @@ class VisitRecord:
     started_ms: int
     finished_ms: int | None
     subject: Subject
+    list_number: int | None = None
+    pilot: bool = False
 
 
-def create_visit(db: Database, subject: Subject, study: str, request: str = "") -> VisitRecord:
-    visit = VisitRecord(str(uuid.uuid4()), secrets.token_urlsafe(24), study, request, now_ms(), None, subject)
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def create_visit(
+    db: Database,
+    subject: Subject,
+    study: str,
+    request: str = "",
+    *,
+    token: str | None = None,
+    list_number: int | None = None,
+    pilot: bool = False,
+) -> VisitRecord:
+    visit = VisitRecord(
+        str(uuid.uuid4()), token or new_token(), study, request, now_ms(), None, subject, list_number, pilot
+    )
     db.run(
-        "INSERT INTO visits (uuid, token, subject, study, request, started_ms) VALUES (?,?,?,?,?,?)",
-        *(visit.uuid, visit.token, subject.uuid, study, request, visit.started_ms),
+        "INSERT INTO visits (uuid, token, subject, study, request, started_ms, active_ms, list_number, pilot)"
+        " VALUES (?1,?2,?3,?4,?5,?6,?6,?7,?8)",
+        *(visit.uuid, visit.token, subject.uuid, study, request, visit.started_ms, list_number, pilot),
     )
     return visit
+
+
+def mark_active(db: Database, visit: str) -> None:
+    db.run("UPDATE visits SET active_ms = ? WHERE uuid = ?", now_ms(), visit)
+
+
+def list_counts(
+    db: Database, study_name: str, *, pilot: bool, simulated: bool, active_since_ms: int
+) -> dict[int, tuple[int, int]]:
+    """For each list, over all versions of a study: the visits that hold a slot, and those ever begun.
+
+    Pilots and simulated subjects are counted among their own kind, so they take no subject's slot.
+    """
+    rows = db.run(
+        "SELECT list_number, count(*) FILTER (WHERE finished_ms IS NOT NULL OR active_ms >= ?), count(*)"
+        " FROM studies CROSS JOIN visits ON study = hash"
+        " WHERE name = ? AND pilot = ? AND list_number IS NOT NULL AND request = ? GROUP BY list_number",
+        *(active_since_ms, study_name, pilot, SIMULATED if simulated else ""),
+    )
+    return {number: (held, begun) for number, held, begun in rows}
 
 
 def finish_visit(db: Database, visit: str) -> None:
@@ -63,5 +104,6 @@ def load_answers(db: Database, visit: str) -> dict[str, dict[str, str]]:
 
 
 def _record(row: Row) -> VisitRecord:
-    *fields, subject, name, simulated = row
-    return VisitRecord(*fields, subject=Subject(subject, name, bool(simulated)))  # type: ignore[misc]
+    *fields, list_number, pilot, subject, name, simulated = row
+    person = Subject(subject, name, bool(simulated))
+    return VisitRecord(*fields, subject=person, list_number=list_number, pilot=bool(pilot))  # type: ignore[misc]

@@ -22,11 +22,14 @@ def simulate(
     """Play with simulated subjects of differing skill."""
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.lab import simulation
+    from shannon_lab.lab.joining import version_notice
     from shannon_lab.models.loading import DEFAULT_MODEL
     from shannon_lab.store.database import Database
 
     design = flags.design(db)
     with Database(db) as database:
+        if notice := version_notice(database, design):
+            say(notice)
         summary = simulation.simulate(
             database, design, subjects=subjects, seed=seed, model=model or DEFAULT_MODEL, track=track
         )

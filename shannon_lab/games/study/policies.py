@@ -17,7 +17,7 @@ class Recruitment(Table):
 
     open: bool = True
     max_subjects: Count | None = None
-    idle_minutes: Positive = 30
+    idle_minutes: Annotated[Positive, Field(ge=2)] = 30
     """An unfinished visit gives its slot back after this long without a response."""
 
 

@@ -71,7 +71,7 @@ CREATE TABLE visits (
     active_ms INTEGER
 ) STRICT;
 CREATE INDEX visits_by_subject ON visits (subject);
-CREATE INDEX visits_by_study ON visits (study, pilot, list_number, finished_ms, active_ms, subject);
+CREATE INDEX visits_by_study ON visits (study, pilot, request, list_number, finished_ms, active_ms);
 
 -- What a subject answered on a page that is not a game, as JSON.
 CREATE TABLE answers (

@@ -1,0 +1,114 @@
+"""From the text of a study file to a `Study`, with every problem named by its key."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from shannon_lab.errors import did_you_mean
+from shannon_lab.games.study.definition import Study
+
+Location = Sequence[str | int]
+_TOML_WORDS = {
+    "model_type": "It should be a table, headed by its name in [brackets].",
+    "dict_type": "It should be a table, headed by its name in [brackets].",
+    "tuple_type": "It should be a list: [a, b] for values, or tables each headed [[{key}]].",
+    "string_type": 'It should be text in "quotes".',
+    "int_type": "It should be a whole number, without quotes.",
+    "float_type": "It should be a number, without quotes.",
+    "bool_type": "It should be true or false.",
+    "bool_parsing": "It should be true or false.",
+    "missing": "This key is required.",
+}
+
+
+class Problem(NamedTuple):
+    key: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.message}"
+
+
+def key_at(*location: str | int) -> str:
+    """A key as its user counts: `blocks[1].game` is in the first block."""
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def parse_study(text: str) -> tuple[Study | None, list[Problem]]:
+    """Where there are problems, the study is what is left without them, so that it can be checked further."""
+    try:
+        fields = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        hint = 'Text needs straight "quotes", and a path on Windows / for each \\.'
+        return None, [Problem("not TOML", f"{error}. {hint}")]
+    problems: list[Problem] = []
+    while True:
+        try:
+            return Study.model_validate(fields), problems
+        except ValidationError as invalid:
+            errors = invalid.errors()
+        problems = problems or [
+            _problem(error) for error in errors if not _follows_from_another(error, errors)
+        ]
+        if "name" not in fields:
+            fields["name"] = "unnamed"
+        elif not any([_drop(fields, error) for error in reversed(errors)]):  # noqa: C419 (all must be dropped)
+            return None, problems
+
+
+def _follows_from_another(error: ErrorDetails, errors: Sequence[ErrorDetails]) -> bool:
+    where = error["loc"]
+    return any(len(other["loc"]) > len(where) and other["loc"][: len(where)] == where for other in errors)
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    location = [part for part in error["loc"] if part != "[key]"]
+    message = f"{error['msg'].removeprefix('Value error, ').replace('Input', 'It').rstrip('.')}."
+    if error["type"] == "extra_forbidden":
+        message = f"There is no such key.{_suggestion(location)}"
+    elif error["type"] in ("enum", "literal_error"):
+        message += did_you_mean(str(error["input"]).lower(), error["ctx"]["expected"].split("'")[1::2])
+    elif error["type"] in _TOML_WORDS:
+        message = _TOML_WORDS[error["type"]].replace("{key}", str(location[-1]))
+    return Problem(key_at(*location), message)
+
+
+def _suggestion(location: Location) -> str:
+    table = tuple(part for part in location[:-1] if isinstance(part, str))
+    table = table[:1] if table[:1] == ("conditions",) else table
+    key, keys = str(location[-1]).lower().replace("-", "_"), dict(_tables(Study, ()))
+    if table and key in keys[()]:
+        return " It belongs at the top of the file, above the first [table]."
+    homes = [".".join(other) for other, known in keys.items() if key in known and other != table]
+    if homes and key not in keys[table]:
+        return f" It belongs under {' or '.join(homes)}."
+    return did_you_mean(key, keys[table]) or f" The keys here are {', '.join(keys[table])}."
+
+
+def _tables(annotation: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+    """Each table that a study file may hold, with its keys."""
+    if isinstance(annotation, type) and not get_args(annotation) and issubclass(annotation, BaseModel):
+        yield path, list(annotation.model_fields)
+        for name, field in annotation.model_fields.items():
+            yield from _tables(field.annotation, (*path, name))
+    for argument in get_args(annotation):
+        yield from _tables(argument, path)
+
+
+def _drop(fields: dict[str, Any], error: ErrorDetails) -> bool:
+    """Take out the faulty value, or the table that lacks one. Blocks stay, to keep their numbers."""
+    location = [part for part in error["loc"] if part != "[key]"]
+    location = location[:-1] if error["type"] == "missing" else location
+    if not location or (location[0] == "blocks" and len(location) <= 2):
+        return False
+    holder: Any = fields
+    try:
+        for part in location[:-1]:
+            holder = holder[part]
+        del holder[location[-1]]
+    except (LookupError, TypeError):
+        return False
+    return True

@@ -1,0 +1,82 @@
+"""Who is at the door, and whether the lab has met them."""
+
+import re
+import unicodedata
+import uuid
+from dataclasses import dataclass, replace
+
+from shannon_lab.errors import LabError
+from shannon_lab.store.database import Database
+from shannon_lab.store.sessions import Origin
+from shannon_lab.store.subjects import (
+    Subject,
+    recruited_subject,
+    returning_subject,
+    save_recruit,
+    save_subject,
+)
+
+LONGEST_NAME = 80
+_ANY_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,79}")
+_SONA_ID = re.compile(r"[0-9]{2,7}")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Someone at the door."""
+
+    name: str | None = None
+    """Without one, the subject is new and gets a name made up of random digits."""
+    origin: Origin = Origin.PROGRAM
+    simulated: bool = False
+    trusted: bool = True
+    """Whether the name alone may reopen that subject's visit. Over a network it may not."""
+    recruiter: str | None = None
+    """`prolific`, `sona` or `other`. A study's own setting goes before it."""
+    external_id: str | None = None
+    """The recruiter's id for the person. It reopens their visit, and never becomes their name."""
+    pilot: bool = False
+    """A pilot takes no slot, and is never pooled with the subjects."""
+    fresh: bool = False
+    """In free play, start on unseen text even if a game is unfinished."""
+
+
+def subject_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", typed).strip()
+    if len(name) > LONGEST_NAME or any(unicodedata.category(c) == "Cs" or c == "\0" for c in name):
+        raise LabError(f"A subject's name is plain text of {LONGEST_NAME} characters at most.")
+    return name
+
+
+def checked_entrant(entrant: Entrant, recruiter: str | None) -> Entrant:
+    if entrant.external_id is None:
+        return replace(entrant, name=subject_name(entrant.name or ""))
+    recruiter, external_id = recruiter or entrant.recruiter or "other", entrant.external_id.strip()
+    if not (_SONA_ID if recruiter == "sona" else _ANY_ID).fullmatch(external_id):
+        # An unfilled link would make one person of everyone who followed it.
+        raise LabError(
+            "This link does not hold your participant id: it is missing, mistyped or was never filled in. "
+            "Open the study from the site where you signed up."
+        )
+    return replace(entrant, name="", recruiter=recruiter, external_id=external_id)
+
+
+def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | None:
+    if entrant.recruiter and entrant.external_id:
+        # Prolific's id names a person. Another recruiter's may come up again, for someone else, in another study.
+        within = None if entrant.recruiter == "prolific" else study_name
+        return recruited_subject(db, entrant.recruiter, entrant.external_id, within)
+    if entrant.name and entrant.trusted:
+        return returning_subject(db, entrant.name, simulated=entrant.simulated)
+    return None
+
+
+def new_subject(entrant: Entrant) -> Subject:
+    key = str(uuid.uuid4())
+    return Subject(key, entrant.name or f"anon-{key[:8]}", entrant.simulated)
+
+
+def register(db: Database, entrant: Entrant, subject: Subject) -> None:
+    save_subject(db, subject)
+    if entrant.recruiter and entrant.external_id:
+        save_recruit(db, subject, entrant.recruiter, entrant.external_id)
