@@ -1,0 +1,89 @@
+"""`serve`."""
+
+from typing import Annotated
+
+import typer
+
+from shannon_lab.cli.options import DatabasePath, PlayFlags, with_play_flags
+from shannon_lab.errors import LabError
+from shannon_lab.lab.workspace import DEFAULT_DATABASE
+
+app = typer.Typer()
+_LONGEST_URL = 500
+
+
+@app.command()
+@with_play_flags
+def serve(
+    flags: PlayFlags,
+    host: Annotated[
+        str,
+        typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets in everyone on your network."),
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    url: Annotated[
+        str | None,
+        typer.Option("--url", metavar="URL", help="The address to hand out, when a proxy stands in front."),
+    ] = None,
+    pilot: Annotated[
+        bool,
+        typer.Option(
+            "--pilot", help="Everyone who joins is a pilot: no slot is taken, and nothing is pooled."
+        ),
+    ] = False,
+    db: DatabasePath = DEFAULT_DATABASE,
+) -> None:
+    """Serve the games to browsers: a class on their phones, or subjects online."""
+    from shannon_lab.cli.output import say
+    from shannon_lab.lab.joining import about, version_notice
+    from shannon_lab.lab.rounds import open_round
+    from shannon_lab.store.database import Database
+    from shannon_lab.web import server
+    from shannon_lab.web.app import make_app
+
+    if url and (not url.startswith(("http://", "https://")) or len(url) > _LONGEST_URL or "?" in url):
+        raise LabError(
+            "--url is the address at which people reach the server, as in https://example.org/lab/."
+        )
+    design = flags.design(db)
+    with server.listen(host, port) as listener, Database(db) as database:
+        database.check_writable()
+        state = open_round(database, design)
+        own, *others = server.addresses(listener)
+        address = url or own
+        application = make_app(database, design, state, address, pilot=pilot)
+        if url or not server.is_local(listener):
+            _print_qr_code(address)
+        say(f"Play at    {address}", "bold")
+        if url:
+            say(f"Listening  {own}")
+        elif others:
+            say(f"or at      {'  '.join(others)}  (choose what the QR code shows with --url)")
+        if parameter := about(design).id_parameter:
+            placeholder = {"prolific": "{{%PROLIFIC_PID%}}", "sona": "%SURVEY_CODE%"}.get(
+                about(design).recruiter or "", "ID"
+            )
+            say(f"Entry link {address.rstrip('/')}/?{parameter}={placeholder}")
+        say(f"Projector  {address.rstrip('/')}/projector?key={state.secret}")
+        say(f"Keep the projector's address to yourself. Responses go to {db}. Ctrl-C ends the server.")
+        if not url and server.is_local(listener):
+            say("Only this computer can reach it. For a class on their phones, add --host 0.0.0.0.")
+        if notice := version_notice(database, design):
+            say(notice)
+        if state.stopped:
+            say("This round was stopped. Reopen it, or start a new one, on the projector's page.", "bold")
+        server.run(application, listener)
+
+
+def _print_qr_code(address: str) -> None:
+    import io
+
+    import segno
+
+    from shannon_lab.cli.output import console, say
+
+    drawing = io.StringIO()
+    segno.make_qr(address).terminal(drawing, border=2, compact=True)
+    if console.encoding.startswith("utf"):
+        for line in drawing.getvalue().splitlines():
+            say(line, "bright_white on black")  # On a light theme, many cameras would not read it.

@@ -1,0 +1,126 @@
+"""The routes. Every address that the page uses is relative, so it works under any path prefix."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from shannon_lab.games.engine import Game
+from shannon_lab.lab.aids import Aid
+from shannon_lab.lab.free_play import FreePlay
+from shannon_lab.lab.joining import LONGEST_NAME, Database, Design, about
+from shannon_lab.lab.rounds import Round, public_name
+from shannon_lab.web import scores, views
+from shannon_lab.web.bodies import Body, read_body
+from shannon_lab.web.desk import Desk
+from shannon_lab.web.limits import EXTRAS, JOINS, Allowance, RefusedError
+from shannon_lab.web.projector import Projector
+from shannon_lab.web.replies import Failures, file_reply
+from shannon_lab.web.scorer import score
+from shannon_lab.web.views import Json
+from shannon_lab.web.writer import Writer
+
+Handler = Callable[[Request], Awaitable[Json]]
+
+
+class Subjects:
+    """The API that subjects' pages and outside scripts use."""
+
+    def __init__(self, db: Database, desk: Desk, writer: Writer, welcome: Json) -> None:
+        self._db, self._desk, self._writer, self._welcome = db, desk, writer, welcome
+        self._joins, self._extras = Allowance(*JOINS), Allowance(*EXTRAS)
+
+    def handlers(self) -> dict[str, Handler]:
+        desk = self._desk
+        return {
+            "respond": self._job(desk.respond),
+            "view": self._job(desk.view),
+            "answer": self._job(desk.answer),
+            "event": self._job(desk.event, extra=True),
+            "text": self._job(desk.text, extra=True),
+            "payoff": self._job(desk.payoff, extra=True),
+            "welcome": self._greet,
+            "join": self._join,
+            "aid": self._aid,
+            "result": self._result,
+            "feedback": self._feedback,
+        }
+
+    def _job(self, job: Callable[[Body], Json], *, extra: bool = False) -> Handler:
+        async def handle(request: Request) -> Json:
+            body = await (self._extra(request) if extra else read_body(request))
+            return await self._writer.run(lambda: job(body))
+
+        return handle
+
+    async def _extra(self, request: Request) -> Body:
+        body = await read_body(request)
+        self._extras.spend(body.text("token")[:64])
+        return body
+
+    async def _greet(self, _: Request) -> Json:
+        return self._welcome | {"round": public_name(self._desk.round), "stopped": self._desk.round.stopped}
+
+    async def _join(self, request: Request) -> Json:
+        body = await read_body(request)
+        self._joins.spend(request.client.host if request.client else "")
+        return await self._writer.run(lambda: self._desk.join(body))
+
+    async def _aid(self, request: Request) -> Json:
+        body = await self._extra(request)
+        name, query = body.text("aid"), body.text("query") if body.has("query") else None
+        if name not in tuple(Aid):
+            raise RefusedError(400, "malformed", f"'aid' is one of {', '.join(Aid)}.")
+        if not (await self._writer.run(lambda: self._desk.game(body))).aids:
+            raise RefusedError(403, "no_aids", "This game is played without aids.")
+        table = await score(self._db, scores.aid, body.text("token"), Aid(name), query)
+        await self._writer.run(lambda: self._desk.note(body, "aid", f"{name} {table['query']}"))
+        return table
+
+    async def _result(self, request: Request) -> Json:
+        body = await self._extra(request)
+        part = await self._writer.run(lambda: self._desk.scored_part(body))
+        return await score(self._db, scores.result, body.text("token"), part)
+
+    async def _feedback(self, request: Request) -> Json:
+        body = await self._extra(request)
+        part = await self._writer.run(lambda: self._desk.part_with_feedback(body))
+        return await score(self._db, scores.feedback, body.text("token"), part)
+
+
+def make_app(db: Database, design: Design, state: Round, address: str, *, pilot: bool = False) -> Starlette:
+    """`address` is the one that the projector hands out."""
+    desk, failures = Desk(db, design, state, pilot=pilot), Failures()
+    writer = Writer(db, desk.forget)
+    projector = Projector(db, design, desk, writer, address)
+    handlers = Subjects(db, desk, writer, _welcome(db, design)).handlers() | projector.handlers()
+
+    async def file(request: Request) -> Response:
+        return file_reply(request.path_params.get("name", "index.html"))
+
+    routes = [Route(f"/api/{name}", failures.caught(h), methods=["POST"]) for name, h in handlers.items()]
+    routes += [Route("/", file), Route("/static/{name}", file), *projector.pages()]
+    app = Starlette(routes=routes)
+    app.router.redirect_slashes = False  # Behind a proxy, such a redirect would lose the prefix.
+    return app
+
+
+def _welcome(db: Database, design: Design) -> Json:
+    """What the page needs before anyone has joined."""
+    facts = about(design)
+    strings = facts.strings
+    # Free play opens on its instructions. A study has pages of its own, and its first game is not yet known.
+    game = Game(design.task_for(db, None)).view() if isinstance(design, FreePlay) else None
+    return {
+        "title": strings(f"game.{game.rules.game}") if game else facts.title or strings("way.welcome_title"),
+        "id_parameter": facts.id_parameter,
+        "language": strings.language,
+        "strings": {key: text for key, text in strings.texts.items() if key.startswith(("game.", "web."))},
+        "rules": game and views.rules_json(game, strings),
+        # A study with a consent form or a recruiter has no use for names, so it collects none.
+        "longest_name": LONGEST_NAME
+        if isinstance(design, FreePlay) or not (design.study.consent or facts.recruiter)
+        else 0,
+    }

@@ -1,0 +1,88 @@
+"""The experimenter's page, and the secret that guards it."""
+
+import io
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import segno
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from shannon_lab.lab.joining import Database, Design, about
+from shannon_lab.lab.rounds import Round, RoundChange, change_round, public_name
+from shannon_lab.text.strings import Strings
+from shannon_lab.web.bodies import read_body
+from shannon_lab.web.desk import Desk
+from shannon_lab.web.limits import RefusedError
+from shannon_lab.web.replies import file_reply, page_reply
+from shannon_lab.web.scorer import score
+from shannon_lab.web.views import Json
+from shannon_lab.web.writer import Writer
+
+_NO_SECRET = "This page is the experimenter's. Open the whole address that `shannon-lab serve` printed."
+
+
+class Projector:
+    """The secret comes once in the address, and then in a cookie, so that the class cannot read it off the wall."""
+
+    def __init__(self, db: Database, design: Design, desk: Desk, writer: Writer, address: str) -> None:
+        self._db, self._design, self._desk = db, design, desk
+        self._writer, self._address = writer, address
+        # Cookies ignore ports, so two servers on one machine need two names.
+        self._cookie = f"projector-{public_name(replace(desk.round, opened_ms=0))}"
+
+    def handlers(self) -> dict[str, Callable[[Request], Awaitable[Json]]]:
+        return {"standings": self._standings, "round": self._change}
+
+    def pages(self) -> list[Route]:
+        return [Route("/projector", self._page), Route("/qr.svg", self._qr_code)]
+
+    async def _page(self, request: Request) -> Response:
+        if not self._admits(request):
+            return page_reply(_NO_SECRET, "text/plain", 403)
+        page = file_reply("projector.html")
+        secure = request.url.scheme == "https"
+        secret = self._desk.round.secret
+        page.set_cookie(self._cookie, secret, path=None, secure=secure, httponly=True, samesite="strict")
+        return page
+
+    async def _qr_code(self, _: Request) -> Response:
+        drawing = io.BytesIO()
+        segno.make_qr(self._address).save(drawing, "svg", omitsize=True, light="white", border=2)
+        return page_reply(drawing.getvalue(), "image/svg+xml")
+
+    async def _standings(self, request: Request) -> Json:
+        self._check(request)
+        state = self._desk.round
+        found = await score(self._db, _standings_json, state, about(self._design).strings)
+        return {"address": self._address, "stopped": state.stopped, "standings": found}
+
+    async def _change(self, request: Request) -> Json:
+        self._check(request)
+        change = (await read_body(request)).text("change")
+        # A form on another site can send any body, but not with this type.
+        if change not in tuple(RoundChange) or request.headers.get("content-type") != "application/json":
+            raise RefusedError(
+                400, "malformed", f"Send JSON whose 'change' is one of {', '.join(RoundChange)}."
+            )
+        self._desk.round = await self._writer.run(
+            lambda: change_round(self._db, self._design, RoundChange(change))
+        )
+        return {"stopped": self._desk.round.stopped}
+
+    def _check(self, request: Request) -> None:
+        if not self._admits(request):
+            raise RefusedError(403, "secret", _NO_SECRET)
+
+    def _admits(self, request: Request) -> bool:
+        given = request.query_params.get("key") or request.cookies.get(self._cookie, "")
+        return secrets.compare_digest(given.encode(errors="replace"), self._desk.round.secret.encode())
+
+
+def _standings_json(db: Database, state: Round, strings: Strings) -> object:
+    from shannon_lab.analysis.results import as_json
+    from shannon_lab.lab.standings import standings
+
+    return as_json(standings(db, state, strings))

@@ -1,0 +1,66 @@
+// Shannon's aids. The server logs each look-up.
+
+import { call } from "./api.js";
+import { UNAIDED, element, fill, passageText } from "./dom.js";
+import { words } from "./words.js";
+
+const AIDS = ["dictionary", "letters", "digrams", "trigrams", "initials", "words"];
+const TYPING_PAUSE_MS = 350;
+
+/** `nearest` is the text beside the next symbol, which the dialog would otherwise hide. */
+export function openAids(token, rules, nearest, onClose) {
+  let asked = 0;
+  let timer;
+  const about = element("p.muted");
+  const table = element("ul.entries", { ...passageText(rules), tabindex: 0 });
+  const query = element("input", {
+    ...UNAIDED,
+    ...passageText(rules),
+    type: "search",
+    maxlength: 60,
+    "aria-label": words("game.aid_dictionary"),
+    oninput: () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => lookUp("dictionary", query.value), TYPING_PAUSE_MS);
+    },
+  });
+  const tabs = AIDS.map((aid) => element("button", { onclick: () => lookUp(aid) }, words(`game.aid_${aid}`)));
+
+  async function lookUp(aid, letters) {
+    const mine = ++asked;
+    clearTimeout(timer);
+    tabs.forEach((tab, number) => tab.setAttribute("aria-pressed", AIDS[number] === aid));
+    query.hidden = aid !== "dictionary";
+    fill(about, words("game.working"));
+    const reply = await call("aid", { token, aid, query: letters }, { quiet: true });
+    if (mine !== asked) return;
+    const entries = reply.entries ?? [];
+    if (letters === undefined && document.activeElement !== query) query.value = reply.query ?? "";
+    fill(about, reply.error ?? words(entries.length ? `game.aid_${aid}_about` : "game.aid_nothing"));
+    const row = ([entry, share, said]) =>
+      element("li", { "--share": share / entries[0][1] }, element("span", {}, entry), element("bdi", {}, said));
+    fill(table, entries.map(row));
+  }
+
+  const close = element("button.primary", { onclick: () => dialog.close() }, words("web.close"));
+  const dialog = element(
+    "dialog.aids",
+    {
+      "aria-label": words("game.aids"),
+      onclose: () => {
+        clearTimeout(timer);
+        dialog.remove();
+        onClose();
+      },
+    },
+    element("header", {}, element("h2", {}, words("game.aids")), close),
+    element("p.nearest", passageText(rules), rules.reverse ? `▯${nearest}…` : `…${nearest}▯`),
+    element("div.tabs", {}, tabs),
+    query,
+    about,
+    table,
+  );
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
+  lookUp(AIDS[0]);
+}

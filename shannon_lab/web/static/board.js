@@ -1,0 +1,115 @@
+// The game's screen.
+
+import { sparkline } from "./charts.js";
+import { Letters, MOST_LETTERS, Pad, TypedLetters, tap } from "./controls.js";
+import { element, fill, glyph, passageText } from "./dom.js";
+import { named, percent, words } from "./words.js";
+
+export class Board {
+  constructor(view, keys, passage, onAids) {
+    const rules = (this.rules = view.rules);
+    this.passage = passage;
+    this.letters = new ([...rules.symbols].length > MOST_LETTERS ? TypedLetters : Letters)(rules, keys);
+    this.pad = view.game.capital && new Pad(rules, keys);
+    this.count = element("span.count");
+    this.progress = element("div.progress", { "aria-hidden": "true" });
+    // The newest tile comes first, so that the oldest fall off a narrow screen.
+    const growth = rules.rtl === rules.reverse ? "rtl" : "ltr";
+    this.trail = element("ol.trail", { ...passageText(rules), dir: growth, "aria-hidden": "true" });
+    this.score = element("div.score");
+    this.status = element("p", { role: "status" });
+    this.model = element("p.model", { role: "status", hidden: !rules.feedback });
+    this.action = tap("button.action", keys, () => ({ command: this.command }));
+    keys.field.setAttribute("aria-label", this.question);
+    keys.field.setAttribute("aria-describedby", "help");
+
+    const remarks = [
+      rules.practice && words("game.practice"),
+      view.parts > 1 && words("game.part", view),
+      rules.reverse && words("game.reverse"),
+      view.name && element("bdi", { translate: "no" }, view.name),
+    ].filter(Boolean);
+    const title = element("h1", {}, words(`game.${rules.name}`), element("small", {}, remarks.flatMap((remark) => [" · ", remark]).slice(1)));
+    const aids = rules.aids && element("button.quiet", { onclick: onAids }, words("game.aids"));
+    this.node = element(
+      `div.board.${rules.name}`,
+      {},
+      element("header", {}, title, this.count, aids),
+      this.progress,
+      passage.node,
+      element(
+        "div.play",
+        {},
+        element("div.standing", {}, this.trail, this.score),
+        element("div.prompt", {}, element("div", {}, this.status, this.model), this.action),
+        keys.field.className === "unseen" && keys.field,
+        this.letters.node,
+        this.pad?.node,
+        keyHelp(rules),
+      ),
+    );
+  }
+
+  get question() {
+    return words(this.rules.reverse ? "game.ask_reverse" : "game.ask_forward");
+  }
+
+  /** Draw what the server has sent. */
+  drawGame(game, { revealed = false } = {}) {
+    this.passage.update(game);
+    fill(this.count, words("game.progress", { done: game.played, length: game.length }));
+    this.progress.style.setProperty("--share", game.played / game.length);
+    this.asked = element("li.asked", {}, "?");
+    const tile = ([symbol, mark, level]) =>
+      element(`li.tile-${level}`, {}, glyph(symbol), element("small", { dir: "ltr" }, mark));
+    fill(this.trail, this.asked, game.trail.map(tile).reverse());
+    if (revealed) this.trail.children[1]?.classList.add("fresh");
+    const { capital } = game;
+    const firstGuesses = words("game.first_guesses", { count: game.first_guesses, done: game.played });
+    fill(
+      this.score,
+      capital
+        ? [element("p", {}, element("b", {}, capital.coins), element("small", {}, capital.wealth)), sparkline(capital.history)]
+        : element("small", {}, game.played ? firstGuesses : ""),
+    );
+  }
+
+  /** Draw the move being put together. */
+  drawEntry(game, entry) {
+    this.letters.update(game, entry);
+    this.pad?.update(game, entry);
+    fill(this.asked, entry.chosen === null ? "?" : glyph(entry.chosen));
+    const typing = entry.typed !== null;
+    const [command, label] = typing
+      ? ["Enter", "web.enter_exact"]
+      : { gamble: ["Tab", "web.spread_rest"], spread: ["Enter", "web.commit"] }[game.name] ?? ["Tab", "web.give_up"];
+    this.command = command;
+    this.action.hidden = command === "Tab" && !game.may_pass;
+    this.action.classList.toggle("primary", command === "Enter");
+    fill(this.action, words(label));
+  }
+
+  /** What to do next, given the move so far. */
+  promptFor(entry) {
+    if (entry.chosen === null) return this.question;
+    const symbol = named(entry.chosen);
+    if (entry.typed !== null) return words("web.typing", { symbol, typed: entry.typed || "…" });
+    if (entry.awaitsAmount) return words("game.how_sure", { symbol });
+    const share = percent(entry.shareOf(entry.chosen) ?? 0);
+    return words("web.given", { symbol, share, left: percent(entry.left) });
+  }
+
+  /** With `readText`, a screen reader also hears the text nearest the next symbol. */
+  say(text, tone = "", readText = false) {
+    this.status.className = tone;
+    fill(this.status, text, readText && element("span.unseen", passageText(this.rules), ` ${this.passage.nearest}`));
+    if (tone === "bad") this.asked.classList.add("shaken");
+  }
+}
+
+/** The keys, for those who have a keyboard. A key's name stands between square brackets in the strings. */
+export function keyHelp(rules) {
+  const help = [words(`web.keys_${rules.name}`), rules.aids && words("web.keys_aids"), words("web.keys_leave")];
+  const parts = help.filter(Boolean).join(" ").split(/[[\]]/);
+  return element("p.help", { id: "help" }, parts.map((part, number) => (number % 2 ? element("kbd", {}, part) : part)));
+}

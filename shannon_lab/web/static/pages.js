@@ -1,0 +1,116 @@
+// The screens that are not games. Each gives a promise of what the subject did.
+
+import { keyHelp } from "./board.js";
+import { UNAIDED, element, fill, show } from "./dom.js";
+import { resultSection } from "./result.js";
+import { words } from "./words.js";
+
+const paragraphs = (texts) => texts.map((text) => element("p", { dir: "auto" }, text));
+
+export function sheet(title, ...parts) {
+  show(element("div.sheet", {}, element("h1", { dir: "auto" }, title), ...parts));
+}
+
+/**
+ * A screen with a form. `submit(answers)` gives a value to leave with, or {problem} to stay.
+ * Where there is one button, Enter presses it from anywhere; a choice among several must be made on purpose.
+ */
+function formSheet(title, parts, buttons, submit) {
+  return new Promise((leave) => {
+    const listening = new AbortController();
+    const problem = element("p.problem", { role: "alert" });
+    const single = buttons.length === 1;
+    let busy = false;
+    const row = buttons.map(({ value, label }) =>
+      element(single ? "button.primary" : "button", { type: "button", onclick: () => send(value) }, label),
+    );
+    const onsubmit = (event) => event.preventDefault();
+    const form = element("form", { onsubmit }, parts, problem, element("div.buttons", {}, row));
+
+    async function send(button) {
+      if (busy || !form.reportValidity()) return;
+      busy = true;
+      fill(problem);
+      const result = await submit({ ...Object.fromEntries(new FormData(form)), button });
+      busy = false;
+      if (result?.problem) return fill(problem, result.problem);
+      listening.abort();
+      leave(result);
+    }
+
+    function onKey(event) {
+      if (event.key !== "Enter" || event.isComposing) return;
+      if (event.repeat) return event.preventDefault();
+      if (!single || busy || event.target.closest("button, a")) return;
+      event.preventDefault();
+      send(buttons[0].value);
+    }
+
+    document.addEventListener("keydown", onKey, { signal: listening.signal });
+    sheet(title, form);
+  });
+}
+
+function nameField(maxlength) {
+  if (!maxlength) return [];
+  return [
+    element("label.asked", { for: "name" }, words("web.name")),
+    element("input", { ...UNAIDED, id: "name", name: "name", dir: "auto", maxlength, enterkeyhint: "go" }),
+  ];
+}
+
+export function instructions(rules, submit, longestName = 0) {
+  const parts = [
+    paragraphs(rules.instructions),
+    element("p.touch-help", {}, words(`web.touch_${rules.name}`)),
+    keyHelp(rules),
+    element("p.muted", {}, words("game.saved")),
+    nameField(longestName),
+  ];
+  return formSheet(words(`game.${rules.name}`), parts.flat(), [{ label: words("web.start") }], submit);
+}
+
+export function doorway(title, submit, longestName) {
+  const parts = [...paragraphs([words("web.doorway")]), ...nameField(longestName)];
+  return formSheet(title, parts, [{ label: words("web.start") }], submit);
+}
+
+export function questionPage(page, submit) {
+  const parts = [...paragraphs(page.paragraphs), ...page.questions.map(question)];
+  return formSheet(page.title, parts, page.buttons, submit);
+}
+
+function question({ key, prompt, choices, required }, number) {
+  const [name, id] = [key, `question-${number}`];
+  if (!choices.length) {
+    const field = element("input", { ...UNAIDED, id, name, required, dir: "auto", maxlength: 2000 });
+    return element("div", {}, element("label.asked", { for: id, dir: "auto" }, prompt), field);
+  }
+  const choice = ({ value, label }) =>
+    element("label.choice", { dir: "auto" }, element("input", { type: "radio", name, value, required }), label);
+  return element("fieldset", {}, element("legend", { dir: "auto" }, prompt), choices.map(choice));
+}
+
+/** The end of a game that has more after it. */
+export function gameOver(view) {
+  const parts = [
+    element("p", {}, view.outcome.words),
+    view.results && resultSection(view.token, view.outcome.part),
+  ];
+  return formSheet(words("web.game_over"), parts, [{ label: words("web.continue") }], () => {});
+}
+
+export function closing(view) {
+  const { page, completion_code: code, redirect_url: href } = view;
+  const said = page?.paragraphs ?? [];
+  const shown = code && !said.some((text) => text.includes(code));
+  sheet(
+    page?.title ?? words(view.stopped ? "web.stopped" : "game.thanks"),
+    view.outcome && element("p.muted", {}, view.outcome.words),
+    paragraphs(said),
+    shown && element("div.card", {}, element("p", {}, words("web.code")), element("p.code", { translate: "no" }, code)),
+    href && element("div.buttons", {}, element("a.button.primary", { href, rel: "noreferrer" }, words("web.return"))),
+    element("div.buttons", { id: "next-round", role: "status" }),
+    view.results && !page && view.game?.played > 0 && resultSection(view.token, view.part),
+  );
+}

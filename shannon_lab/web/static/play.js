@@ -1,0 +1,136 @@
+// One game: take a press, send the move, draw the reply. Nothing is shown until the server has committed it.
+
+import { openAids } from "./aids.js";
+import { call, pause } from "./api.js";
+import { Board } from "./board.js";
+import { fill, show } from "./dom.js";
+import { entryFor } from "./entry.js";
+import { Passage } from "./passage.js";
+import { words } from "./words.js";
+
+export const POLL_MS = 5000;
+
+/** Play until the game on show is no longer the one in play, and give the reply that said so. */
+export async function play(view, keys) {
+  try {
+    return await new Play(view, keys).run();
+  } finally {
+    keys.close();
+    document.querySelector("dialog")?.close();
+  }
+}
+
+class Play {
+  constructor(view, keys) {
+    Object.assign(this, { view, keys, token: view.token, rules: view.rules, entry: entryFor(view.rules) });
+    this.passage = new Passage(this.rules, (left) => this.ask("text", { left }));
+    this.board = new Board(view, keys, this.passage, () => this.showAids());
+    show(this.board.node);
+    keys.focus();
+    keys.on(document, "keydown", (event) => this.shortcut(event));
+    this.watchFocus();
+  }
+
+  ask(name, body) {
+    return call(name, { token: this.token, ...body }, { quiet: true });
+  }
+
+  async run() {
+    this.draw(this.view, this.board.question);
+    if (this.rules.feedback) this.showModel();
+    for (;;) {
+      const press = await this.keys.next(POLL_MS);
+      const reply = press ? await this.take(press) : await this.poll();
+      if (!reply) continue;
+      if (reply.done || reply.page || reply.part !== this.view.part || !reply.game) return reply;
+      this.receive(reply);
+    }
+  }
+
+  /** Find out whether the teacher has stopped the round, or another window has moved on. */
+  async poll() {
+    if (document.hidden) return;
+    const reply = await call("view", { token: this.token }, { once: true });
+    return reply.again || (reply.seq === this.view.seq && !reply.done) ? undefined : reply;
+  }
+
+  async take(press) {
+    const { entry, board, view } = this;
+    if (press.command === "Escape" && entry.typed === null) return this.passage.node.focus();
+    if (press.pasted) this.ask("event", { kind: "paste" });
+    const { move, hint } = entry.take(press, view.game) ?? {};
+    if (move) {
+      const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
+      return call("respond", { token: this.token, seq: view.seq, rt_ms, ...move });
+    }
+    board.drawEntry(view.game, entry);
+    board.say(hint ?? board.promptFor(entry), hint ? "hint" : "");
+    if (view.game.payoffs && entry.exact !== null && !hint) this.showPayoff(entry.exact);
+  }
+
+  receive(reply) {
+    const { outcome } = reply;
+    if (outcome) {
+      const snippet = reply.game.snippet === this.view.game.snippet ? "" : ` ${words("game.new_snippet")}`;
+      this.draw(reply, outcome.words + snippet, outcome.good ? "good" : "bad");
+      if (outcome.settled && this.rules.feedback) this.showModel();
+    } else if (reply.seq === this.view.seq) {
+      this.board.say(reply.error, "hint");
+    } else {
+      this.keys.discard(); // They were meant for another symbol.
+      this.draw(reply, words("game.moved_on"), "hint");
+    }
+  }
+
+  draw(view, text, tone) {
+    this.view = view;
+    this.entry.reset();
+    this.board.drawGame(view.game, { revealed: view.outcome?.settled });
+    this.board.drawEntry(view.game, this.entry);
+    this.board.say(text, tone, !view.game.misses);
+    this.shownAt = performance.now();
+  }
+
+  async showPayoff(stake) {
+    const { payoff } = await this.ask("payoff", { stake });
+    if (!payoff || this.entry.exact !== stake) return;
+    this.board.say(`${this.board.promptFor(this.entry)} ${words("web.payoff", { win: payoff[0], loss: payoff[1] })}`);
+  }
+
+  async showModel() {
+    const { played } = this.view.game;
+    fill(this.board.model);
+    while (played === this.view.game.played && this.board.node.isConnected) {
+      const reply = await this.ask("feedback");
+      if (reply.played === this.view.game.played) fill(this.board.model, reply.words);
+      if (reply.ready !== false) return;
+      await pause(500);
+    }
+  }
+
+  showAids() {
+    if (!this.rules.aids || document.querySelector("dialog")) return;
+    openAids(this.token, this.rules, this.passage.nearest, () => this.keys.focus());
+  }
+
+  shortcut(event) {
+    const turn = { PageUp: -1, PageDown: 1 }[event.key];
+    if (event.key === "F1") this.showAids();
+    else if (turn && event.target === this.keys.field) this.passage.turnPage(turn);
+    else return;
+    event.preventDefault();
+  }
+
+  watchFocus() {
+    let lostAt = null;
+    const note = (away) => {
+      if (away === (lostAt !== null)) return;
+      const detail = away ? "lost" : `back after ${Math.round(performance.now() - lostAt)} ms`;
+      lostAt = away ? performance.now() : null;
+      this.ask("event", { kind: "focus", detail });
+    };
+    this.keys.on(window, "blur", () => note(true));
+    this.keys.on(window, "focus", () => note(false));
+    this.keys.on(document, "visibilitychange", () => note(document.hidden));
+  }
+}

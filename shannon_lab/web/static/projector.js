@@ -1,0 +1,120 @@
+// The class's standings on the wall. The server sends no text of the passage here.
+
+import { call, pause } from "./api.js";
+import { bitBars } from "./charts.js";
+import { element, fill, show } from "./dom.js";
+import { setWords, words } from "./words.js";
+
+const REFRESH_MS = 2000;
+history.replaceState(null, "", location.pathname); // The secret has moved to a cookie.
+const welcome = await call("welcome");
+setWords(welcome);
+document.title = welcome.title;
+
+const [door, controls, people, figures] = ["section.door", "div.controls", "section.people", "div.figures"].map(
+  (selector) => element(selector),
+);
+const state = element("p.state", { role: "status" });
+const header = element("header", {}, element("h1", { dir: "auto" }, welcome.title), state, controls);
+show(element("div.wall", {}, header, element("aside", {}, door, people), figures));
+
+let drawnStopped = null;
+let changes = 0;
+
+function drawControls(stopped) {
+  if (stopped === drawnStopped) return;
+  drawnStopped = stopped;
+  const button = (change) => element("button", { onclick: () => changeRound(change) }, words(`web.round_${change}`));
+  fill(controls, (stopped ? ["reopen", "new"] : ["stop"]).map(button));
+  fill(state, stopped && words("web.stopped"));
+}
+
+async function changeRound(change) {
+  // In a study, a stop ends everyone's games for good.
+  if (change === "stop" && !welcome.rules && !confirm(words("web.round_confirm"))) return;
+  const reply = await call("round", { change });
+  changes += 1;
+  if (!reply.code) drawControls(reply.stopped);
+}
+
+function drawPeople({ joined, finished, members }) {
+  const chip = ({ name, progress, done }) =>
+    element("li", { "--share": progress, translate: "no" }, done && "✓ ", element("bdi", {}, name));
+  fill(people, element("h2", {}, words("web.joined", { joined, finished })), element("ul", {}, members.map(chip)));
+}
+
+function histogram(table) {
+  const total = table.histogram.reduce((sum, [, count]) => sum + count, 0);
+  const tallest = Math.max(1, ...table.histogram.map(([, count]) => count));
+  const column = ([label, count]) =>
+    element(
+      "li",
+      {},
+      element("b", {}, `${Math.round((100 * count) / Math.max(1, total))}%`),
+      element("i", { "--share": count / tallest }),
+      element("span", {}, label),
+    );
+  const title = words(table.has_capital ? "web.histogram_bets" : "web.histogram_guesses");
+  return element("section.card", {}, element("h2", {}, title), element("ol.histogram", {}, table.histogram.map(column)));
+}
+
+function estimates(table) {
+  const rows = [
+    ...Object.entries(table.estimates).map(([name, estimate]) => ({
+      ...estimate,
+      label: words(`web.estimate_${name}`),
+      kind: "people",
+    })),
+    { ...table.model, label: words("game.model", { name: table.model_name }), kind: "model" },
+    { bits: table.chance_bits, label: words("game.chance") },
+  ];
+  const missing = rows.filter((row) => row.bits == null).map((row) => row.label);
+  const remarks = [
+    words("web.pooled", table),
+    table.left_out > 0 && words("web.left_out", table),
+    missing.length > 0 && words("web.not_yet", { names: missing.join("; ") }),
+  ];
+  const remark = element("p.muted", {}, remarks.filter(Boolean).join(" "));
+  return element("section.card", {}, element("h2", {}, words("web.bits")), bitBars(rows), remark);
+}
+
+function leaderboard(table) {
+  const row = ({ place, name, score, symbols }) =>
+    element(
+      "li",
+      {},
+      element("span.place", {}, `${place}`),
+      element("bdi", { translate: "no" }, name),
+      element("b", {}, table.has_capital ? score : words("game.progress", { done: score, length: symbols })),
+    );
+  const title = words(table.has_capital ? "web.leaders_capital" : "web.leaders_guesses");
+  return element("section.card.leaders", {}, element("h2", {}, title), element("ol", {}, table.leaders.map(row)));
+}
+
+function drawFigures({ tables }) {
+  const drawn = tables.map((table) => [
+    tables.length > 1 && element("h2.condition", {}, [words(`game.${table.game}`), table.label].filter(Boolean).join(": ")),
+    estimates(table),
+    leaderboard(table),
+    histogram(table),
+  ]);
+  fill(figures, tables.length ? drawn : element("p.waiting", {}, words("web.waiting")));
+  figures.parentNode.classList.toggle("empty", !tables.length);
+}
+
+for (let last = null; ; await pause(REFRESH_MS)) {
+  const before = changes;
+  const reply = await call("standings", {}, { patient: true });
+  if (reply.code) {
+    fill(state, reply.error);
+    continue;
+  }
+  if (before === changes) drawControls(reply.stopped);
+  if (!door.children.length) {
+    const address = element("p.address", { translate: "no" }, reply.address.replace(/^http:\/\/|\/$/g, ""));
+    fill(door, element("img", { src: "qr.svg", alt: words("web.scan") }), address);
+  }
+  if (last === (last = JSON.stringify(reply.standings))) continue;
+  drawPeople(reply.standings);
+  drawFigures(reply.standings);
+}

@@ -1,0 +1,17 @@
+// The interface's strings, which come from the server in the study's language.
+
+let strings = {};
+
+export function setWords(welcome) {
+  strings = welcome.strings;
+  document.documentElement.lang = welcome.language;
+  if (/^(ar|fa|he|ur|yi)$/.test(welcome.language)) document.documentElement.dir = "rtl";
+}
+
+export function words(key, values = {}) {
+  return (strings[key] ?? "").replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
+}
+
+export const named = (symbol) => `“${symbol === " " ? words("game.space") : symbol}”`;
+export const percent = (share) => `${Number((share * 100).toFixed(1))}%`;
+export const bits = (value) => (value == null ? "–" : value.toFixed(2));

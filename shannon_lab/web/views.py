@@ -1,0 +1,148 @@
+"""What the page is sent. All of it comes from a `GameView` or a `Page`, so none of it is unrevealed text."""
+
+import math
+import re
+import unicodedata
+from dataclasses import asdict
+from functools import lru_cache
+
+from shannon_lab.games import commentary
+from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
+from shannon_lab.games.moves import Outcome
+from shannon_lab.games.task import GameName
+from shannon_lab.games.view import GameView, Played
+from shannon_lab.lab.visit import VisitView
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.display import visible
+from shannon_lab.text.strings import Strings
+
+Json = dict[str, object]
+NEAR_END = 1200
+"""Characters of a lead-in in every view. The rest, which may be a novel, is sent on request."""
+_FURTHER = 20_000
+_TRAIL = 12
+_HISTORY_POINTS = 50
+_SINGLE_LINE_END = re.compile(r"(?<!\n)\n(?!\n)")
+
+
+def visit_json(view: VisitView, strings: Strings) -> Json:
+    return {
+        "token": view.token,
+        "seq": view.seq,
+        "done": view.done,
+        "part": view.part,
+        "parts": view.parts,
+        "completion_code": view.completion_code,
+        "redirect_url": view.redirect_url,
+        "page": view.page and asdict(view.page),
+        "game": view.game and game_json(view.game, strings),
+    }
+
+
+def game_json(view: GameView, strings: Strings) -> Json:
+    """The part of a game that changes with each move."""
+    game, lead_in = view.rules.game, view.lead_in
+    # A window of context hides older symbols from the trail too.
+    on_show = view.played[len(view.played) - min(_TRAIL, len(view.recent)) :]
+    shown: Json = {
+        "name": game,
+        "lead_in": _flowing(lead_in[:NEAR_END] if view.rules.reverse else lead_in[-NEAR_END:]),
+        "lead_in_left": max(0, len(lead_in) - NEAR_END),
+        "recent": view.recent,
+        "played": len(view.played),
+        "length": view.length,
+        "snippet": view.snippet,
+        "snippets": view.snippets,
+        "misses": view.misses,
+        "trail": [(p.symbol, _mark(p, view), commentary.difficulty(p, game)) for p in on_show],
+    }
+    if not game.has_capital:
+        shown["first_guesses"] = sum([p.hit and p.guesses == 1 for p in view.played])
+        shown["may_pass"] = game is GameName.GUESS and len(view.misses) >= commentary.MISSES_BEFORE_GIVING_UP
+        return shown
+    history = view.capital_bits[:: -math.ceil(len(view.capital_bits) / _HISTORY_POINTS)][::-1]
+    shown["may_pass"] = game is GameName.GAMBLE
+    shown["capital"] = {
+        "bits": view.capital_bits[-1],
+        "coins": commentary.coins(view.capital_bits[-1], strings),
+        "wealth": commentary.wealth(view.capital_bits[-1], strings),
+        "history": [round(bits) if abs(bits) > 50 else round(bits, 1) for bits in history],
+    }
+    if game is GameName.GAMBLE:
+        shown["payoffs"] = {key: payoff_json(view, stake) for key, stake in STAKE_KEYS.items()}
+    return shown
+
+
+def payoff_json(view: GameView, stake: float) -> tuple[str, str]:
+    """What a stake would do to the capital if it won, and if it lost."""
+    win, loss = view.payoffs(stake)
+    return _factor(win), _factor(loss)
+
+
+def outcome_json(outcome: Outcome, after: GameView, strings: Strings) -> Json:
+    good, words = commentary.verdict(outcome, after, strings)
+    return {
+        "hit": outcome.hit,
+        "settled": outcome.settled,
+        "guesses": outcome.guesses,
+        "probability": outcome.probability,
+        "good": good,
+        "words": words,
+        "ended": after.done,
+    }
+
+
+def rules_json(view: GameView, strings: Strings) -> Json:
+    """The part of a game that stays the same through a session."""
+    rules = view.rules
+    return {
+        "name": rules.game,
+        "instructions": commentary.instructions(view, strings),
+        "language": rules.alphabet.language,
+        "symbols": rules.alphabet.symbols,
+        "keys": _other_keys(rules.alphabet),
+        "rtl": right_to_left(rules.alphabet.symbols),
+        "reverse": rules.reverse,
+        "aids": view.aids,
+        "practice": view.practice,
+        "feedback": bool(rules.feedback),
+        "stakes": list(STAKE_KEYS.items()),
+        "stake_range": (LOWEST_STAKE, HIGHEST_STAKE),
+    }
+
+
+def further_text(view: GameView, left: int) -> Json:
+    """The next stretch of a lead-in, of which the page still lacks the farthest `left` characters."""
+    whole = len(view.lead_in)
+    left = min(left, whole)
+    rest = max(0, left - _FURTHER)
+    text = view.lead_in[whole - left : whole - rest] if view.rules.reverse else view.lead_in[rest:left]
+    return {"text": _flowing(text), "left": rest}
+
+
+def right_to_left(symbols: str) -> bool:
+    return 2 * sum(unicodedata.bidirectional(symbol) in ("R", "AL") for symbol in symbols) > len(symbols)
+
+
+def _mark(played: Played, view: GameView) -> str:
+    if played.probability is not None:
+        return _factor(commentary.payoff(played.probability, view.rules))
+    if not played.hit:
+        return "✗"
+    return "✓" if view.rules.game is GameName.ONCE else str(played.guesses)
+
+
+_factor = lru_cache(maxsize=4096)(commentary.factor)
+
+
+@lru_cache(maxsize=256)
+def _flowing(printed: str) -> str:
+    """A file's own line ends would leave ragged lines on a phone, so only paragraph breaks stay."""
+    return _SINGLE_LINE_END.sub(" ", visible(printed))
+
+
+@lru_cache(maxsize=16)
+def _other_keys(alphabet: Alphabet) -> dict[str, str]:
+    """The symbol for each key that is not one as it stands, so that the page needs no rules of case."""
+    keys = {*alphabet.symbols.upper(), *dict(alphabet.replace), "ẞ", "\u00a0", "\u202f", "\u3000"}
+    return {key: symbol for key in sorted(keys) if (symbol := alphabet.symbol_for_key(key)) and symbol != key}
