@@ -11,7 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from shannon_lab.progress import Item
-from shannon_lab.text.display import visible
+from shannon_lab.text.display import counted, visible
+
+__all__ = ["console", "counted", "print_json", "print_table", "say", "track"]
 
 _PATIENCE_S = 0.4
 console = Console(markup=False, emoji=False, highlight=False)
@@ -20,10 +22,6 @@ console = Console(markup=False, emoji=False, highlight=False)
 def say(line: str = "", style: str = "") -> None:
     # A terminal wraps at words; a pipe gets whole lines.
     console.print(Text(visible(line), style), soft_wrap=not console.is_terminal)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def print_json(value: object) -> None:

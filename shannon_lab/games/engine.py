@@ -85,6 +85,8 @@ class Game:
                 return Outcome(position, move, tried, False, True, None)
             case MoveKind.SPREAD:
                 shares = {self._untried(symbol): share for symbol, share in move.shares or ()}
+                if len(shares) < len(move.shares or ()):
+                    raise IllegalMoveError("A spread names each symbol once at most.")
                 share = spread_bet(shares, self.task.rules.alphabet.symbols)[truth]
                 return Outcome(position, move, 0, False, True, share)
             case MoveKind.RANK:

@@ -38,7 +38,7 @@ def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -
     """Score a session that has at least one response. The first call loads the model, which takes a moment."""
     record, rules = session.record, session.record.task.rules
     condition = condition_of(load_studies(db)[record.study], [(record, response_array(db, record.id))])
-    [own] = analyze_condition(condition, [Predictor(model)]).by_subject
+    [own] = analyze_condition(condition, [Predictor(model)], quick=True).by_subject
     language = (
         rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"
     )

@@ -14,6 +14,10 @@ def visible(text: str) -> str:
     return _CONTROLS.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def marked(symbols: str) -> str:
     """Symbols with the space made visible."""
     return symbols.replace(" ", SPACE_MARK)

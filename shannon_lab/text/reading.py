@@ -1,10 +1,12 @@
 """The one way from a user's file to text."""
 
+import math
 from pathlib import Path
 
 from shannon_lab.errors import LabError
 
 MEGABYTE = 1_000_000
+_MOST_CHAOS = 0.2
 _CODE_PAGES = {
     "cp1250": "bs cs hr hu pl ro sk sl sq",
     "cp1251": "be bg mk ru sr uk",
@@ -32,8 +34,11 @@ def read_text(path: Path, language: str = "en", *, limit_mb: int = 200) -> str:
     if too_large or len(data) > limit_mb * MEGABYTE:
         raise LabError(f"{path} is larger than the limit of {limit_mb} MB. Split it, or use a part of it.")
     code_page = next((page for page, codes in _CODE_PAGES.items() if language in codes.split()), "cp1252")
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", code_page], preemptive_behaviour=False).best()
-    if match is None:
+    encodings = ["utf_8", "utf_16", code_page]
+    # Valid Unicode is believed however odd it looks. Any bytes fit a code page, so there it must look like text.
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
+    if match is None or (match.encoding == code_page and match.chaos > _MOST_CHAOS) or "\0" in str(match)[:2]:
         raise LabError(
             f"{path} is not text in UTF-8, UTF-16 or {code_page}. "
             "Save it as plain text in UTF-8, or name its language with --language."
