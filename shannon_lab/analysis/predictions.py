@@ -22,6 +22,7 @@ Scores = NDArray[Any]
 
 _FOLDED_ONLY = "Subjects saw the lead-in as printed; this model read it folded."
 _PIECE_CELLS = 1_000_000
+_RECOGNISABLE = 60
 _MEMORY_BYTES = 128_000_000
 _ONE_AT_A_TIME = threading.Lock()  # Models are shared, and feedback runs them on a thread of its own.
 
@@ -42,6 +43,13 @@ class _Piece(NamedTuple):
     def text(self) -> str:
         first, last = sorted((self.positions[0], self.positions[-1]))
         return self.task.in_play_order(Span(first, last + 1))
+
+    @property
+    def surroundings(self) -> str:
+        """The text, and where that is too short to recognise, some on either side."""
+        first, last = sorted((self.positions[0], self.positions[-1]))
+        margin = max(0, _RECOGNISABLE - len(self.positions))
+        return self.task.in_play_order(Span(max(0, first - margin), last + 1 + margin))
 
     @property
     def printed_lead_in_differs(self) -> bool:
@@ -160,7 +168,7 @@ class Predictor:
                 contexts = piece.contexts(printed=model.reads_print)
                 texts = [text] if len(contexts) == 1 else list(text)
                 rows = np.concatenate([model.predict(*pair) for pair in zip(contexts, texts, strict=True)])
-                prediction = Prediction(rows, tuple(model.caveats(text)), model.reads_print)
+                prediction = Prediction(rows, tuple(model.caveats(piece.surroundings)), model.reads_print)
             self._disk.put(key, prediction)
         return prediction
 

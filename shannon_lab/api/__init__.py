@@ -2,5 +2,6 @@
 # ruff: noqa: F403
 
 from shannon_lab.api.lab import *
+from shannon_lab.api.models import *
 from shannon_lab.api.play import *
 from shannon_lab.api.sharing import *

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from rich.text import Text
 
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
+from shannon_lab.cli.estimate_text import bits, interval
 from shannon_lab.cli.output import print_table, say
-from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.text.display import marked, visible
 
 _PLACES_SHOWN = 3
@@ -37,16 +37,12 @@ def _summary(name: str, found: ModelComparison) -> list[str]:
     difference = found.difference
     return [
         name,
-        f"{found.loss.bits:.3f}",
-        _interval(found.loss, ".2f"),
-        "–" if difference.bits is None else f"{difference.bits:+.3f}",
-        _interval(difference, "+.2f"),
+        bits(found.loss),
+        interval(found.loss),
+        bits(difference, "+.3f"),
+        interval(difference, "+.2f"),
         f"{found.guessing_lower.bits:.2f} to {found.guessing_upper.bits:.2f}",
     ]
-
-
-def _interval(estimate: Estimate, form: str) -> str:
-    return "" if estimate.low is None else f"{estimate.low:{form}} to {estimate.high:{form}}"
 
 
 def _place(place: Disagreement, reverse: bool) -> list[str | Text]:

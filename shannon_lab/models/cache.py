@@ -78,5 +78,5 @@ class PredictionCache:
 @cache
 def _code_version() -> str:
     """A hash of the models' source, so that no prediction outlives the code that made it."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".json"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,92 +1,149 @@
-"""A language's words with their frequencies, folded and sorted so that a prefix is a range."""
+"""A language's words with their frequencies, folded to an alphabet."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError
+from shannon_lab.models.blocks import blocks
+from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch, symbol_mask
+from shannon_lab.models.tally import Tally
 from shannon_lab.text.alphabet import SPACE, Alphabet
 
-_PAST_ALL_SYMBOLS = "\U0010ffff"
+WORD_SO_FAR = Reach(LONGEST_CONTEXT, words=0)
 _UNSPELLABLE = "\0"
-UNSPACED_LANGUAGES = ("zh", "ja")
+_MOST_WORDS = 350_000
+_COMMON_WORDS = 30_000
+_BLOCK = 60_000
+_WHOLE = 1e12  # Weights are whole numbers, so that a difference of their running sums is exact.
 
 
 class Lexicon:
     """Words over `alphabet`, whose space marks the end of a word. In reverse, each is spelled backwards."""
 
-    def __init__(self, frequencies: dict[str, float], alphabet: Alphabet) -> None:
-        """`frequencies` comes commonest first."""
+    def __init__(self, words: list[str], frequencies: NDArray[np.float64], alphabet: Alphabet) -> None:
+        """The words come commonest first. One may come twice, as `its` and `it's` do once folded."""
         self.alphabet = alphabet
-        self.frequencies = frequencies
-        self._words = sorted(frequencies)
-        self._weights = np.fromiter(map(frequencies.__getitem__, self._words), np.float64, len(self._words))
-        self._weights /= self._weights.sum()
-        self._below = np.concatenate(([0.0], np.cumsum(self._weights)))
+        self._words = words
+        self._weights = np.ceil(frequencies / frequencies.sum() * _WHOLE).astype(np.int64)
+        self.total = int(self._weights.sum())
+        self._text = SPACE + SPACE.join(words) + SPACE
+        self._codes = alphabet.encode(self._text)
+        self._starts = np.flatnonzero(self._codes == alphabet.index[SPACE]) + 1
+        self._places_after = lru_cache(maxsize=4096)(self._find_places_after)
 
-    def continuations(self, prefix: str) -> NDArray[np.float64]:
-        """For each symbol, the share of running words that begin with `prefix` and go on with it."""
-        shares = np.zeros(len(self.alphabet))
-        at, stop = self._range(prefix)
-        while at < stop:
-            symbol = self._words[at][len(prefix) : len(prefix) + 1]
-            end = (
-                bisect_left(self._words, prefix + symbol + _PAST_ALL_SYMBOLS, at, stop) if symbol else at + 1
-            )
-            shares[self.alphabet.index[symbol or SPACE]] = self._below[end] - self._below[at]
-            at = end
-        return shares
+    def __len__(self) -> int:
+        return len(self._words)
+
+    @cached_property
+    def frequencies(self) -> dict[str, float]:
+        """Each word's share of running text, commonest first."""
+        return self._summed(range(len(self)), self.total)
+
+    @cached_property
+    def continuations(self) -> Tally:
+        """The weight of the words that begin with each `WORD_SO_FAR` and go on with each symbol."""
+        keys = np.empty(len(self._text) - 1, np.uint64)
+        for start, stop in blocks(1, len(self._text), _BLOCK):
+            keys[start - 1 : stop - 1] = Stretch(self.alphabet, self._text, start, stop).keys(WORD_SO_FAR)
+        return Tally.weighted(keys, self._symbol_weights(len(self)), symbol_mask(self.alphabet))
+
+    def listing(self, count: int) -> str:
+        """The commonest words, each between spaces."""
+        return self._text[: self._starts[min(count, len(self))]]
+
+    def continuations_anywhere(self, letters: str) -> NDArray[np.float64]:
+        """The weight of each symbol after these letters, wherever in a word they stand."""
+        places, weights = self._places_after(letters), self._common_weights
+        return np.bincount(self._codes[places], weights[places - 1], len(self.alphabet)).astype(np.float64)
 
     def commonest(self, prefix: str, count: int) -> list[tuple[str, float]]:
         """The commonest words that begin with `prefix`, each with its share of those that do."""
-        start, stop = self._range(prefix)
-        weights = self._weights[start:stop]
-        total = weights.sum()
-        return [
-            (self._words[start + i], weights[i] / total) for i in np.argsort(-weights, kind="stable")[:count]
-        ]
+        if not all(symbol in self.alphabet and symbol != SPACE for symbol in prefix):
+            return []
+        numbers = np.arange(len(self))
+        for offset, code in enumerate(self.alphabet.encode(prefix)):
+            numbers = numbers[self._codes[self._starts[numbers] + offset] == code]
+        shares = self._summed(numbers[:_COMMON_WORDS].tolist(), int(self._weights[numbers].sum()))
+        return sorted(shares.items(), key=lambda entry: -entry[1])[:count]
 
-    def _range(self, prefix: str) -> tuple[int, int]:
-        return bisect_left(self._words, prefix), bisect_left(self._words, prefix + _PAST_ALL_SYMBOLS)
+    def _summed(self, numbers: Iterable[int], total: int) -> dict[str, float]:
+        shares: defaultdict[str, float] = defaultdict(float)
+        for number in numbers:
+            shares[self._words[number]] += self._weights.item(number) / total
+        return dict(shares)
+
+    def _symbol_weights(self, count: int) -> NDArray[np.int64]:
+        return np.repeat(self._weights[:count], np.diff(self._starts[: count + 1]))
+
+    @cached_property
+    def _common_weights(self) -> NDArray[np.int64]:
+        return self._symbol_weights(_COMMON_WORDS)
+
+    def _find_places_after(self, letters: str) -> Places:
+        if not letters:
+            return np.arange(1, len(self._common_weights) + 1)
+        places = self._places_after(letters[:-1])
+        following: Places = places[self._codes[places] == self.alphabet.index[letters[-1]]] + 1
+        return following
 
 
 def letters_of(alphabet: Alphabet) -> Alphabet:
     """The alphabet's lower-case letters and a space: what words are spelled in."""
-    letters = dict.fromkeys(s.lower()[0] for s in alphabet.symbols if s.isalpha() or not s.isascii())
-    return Alphabet(alphabet.name, alphabet.language, "".join(letters) + SPACE, alphabet.replace)
+    letters = (s.lower()[0] for s in alphabet.symbols + SPACE if s.isalpha() or s == SPACE or not s.isascii())
+    return Alphabet(alphabet.name, alphabet.language, "".join(dict.fromkeys(letters)), alphabet.replace)
 
 
 @lru_cache(maxsize=4)
 def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     """wordfreq's list for the alphabet's language, less the words that it cannot spell."""
-    import wordfreq
-
     letters = letters_of(alphabet)
-    if alphabet.language not in wordfreq.available_languages():
-        raise LabError(f"There is no word list for the language {alphabet.language!r}.")
-    # wordfreq keeps words in bands of equal frequency, one centibel apart.
-    bands = wordfreq.get_frequency_list(alphabet.language)
-    joined = ["\n".join(band) for band in bands]
-    spelling = {ord(c): letters.fold_character(c) for c in set("".join(joined)) - {"\n"}}
-    table = {point: _UNSPELLABLE if s in (None, SPACE) else s for point, s in spelling.items()}
-    frequencies: defaultdict[str, float] = defaultdict(float)
-    for centibels, band in enumerate(joined):
-        frequency = 10 ** (-centibels / 100)
+    spelling = _Spelling(letters)
+    words: list[str] = []
+    sizes = []
+    for band in _bands(alphabet.language):
         if alphabet.language == "de" and "ß" in alphabet:
-            band = _with_sharp_s(band)
-        for word in band.translate(table)[:: -1 if reverse else 1].split("\n"):
-            if word and _UNSPELLABLE not in word:
-                frequencies[word] += frequency
-    if not frequencies:
+            # wordfreq writes ß as ss and so cannot tell them apart. Offer both spellings.
+            band = [*band, *(word.replace("ss", "ß") for word in band if "ss" in word)]
+        spelled = "\n".join(band).translate(spelling)[:: -1 if reverse else 1].split("\n")
+        kept = [word for word in spelled if word and _UNSPELLABLE not in word]
+        words += kept
+        sizes.append(len(kept))
+        if len(words) > _MOST_WORDS:
+            break
+    if not words:
         raise LabError(
             f"The alphabet {alphabet.name!r} spells no word of the language {alphabet.language!r}."
         )
-    return Lexicon(dict(frequencies), letters)
+    return Lexicon(words, np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
 
 
-def _with_sharp_s(band: str) -> str:
-    """wordfreq writes ß as ss and so cannot tell them apart. Offer both spellings."""
-    return "\n".join([band, *(word.replace("ss", "ß") for word in band.split("\n") if "ss" in word)])
+def common_letters(language: str) -> str:
+    """The characters of a language's commonest words."""
+    return "".join(islice(chain.from_iterable(_bands(language)), 5000))
+
+
+def _bands(language: str) -> list[list[str]]:
+    """wordfreq keeps words in bands of equal frequency, one centibel apart."""
+    import wordfreq
+
+    if language not in wordfreq.available_languages():
+        raise LabError(f"There is no word list for the language {language!r}.")
+    return wordfreq.get_frequency_list(language)
+
+
+class _Spelling(dict[int, str]):
+    """A table for `str.translate` that folds each character when it is first met."""
+
+    def __init__(self, letters: Alphabet) -> None:
+        super().__init__({ord("\n"): "\n"})
+        self._letters = letters
+
+    def __missing__(self, point: int) -> str:
+        folded = self._letters.fold_character(chr(point))
+        self[point] = _UNSPELLABLE if folded is None or SPACE in folded else folded
+        return self[point]

@@ -1,0 +1,177 @@
+"""`model train|score|generate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from shannon_lab.cli.options import AlphabetChoice, AsJson, Language
+from shannon_lab.errors import LabError
+
+if TYPE_CHECKING:
+    from shannon_lab.models.protocol import Model
+    from shannon_lab.models.training import TrainedModel
+    from shannon_lab.text.corpus_file import Corpus
+
+app = typer.Typer(
+    name="model", help="Train models, score texts and generate random text.", no_args_is_help=True
+)
+
+ModelLanguage = Annotated[
+    str | None,
+    typer.Option(
+        "--language", metavar="CODE", help="The text's language. [default: a trained file's own, or en]"
+    ),
+]
+_MODELS = "mix, words, ppm, dmc, a trained file or hf:NAME_OR_FOLDER"
+
+
+@app.command()
+def train(
+    corpus: Annotated[Path, typer.Argument(metavar="CORPUS", help="A text file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")],
+    kind: Annotated[
+        Literal["ngram", "word-ngram", "ppm", "dmc", "mix"], typer.Option(help="The kind of model.")
+    ] = "mix",
+    order: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Symbols of context, or words for word-ngram. [default: by kind]"),
+    ] = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Read backwards, for play in reverse.")] = False,
+    language: Language = "en",
+    alphabet: AlphabetChoice = None,
+) -> None:
+    """Count an n-gram model on a corpus, or prime an adaptive one."""
+    from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.models.files import check_destination, save_model
+    from shannon_lab.models.training import check_kind, train_model
+
+    check_kind(kind, order)
+    check_destination(output)
+    text = _read(corpus, language, alphabet)
+    model = train_model(text, kind, order, reverse=reverse, track=track)
+    save_model(model, output)
+    _say_removed(text)
+    if model.kind != kind:
+        say(f"There is no word list for this language and alphabet, so the model is {model.kind} alone.")
+    of_order = "" if model.order is None else f" of order {model.order}"
+    say(
+        f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB): {model.kind}{of_order}, "
+        f"trained on {counted(model.origin.symbols, 'symbol')} from an alphabet of {len(model.alphabet):,}."
+    )
+
+
+@app.command()
+def score(
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help=f"{_MODELS}; or compress, gzip, bzip2, xz or ppmd.")
+    ],
+    text: Annotated[Path, typer.Argument(metavar="TEXT", help="The text file to score.")],
+    context: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Text that comes before it: read, but not scored.")
+    ] = None,
+    reverse: Annotated[
+        bool, typer.Option("--reverse", help="Read backwards. The context then comes after the text.")
+    ] = False,
+    language: ModelLanguage = None,
+    alphabet: AlphabetChoice = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a model's bits a symbol on a text."""
+    from dataclasses import asdict
+
+    from shannon_lab.cli.output import counted, print_json, say, track
+    from shannon_lab.models.scoring import score_text
+
+    trained = _trained(model)
+    scored = _read(text, language, alphabet, trained)
+    before = _read(context, language, alphabet, trained) if context else None
+    found = score_text(model, scored, before, reverse=reverse, track=track)
+    if as_json:
+        print_json(asdict(found))
+        return
+    _say_removed(scored)
+    say(f"{found.bits:.3f} bits a symbol: {model} on {counted(found.symbols, 'symbol')} of {text}.")
+    for caveat in found.caveats:
+        say(caveat)
+    if found.overlap >= 0.001:
+        say(f'Overlap: {found.overlap:.1%} of the text was read before, such as "{found.overlap_example}".')
+
+
+@app.command()
+def generate(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=f"{_MODELS}. With --series, a text file.")],
+    symbols: Annotated[int, typer.Option(metavar="N", min=1, help="How long a text.")] = 300,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, help="The same seed gives the same text. [default: random]"),
+    ] = None,
+    prompt: Annotated[str, typer.Option(metavar="TEXT", help="Words to go on from.")] = "",
+    smoothed: Annotated[
+        bool, typer.Option("--smoothed", help="Let an n-gram model draw what it never saw, too.")
+    ] = False,
+    series: Annotated[
+        bool, typer.Option("--series", help="The papers' series: a sample at each letter and word order.")
+    ] = False,
+    language: ModelLanguage = None,
+    alphabet: AlphabetChoice = None,
+) -> None:
+    """Write random text."""
+    import secrets
+
+    from shannon_lab.cli.output import say, track
+    from shannon_lab.models.generating import approximations, generate_text
+
+    used = secrets.randbelow(1_000_000) if seed is None else seed
+    if series:
+        if prompt or smoothed:
+            raise LabError("--series takes neither --prompt nor --smoothed. Train one model to use them.")
+        for unit, order, text in approximations(_read(Path(model), language, alphabet), symbols, seed=used):
+            say(f"{unit.capitalize()}s, order {order}", "bold")
+            say(text + "\n")
+    else:
+        chosen = _writer(model, language, alphabet, prompt)
+        say(generate_text(chosen, symbols, seed=used, prompt=prompt, smoothed=smoothed, track=track))
+    if seed is None:
+        typer.echo(f"To get this text again, add --seed {used}.", err=True)
+
+
+def _writer(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
+    from shannon_lab.models.lexicon import common_letters
+    from shannon_lab.models.loading import load_model, suited
+    from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
+
+    trained = _trained(model)
+    if trained and not alphabet and (not language or language_code(language) == trained.alphabet.language):
+        return trained
+    language = language_code(language or "en")
+    # With no text to derive an alphabet from, the language's common words stand in for one.
+    derived = alphabet == DERIVED or not (alphabet or language in built_in_alphabets())
+    chosen = alphabet_for(language, alphabet, text=prompt + common_letters(language) if derived else "")
+    return suited(trained, model, chosen, trained.reverse) if trained else load_model(model, chosen)
+
+
+def _trained(model: str) -> "TrainedModel | None":
+    from shannon_lab.models.loading import names_file, trained_file
+
+    return trained_file(model) if names_file(model) else None
+
+
+def _read(
+    path: Path, language: str | None, alphabet: str | None, trained: "TrainedModel | None" = None
+) -> "Corpus":
+    """A text file, in a trained model's own language and alphabet unless others are named."""
+    from shannon_lab.text.alphabet import DERIVED, language_code
+    from shannon_lab.text.corpus_file import read_corpus
+
+    if trained is None or alphabet or (language and language_code(language) != trained.alphabet.language):
+        return read_corpus(path, language or (trained.alphabet.language if trained else "en"), alphabet)
+    own = trained.alphabet
+    return read_corpus(path, own.language, DERIVED if own.name == DERIVED else own)
+
+
+def _say_removed(text: "Corpus") -> None:
+    from shannon_lab.cli.output import say
+
+    if text.removed:
+        say(f"Removed Project Gutenberg's header and licence: {text.removed:.1%} of the file.", "dim")

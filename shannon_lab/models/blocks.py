@@ -1,0 +1,51 @@
+"""Models that work on many positions at once, and take a long text a block at a time."""
+
+from abc import abstractmethod
+from itertools import pairwise
+
+import numpy as np
+
+from shannon_lab.models.contexts import Codes
+from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.progress import Track, untracked
+
+_BLOCK_CELLS = 2_000_000
+_SCORED_AT_ONCE = 200_000
+
+
+class BlockModel(Model):
+    """One formula gives whole rows for play, and single probabilities for texts too long for rows."""
+
+    largest_block = _SCORED_AT_ONCE
+
+    @abstractmethod
+    def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
+        """For each of these positions, a column for every symbol or, without `rows`, for the true one alone."""
+
+    def predict(self, context: str, text: str) -> Probabilities:
+        whole, size = context + text, len(self.alphabet)
+        parts = blocks(len(context), len(whole), 1 + _BLOCK_CELLS // size)
+        return np.concatenate([np.empty((0, size)), *(self.shares(whole, *p, rows=True) for p in parts)])
+
+    def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
+        whole, found = context + text, np.empty(len(text))
+        for start, stop in track(
+            blocks(len(context), len(whole), _SCORED_AT_ONCE, self.largest_block), "Scoring"
+        ):
+            found[start - len(context) : stop - len(context)] = self.shares(whole, start, stop, rows=False)[
+                :, 0
+            ]
+        return found
+
+
+def blocks(start: int, stop: int, smallest: int, largest: int = 0) -> list[tuple[int, int]]:
+    """Consecutive ranges. They grow towards `largest`, for work that merges each into all before it."""
+    edges = [start]
+    while edges[-1] < stop:
+        edges.append(min(stop, edges[-1] + max(smallest, min(edges[-1] // 4, largest))))
+    return list(pairwise(edges))
+
+
+def true_column(shares: Probabilities, truth: Codes) -> Probabilities:
+    """The true symbols' entries of what `BlockModel.shares` gave, in either form."""
+    return shares[:, 0] if shares.shape[1] == 1 else shares[np.arange(len(truth)), truth]

@@ -1,0 +1,98 @@
+"""A model's or a compressor's bits on a whole text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
+from shannon_lab.models.loading import load_model, names_file, suited, trained_file
+from shannon_lab.models.overlap import find_overlap, fingerprints
+from shannon_lab.models.protocol import Model
+from shannon_lab.models.training import TrainedModel
+from shannon_lab.progress import Track, untracked
+from shannon_lab.text.alphabet import DERIVED, SPACE, Alphabet, alphabet_for
+from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.folding import check_fit, fold, fold_text
+
+_PRINTED_TAIL = 10_000
+
+
+@dataclass(frozen=True)
+class Score:
+    bits: float
+    """A symbol."""
+    symbols: int
+    overlap: float = 0.0
+    """The share of the text that is also in the training text or the context, whichever has more of it."""
+    overlap_example: str = ""
+    caveats: tuple[str, ...] = ()
+
+
+def score_text(
+    model: str | Path | Model,
+    text: Corpus,
+    context: Corpus | None = None,
+    *,
+    reverse: bool = False,
+    track: Track = untracked,
+) -> Score:
+    """Score `text`, which follows `context` or, in reverse, comes before it.
+
+    `model` is a model, its name or file, or the name of a compressor. A break between words is taken to stand
+    between the two texts.
+    """
+    alphabet = _alphabet_of(text, context)
+    chosen = None if model in COMPRESSORS else _model_for(model, alphabet, reverse)
+    alphabet = chosen.alphabet if chosen else alphabet
+    known, asked = _in_play_order(text, context, alphabet, reverse)
+    if chosen is None:
+        bits = float(compressed_bits(str(model), alphabet, known, asked, track))
+    else:
+        shown = _as_printed(context, alphabet) if context and chosen.reads_print and not reverse else known
+        bits = -float(np.log2(chosen.probabilities(shown, asked, track)).sum())
+    overlaps = {"the context": find_overlap(asked, fingerprints(known, alphabet), alphabet)}
+    caveats = []
+    if isinstance(chosen, TrainedModel):
+        overlaps[chosen.source] = chosen.overlap(asked)
+    elif chosen:
+        caveats = chosen.caveats(asked)
+    caveats += [caveat for source, overlap in overlaps.items() for caveat in overlap.caveats(source)]
+    share, example = max(overlaps.values())
+    return Score(bits / len(asked), len(asked), share, example[:: -1 if reverse else 1], tuple(caveats))
+
+
+def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:
+    alphabet = text.alphabet
+    if context is None:
+        return alphabet
+    if alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet):
+        alphabet = alphabet_for(text.language, DERIVED, text=context.printed + text.printed)
+    check_fit(context.printed, alphabet, context.name)
+    return alphabet
+
+
+def _model_for(model: str | Path | Model, alphabet: Alphabet, reverse: bool) -> Model:
+    if isinstance(model, Path) or (isinstance(model, str) and names_file(model)):
+        return suited(trained_file(str(model)), str(model), alphabet, reverse)
+    if isinstance(model, TrainedModel):
+        return suited(model, "The model", alphabet, reverse)
+    return load_model(model, alphabet, reverse) if isinstance(model, str) else model
+
+
+def _in_play_order(
+    text: Corpus, context: Corpus | None, alphabet: Alphabet, reverse: bool
+) -> tuple[str, str]:
+    asked = fold_text(text.printed, alphabet)
+    known = fold_text(context.printed, alphabet) if context else ""
+    step = -1 if reverse else 1
+    if known and SPACE in alphabet and not (asked if reverse else known).endswith(SPACE):
+        return known[::step] + SPACE, asked[::step]
+    return known[::step], asked[::step]
+
+
+def _as_printed(context: Corpus, alphabet: Alphabet) -> str:
+    """The context as a subject is shown it: cut at its last letter, and then a space."""
+    tail = fold(context.printed[-_PRINTED_TAIL:], alphabet)
+    shown = context.printed[:-_PRINTED_TAIL] + tail.printed_before(0, len(tail))
+    return shown.rstrip(SPACE) + SPACE * (SPACE in alphabet)

@@ -1,0 +1,135 @@
+"""Training a model on a corpus, and putting it to use."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePath
+from typing import NamedTuple
+
+from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.models.built_in import mix_model, ppm_model
+from shannon_lab.models.contexts import Keys, symbol_mask
+from shannon_lab.models.dmc import DmcModel, Machine
+from shannon_lab.models.ngram import NgramModel, letter_chain, word_chain
+from shannon_lab.models.overlap import Overlap, find_overlap, fingerprints
+from shannon_lab.models.ppm import PpmModel, Tallies
+from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.models.recipes import Recipe
+from shannon_lab.models.tally import Chain, count_text
+from shannon_lab.progress import Track, untracked
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.corpus_file import Corpus
+
+ORDERS = {"ngram": range(-1, 13), "word-ngram": range(7), "ppm": range(13), "mix": range(13), "dmc": range(0)}
+"""The kinds of model, and the orders that each may have."""
+_USUAL_ORDERS = {"ngram": 7, "word-ngram": 2}
+
+
+class Origin(NamedTuple):
+    """What a model was trained on."""
+
+    corpus: str
+    symbols: int
+    fingerprints: Keys
+
+
+@dataclass(eq=False, repr=False)
+class TrainedModel(Model):
+    """What training learned, as plain arrays, and the model that they make."""
+
+    kind: str
+    order: int | None
+    alphabet: Alphabet
+    reverse: bool
+    origin: Origin
+    chains: tuple[Chain, ...] = ()
+    tallies: Tallies = ()
+    machine: Machine | None = None
+
+    def __repr__(self) -> str:
+        order = "" if self.order is None else f" of order {self.order}"
+        return f"<{self.kind}{order}, trained on {self.origin.corpus}>"
+
+    @property
+    def source(self) -> str:
+        return f"the training text, {self.origin.corpus}"
+
+    @cached_property
+    def inner(self) -> Model:
+        if self.kind == "dmc":
+            return DmcModel(self.alphabet, self.machine)
+        if self.kind in _USUAL_ORDERS:
+            return NgramModel(self.alphabet, self.chains[0], self.tallies[0])
+        fresh = _adaptive(self.kind, self.alphabet, self.reverse)
+        recipe = _of_order(fresh.recipe, self.order)
+        if recipe.chains != self.chains:
+            raise LabError(
+                f"The model trained on {self.origin.corpus} does not suit this text. Train it again."
+            )
+        return PpmModel(self.alphabet, recipe, fresh.words, self.tallies)
+
+    def predict(self, context: str, text: str) -> Probabilities:
+        return self.inner.predict(context, text)
+
+    def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
+        return self.inner.probabilities(context, text, track)
+
+    def overlap(self, text: str) -> Overlap:
+        return find_overlap(text, self.origin.fingerprints, self.alphabet)
+
+    def caveats(self, text: str) -> list[str]:
+        return self.overlap(text).caveats(self.source)
+
+    def including(self, symbols: str) -> "TrainedModel":
+        """The same model with further symbols that it has never seen. Only a derived alphabet has room."""
+        added = "".join(symbol for symbol in symbols if symbol not in self.alphabet)
+        if not added:
+            return self
+        wider = replace(self.alphabet, symbols=self.alphabet.symbols + added)
+        if len(wider) > (1 << self.machine.bits if self.machine else int(symbol_mask(self.alphabet)) + 1):
+            raise LabError(
+                f"The text has {len(added):,} letters that {self.origin.corpus} lacks, too many for this model. "
+                "Train it on a text more like this one."
+            )
+        return replace(self, alphabet=wider)
+
+
+def train_model(
+    corpus: Corpus, kind: str, order: int | None = None, *, reverse: bool = False, track: Track = untracked
+) -> TrainedModel:
+    """Count an n-gram model, or prime an adaptive one. Order k means k symbols, or k words, of context."""
+    check_kind(kind, order)
+    alphabet, text = corpus.alphabet, corpus.folded[:: -1 if reverse else 1]
+    origin = Origin(PurePath(corpus.name).name, len(text), fingerprints(text, alphabet))
+    if kind == "dmc":
+        machine = DmcModel(alphabet).primed(text, track).machine
+        return TrainedModel(kind, None, alphabet, reverse, origin, machine=machine)
+    chains: tuple[Chain, ...]
+    if kind in _USUAL_ORDERS:
+        order = _USUAL_ORDERS[kind] if order is None else order
+        chains = (letter_chain(order) if kind == "ngram" else word_chain(alphabet, order),)
+    else:
+        fresh = _adaptive(kind, alphabet, reverse)
+        recipe = _of_order(fresh.recipe, order)
+        kind, order, chains = "mix" if fresh.words else "ppm", recipe.order, recipe.chains
+    tallies = count_text(alphabet, chains, text, range(len(text)), track=track)
+    return TrainedModel(kind, order, alphabet, reverse, origin, chains, tallies)
+
+
+def check_kind(kind: str, order: int | None) -> None:
+    if kind not in ORDERS:
+        raise LabError(
+            f"There is no kind of model {kind!r}.{did_you_mean(kind, ORDERS)} Choose {', '.join(ORDERS)}."
+        )
+    orders = ORDERS[kind]
+    if order is not None and order not in orders:
+        if not orders:
+            raise LabError(f"{kind} has no order: it grows its own contexts. Leave out --order.")
+        raise LabError(f"{kind} takes an order from {orders[0]} to {orders[-1]}, not {order}.")
+
+
+def _adaptive(kind: str, alphabet: Alphabet, reverse: bool) -> PpmModel:
+    return mix_model(alphabet, reverse) if kind == "mix" else ppm_model(alphabet)
+
+
+def _of_order(recipe: Recipe, order: int | None) -> Recipe:
+    return recipe if order is None else recipe.with_order(order)
