@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.games.study.answers import Answers, failed_keyboard, knew_text, question_answers
+from shannon_lab.games.task import GameName
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import StudySession, flagged_by_hand, pilot_sessions, played_sessions
 from shannon_lab.store.responses import response_array
@@ -57,13 +58,13 @@ def rules_on_answers(rules: "Exclusions", session: StudySession, answers: Answer
         yield "did not finish"
 
 
-def rules_on_responses(rules: "Exclusions", responses: NDArray[Any], *, may_pass: bool) -> Iterator[str]:
-    symbols = len(np.unique(responses["position"]))
+def rules_on_responses(rules: "Exclusions", responses: NDArray[Any], game: str) -> Iterator[str]:
+    symbols = 1 + np.count_nonzero(np.diff(responses["position"]))
     if rules.min_symbols and symbols < rules.min_symbols:
         yield f"fewer than {rules.min_symbols} symbols"
     if rules.min_median_rt_ms and median_rt_ms(responses) < rules.min_median_rt_ms:
         yield f"median response time under {rules.min_median_rt_ms:g} ms"
-    passes = np.count_nonzero(responses["symbol"] == 0) if may_pass else 0
+    passes = 0 if game == GameName.SPREAD else np.count_nonzero(responses["symbol"] == 0)
     if rules.max_passed_share is not None and passes / symbols > rules.max_passed_share:
         yield f"gave up on over {100 * rules.max_passed_share:g}% of the symbols"
 
@@ -85,5 +86,5 @@ def _by_rule(snapshot: Database) -> Iterator[tuple[int, str]]:
             broken = list(rules_on_answers(rules, session, answers(session.visit)))
             if on_responses:
                 responses = response_array(snapshot, session.id)
-                broken += rules_on_responses(rules, responses, may_pass=session.game != "spread")
+                broken += rules_on_responses(rules, responses, session.game)
             yield from ((session.id, reason) for reason in broken)

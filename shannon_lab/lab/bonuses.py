@@ -3,16 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.games.study.parsing import parse_study
+from shannon_lab.lab.study_file import STUDY_LIMIT_MB, StudyFileError
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import Claim, claims
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.roster import SHORT_ID
 from shannon_lab.store.sessions import sessions_of_visit
 from shannon_lab.store.studies import load_studies, stored_study
+from shannon_lab.text.reading import read_text
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,10 @@ class Payee:
 
 
 def study_to_pay(db: Database, name: str | None) -> str:
-    """Check the name, or find the only study that has a bonus rule."""
+    """The name of the study given by name or by file, or of the only one that has a bonus rule."""
     names = sorted({r.name for r in load_studies(db).values() if r.study and r.study.bonus})
+    if name is not None and name not in names and Path(name).is_file():
+        name = _name_in(Path(name))
     if name in names:
         return name
     if name is None and len(names) == 1:
@@ -71,3 +77,11 @@ def earned(db: Database, claim: Claim) -> Decimal:
             shares = responses["probability"][responses["settled"]]
             capital_bits += float(np.log2(len(rules.alphabet) * shares).sum())
     return study.bonus.amount(capital_bits)
+
+
+def _name_in(path: Path) -> str:
+    """Only the name is taken from the file. The rule is the one frozen in the database."""
+    study, problems = parse_study(read_text(path, limit_mb=STUDY_LIMIT_MB))
+    if study is None:
+        raise StudyFileError(path, problems)
+    return study.name

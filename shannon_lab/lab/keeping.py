@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from shannon_lab.errors import LabError
-from shannon_lab.lab.joining import subject_name
+from shannon_lab.lab.entrants import subject_name
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.copies import ForeignCopy, write_copy
 from shannon_lab.store.database import Database
@@ -42,17 +42,20 @@ def merge(
     """
     if not others:
         raise LabError("Name at least one file to merge.")
+    met: set[str] = set()
     if len(others) == 1:
-        with _opened(others[0], without) as other:
+        with _opened(others[0], without, met) as other:
+            _check_met(without, met)
             summary = absorb(db, other, track)
     else:
         # Gathered in memory first, so that a conflict in the last file leaves no trace of the first.
         with db.snapshot() as gathered:
             steps = []
             for path in track(others, "Reading"):
-                with _opened(path, without) as other:
+                with _opened(path, without, met) as other:
                     steps.append(absorb(gathered, other, untracked))
                 gathered.path = Path(f"{db.path} or a file named before it")
+            _check_met(without, met)
             summary = replace(
                 absorb(db, gathered, track),
                 kept_out=sum(step.kept_out for step in steps),
@@ -63,9 +66,16 @@ def merge(
 
 
 @contextmanager
-def _opened(path: Path | str, without: Sequence[str]) -> Iterator[Database]:
+def _opened(path: Path | str, without: Sequence[str], met: set[str]) -> Iterator[Database]:
+    """A copy that lacks the subjects of `without`. Those that it had are added to `met`."""
     with ForeignCopy(Path(path)) as copy:
-        leave_out(
-            copy, [found.uuid for name in without for found in subjects_known_as(copy, subject_name(name))]
-        )
+        found = {name: subjects_known_as(copy, subject_name(name)) for name in without}
+        met.update(name for name, subjects in found.items() if subjects)
+        leave_out(copy, [subject.uuid for subjects in found.values() for subject in subjects])
         yield copy
+
+
+def _check_met(without: Sequence[str], met: set[str]) -> None:
+    for name in without:
+        if name not in met:
+            raise LabError(f"Nothing was merged: none of the files has a subject {name!r}. Check --without.")

@@ -13,9 +13,11 @@ from shannon_lab.lab.bonuses import earned, payees, study_to_pay
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import cancel_batch, payments, record_batch
 from shannon_lab.store.studies import load_studies
+from shannon_lab.text.spreadsheets import guarded
 
 UNFINISHED = "not finished; --unfinished pays what they have earned so far"
 NO_RECRUITER_ID = "no recruiter id; --by-name pays them"
+TOOK_PART_AGAIN = "took part again under one id; only their first finished visit counts"
 NOTHING_EARNED = "earned nothing"
 OVERPAID = "the ledger holds more than they earned, as when two files paid before a merge"
 
@@ -70,7 +72,7 @@ def pay(
     earnings = {}
     for person in people:
         if bool(person.claim.external_id) != recruited:
-            passed_over += Counter({NO_RECRUITER_ID: recruited})
+            passed_over[NO_RECRUITER_ID] += recruited
         elif not (person.claim.finished or unfinished):
             passed_over[UNFINISHED] += 1
         else:
@@ -85,6 +87,7 @@ def pay(
         if owed and not dry_run:
             entry = record_batch(db, {person.claim.visit: cents for person, cents in owed.items()})
     passed_over[NOTHING_EARNED] = sum(cents == 0 for cents in earnings.values())
+    passed_over[TOOK_PART_AGAIN] = sum(len(person.visits) > 1 for person in earnings)
     passed_over[OVERPAID] = sum(cents < 0 for cents in balance.values())
     lines = sorted(BonusLine(person.id, Decimal(cents) / 100) for person, cents in owed.items())
     batch = Batch(study, entry, lines, _currency(db, study), passed_over=dict(+passed_over))
@@ -123,4 +126,5 @@ def _currency(db: Database, study: str) -> str:
 
 
 def _inert(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    """No formula gets through, yet an id that looks like a number stays as the recruiter knows it."""
+    return cell if cell[:1].isalnum() else guarded(cell)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.lab.joining import subject_name
+from shannon_lab.lab.entrants import subject_name
 from shannon_lab.store.database import Database
 from shannon_lab.store.roster import Enrolled, subject_names, subjects_known_as
 

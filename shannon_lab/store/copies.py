@@ -12,6 +12,8 @@ from shannon_lab.errors import StorageError
 from shannon_lab.store.database import APPLICATION_ID, Database
 
 _LOCK_WAIT_S = 60
+LARGEST_MERGE_MB = 2000
+"""SQLite holds no larger image in memory."""
 
 
 class ForeignCopy(Database):
@@ -20,6 +22,7 @@ class ForeignCopy(Database):
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise StorageError(f"There is no database at {path}. Check the path.")
+        _check_size(path, path.stat().st_size)
         super().__init__(path, _target=":memory:")
         expected = table_columns(self)
         try:
@@ -69,6 +72,7 @@ def table_columns(db: Database) -> dict[str, list[str]]:
 @contextmanager
 def attached(db: Database, other: Database) -> Iterator[None]:
     """Let `db` read a copy of `other` as the schema `other`."""
+    _check_size(other.path, other.value("PRAGMA page_count") * other.value("PRAGMA page_size"))
     db.run("ATTACH ':memory:' AS other")
     try:
         image = bytearray(other.connection.serialize())
@@ -102,3 +106,11 @@ def write_copy(db: Database, target: Path) -> None:
         # SQLite would roll a replaced file's journal back into the new one.
         Path(f"{target}-journal").unlink(missing_ok=True)
         partial.replace(target)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST_MERGE_MB * 1e6:
+        raise StorageError(
+            f"Cannot merge {path}: that is over {LARGEST_MERGE_MB:,} MB at once. "
+            "Name the largest file with --db, and merge the others into it one at a time."
+        )

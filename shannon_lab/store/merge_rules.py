@@ -17,6 +17,28 @@ class MergeRule:
     """This side's value stands."""
     owner: str = "NULL"
     """SQL for the subject whom the other side's row, `theirs`, is about."""
+    derived: str = "FALSE"
+    """SQL that is true where the row `{side}` is a poorer copy, which gives way whole to one that is not."""
+
+    @property
+    def same_key(self) -> str:
+        return " AND ".join(f"ours.{column} = theirs.{column}" for column in self.key)
+
+    def conflict(self, column: str) -> str:
+        """SQL that is true where the two sides cannot both be right."""
+        if column in self.key + self.earliest + self.latest + self.ours:
+            return "FALSE"
+        return f"ours.{column} != theirs.{column} AND {self._derived('ours')} = {self._derived('theirs')}"
+
+    def merged_value(self, column: str) -> str:
+        ours, theirs = f"ours.{column}", f"theirs.{column}"
+        value = f"coalesce({ours}, {theirs})"
+        if column in self.earliest + self.latest:
+            return f"coalesce({'min' if column in self.earliest else 'max'}({ours}, {theirs}), {value})"
+        return f"iif({self._derived('ours')} > {self._derived('theirs')}, {theirs}, {value})"
+
+    def _derived(self, side: str) -> str:
+        return f"({self.derived.format(side=side)})"
 
 
 _OF_VISIT = "(SELECT subject FROM other.visits WHERE uuid = theirs.visit)"
@@ -33,8 +55,13 @@ ROW_RULES = {
     "visits": MergeRule(("uuid",), earliest=("finished_ms",), latest=("active_ms",), owner="theirs.subject"),
     "answers": MergeRule(("visit", "page"), earliest=("at_ms",), owner=_OF_VISIT),
     # An imported session's spans grow with its log, so they come with the responses.
+    # One that was exported and imported again has lost its visit and its study's definition.
     "sessions": MergeRule(
-        ("uuid",), earliest=("started_ms", "finished_ms"), ours=("spans", "origin"), owner="theirs.subject"
+        ("uuid",),
+        earliest=("started_ms", "finished_ms"),
+        ours=("spans",),
+        owner="theirs.subject",
+        derived="{side}.origin = 'import'",
     ),
     "exclusions": MergeRule(("uuid",), owner="theirs.subject"),
     "payments": MergeRule(("visit", "batch"), owner=_OF_VISIT),

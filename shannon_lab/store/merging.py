@@ -93,22 +93,20 @@ class _Merge:
 
     def _check_rows(self, table: str, rule: MergeRule) -> None:
         for column in self._shared(table):
-            if column in rule.key + rule.earliest + rule.latest + rule.ours:
-                continue
             for owner, *key in self._db.run(
                 f"SELECT {rule.owner}, {', '.join(rule.key)} FROM other.{table} AS theirs"
                 f" JOIN main.{table} AS ours USING ({', '.join(rule.key)})"
-                f" WHERE ours.{column} != theirs.{column} LIMIT 1"
+                f" WHERE {rule.conflict(column)} LIMIT 1"
             ):
                 if table == "answers":
                     raise self._conflict(owner, f"the page {key[1]!r} was answered differently")
                 raise self._conflict(owner, f"{table}.{column} differs for {key[0][:SHORT_ID]}")
 
     def _complete_rows(self, table: str, rule: MergeRule) -> int:
-        values = {c: _merged_value(rule, c) for c in self._shared(table) if c not in rule.key}
+        values = {c: rule.merged_value(c) for c in self._shared(table) if c not in rule.key}
         return self._changes(
             f"UPDATE main.{table} AS ours SET {', '.join(f'{c} = {value}' for c, value in values.items())}"
-            f" FROM other.{table} AS theirs WHERE {_same_key(rule)}"
+            f" FROM other.{table} AS theirs WHERE {rule.same_key}"
             f" AND ({' OR '.join(f'ours.{c} IS NOT {value}' for c, value in values.items())})"
         )
 
@@ -120,7 +118,7 @@ class _Merge:
         return self._changes(
             f"INSERT INTO main.{table} ({', '.join(columns)}) SELECT {', '.join(columns)}"
             f" FROM other.{table} AS theirs"
-            f" WHERE {wanted} AND NOT EXISTS (SELECT 1 FROM main.{table} AS ours WHERE {_same_key(rule)})"
+            f" WHERE {wanted} AND NOT EXISTS (SELECT 1 FROM main.{table} AS ours WHERE {rule.same_key})"
         )
 
     def _check_ordinals(self) -> None:
@@ -153,7 +151,8 @@ class _Merge:
         )
         if added and length:
             db.run(
-                "UPDATE main.sessions SET spans = (SELECT spans FROM other.sessions WHERE id = ?) WHERE id = ?",
+                "UPDATE main.sessions SET spans = (SELECT spans FROM other.sessions WHERE id = ?)"
+                " WHERE id = ? AND origin = 'import'",
                 *(theirs, ours),
             )
         return added
@@ -188,14 +187,3 @@ class _Merge:
             f"account of that subject, add --without {short}. If these are two people whose logs were "
             "imported under one name, import one lab's log with another --study."
         )
-
-
-def _merged_value(rule: MergeRule, column: str) -> str:
-    either = f"coalesce(ours.{column}, theirs.{column})"
-    if column in rule.earliest + rule.latest:
-        return f"coalesce({'min' if column in rule.earliest else 'max'}(ours.{column}, theirs.{column}), {either})"
-    return either
-
-
-def _same_key(rule: MergeRule) -> str:
-    return " AND ".join(f"ours.{column} = theirs.{column}" for column in rule.key)

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import tempfile
 from contextlib import ExitStack, closing
@@ -21,7 +22,7 @@ from shannon_lab.lab.joining import open_visit
 from shannon_lab.store.passages import add_to_library, library_hashes
 from shannon_lab.store.visits import save_answers
 from shannon_lab.text.passages import Passage
-from tests.support.labs import contents, copy_of, guess, quick, sit
+from tests.support.labs import contents, copy_of, guess, quick, sit, study, take_part
 
 
 @pytest.fixture
@@ -87,6 +88,8 @@ def test_a_fork_is_refused_whole_with_its_cause_and_a_remedy_that_works(db, othe
             merge(db, *files)
         assert db.path.read_bytes() == before
 
+    with pytest.raises(LabError, match="Check --without"):
+        merge(db, other.path, without=["anne"])
     short_id = str(refusal.value).split("--without ")[1][:8]
     assert merge(db, other.path, laptop.path, without=[short_id]).responses == 5
     assert open_visit(db, visit.token).view().game.misses == "x"
@@ -120,6 +123,21 @@ def test_a_longer_import_of_one_log_completes_the_shorter(db, other, tmp_path):
         import_log(database, tmp_path / "log.csv", tmp_path / "passages.csv")
     assert merge(db, other.path).responses == 3
     assert contents(db, times=False) == contents(other, times=False)
+
+
+def test_an_imported_export_gives_way_to_the_original(cli, db, other):
+    design = study(db)
+    token = take_part(db, design, "ann", moves=2).token
+    cli("export", "out", "--db", db.path)
+    [responses], [passages] = (list(Path("out").rglob(f"*{kind}*.csv")) for kind in ("responses", "passages"))
+    import_log(other, responses, passages)
+    take_part(db, design, "ann", moves=1)
+    original = contents(db)["sessions"]
+
+    assert merge(db, other.path).responses == 0
+    assert merge(other, db.path).responses == 1
+    assert contents(db)["sessions"] == contents(other)["sessions"] == original
+    assert open_visit(other, token).seq == 3
 
 
 def test_the_latest_flag_stands_on_both_sides(db):
@@ -161,6 +179,7 @@ def _altered(sql):
         (lambda path: path.write_bytes(b""), "not a shannon-lab database"),
         (lambda path: path.write_text("subject,passage\n" * 50), "not a shannon-lab database"),
         (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
+        (lambda path: os.truncate(path, 2_001_000_000), "over 2,000 MB"),
         (_altered("PRAGMA application_id = 7"), "not a shannon-lab database"),
         (_altered("PRAGMA user_version = 99"), "Upgrade"),
         (_altered("DELETE FROM subjects"), "damaged"),

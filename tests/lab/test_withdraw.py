@@ -106,6 +106,15 @@ def test_importing_the_log_again_does_not_bring_them_back(db, tmp_path):
     assert traces(db) == []
 
 
+def test_an_older_export_does_not_bring_them_back(cli, db, tmp_path):
+    enrol(db)
+    cli("export", "out", "--db", db.path)
+    withdraw(db, NAME)
+    [responses], [passages] = (list(tmp_path.rglob(f"*{kind}*.csv")) for kind in ("responses", "passages"))
+    assert import_log(db, responses, passages).added == 0
+    assert traces(db) == []
+
+
 def test_a_subject_in_play_is_told_and_writes_nothing(tmp_path):
     with quick(tmp_path / "lab.db") as playing, Database(playing.path) as experimenter:
         visit = enrol(playing)

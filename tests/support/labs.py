@@ -3,8 +3,10 @@
 import shutil
 
 from shannon_lab.games.moves import Move
+from shannon_lab.games.pages import Page
 from shannon_lab.lab.free_play import free_play
 from shannon_lab.lab.joining import join
+from shannon_lab.lab.study_file import load_study
 from shannon_lab.store.copies import table_columns
 from shannon_lab.store.database import Database
 from shannon_lab.store.merge_rules import LOCAL_TABLES
@@ -37,6 +39,32 @@ def guess(visit, symbols, rt_ms=400):
     """Each `*` is the right symbol."""
     for symbol in symbols:
         visit.respond(visit.seq, Move.guess(truth(visit) if symbol == "*" else symbol), rt_ms=rt_ms)
+    return visit
+
+
+def study(db, tables="", *, game="gamble", name="trial", block=""):
+    """A study of one passage of four symbols, with no pages but those that `tables` asks for."""
+    path = db.path.with_name(f"{name}.toml")
+    path.write_text(
+        f'name = "{name}"\n[instructions]\nkeyboard_check = false\nlessons = false\n'
+        f'[[blocks]]\ngame = "{game}"\npassages = ["ferry"]\nsymbols = 4\n{block}\n{tables}'
+    )
+    return load_study(db, path)
+
+
+def take_part(db, design, entrant, *, stake=0.5, moves=99, answers=None, rt_ms=400):
+    """Play every symbol right at once. `answers` is by page; other pages get the button that means no harm."""
+    visit = join(db, design, entrant)
+    while moves and (step := visit.step) is not None:
+        if isinstance(step, Page):
+            values = [button.value for button in step.buttons]
+            usual = {"button": "no" if "no" in values else values[0]}
+            visit.answer(step.key, usual | (answers or {}).get(step.key, {}))
+        else:
+            right = truth(visit)
+            move = Move.wager(right, stake) if step.record.task.rules.game.has_capital else Move.guess(right)
+            visit.respond(visit.seq, move, rt_ms=rt_ms)
+            moves -= 1
     return visit
 
 

@@ -39,14 +39,13 @@ def pay(
     from shannon_lab.lab import paying
     from shannon_lab.store.database import Database
 
-    name = _study_name(study)
     where = f" to {output}" if output else ""
     with Database.existing(db) as database:
         if ledger:
-            _print_ledger(paying.past_batches(database, name))
+            _print_ledger(paying.past_batches(database, study))
             return
         if again:
-            batch = paying.past_batch(database, name, again)
+            batch = paying.past_batch(database, study, again)
             _write(batch, output)
             _tell(
                 f"Wrote batch {batch.id} again{where}: {_size(batch)}. A recruiter pays it each time it is sent."
@@ -54,7 +53,7 @@ def pay(
             return
         batch = paying.pay(
             database,
-            name,
+            study,
             deliver=lambda new: _write(new, output),
             dry_run=dry_run,
             unfinished=unfinished,
@@ -73,10 +72,6 @@ def pay(
         )
     for reason, people in batch.passed_over.items():
         _tell(f"No line for {counted(people, 'subject')}: {reason}.")
-
-
-def _study_name(given: str | None) -> str | None:
-    return given
 
 
 def _write(batch: "Batch", output: Path | None) -> None:
