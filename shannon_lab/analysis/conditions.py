@@ -110,6 +110,11 @@ def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray
     )
 
 
+def found_at_once(symbols: Symbols) -> NDArray[np.bool_]:
+    at_once: NDArray[np.bool_] = symbols["hit"] & (symbols["guesses"] == 1)
+    return at_once
+
+
 def clusters_of(symbols: Symbols) -> Labels:
     return text_clusters(symbols["passage"], symbols["position"])
 

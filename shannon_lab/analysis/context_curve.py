@@ -45,7 +45,9 @@ def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
         return ContextCurve(bins, Estimate.missing("A capital was lost, so the losses have no limit."))
 
     bits, n = np.array([part.upper.bits for part in bins]), np.array([part.n for part in bins])
-    residuals = (own_losses(symbols, rules, number) - bits[number]) / np.bincount(number)[number]
+    residuals = np.empty(len(symbols))
+    for rows, mean in zip(members, bits, strict=True):
+        residuals[rows] = (own_losses(symbols.take(rows), rules) - mean) / len(rows)
     # Blocks of one passage would coincide with the bins, and hide how much the text varies.
     text = numbered(symbols["passage"])
     clusterings = (text if text.max() + 1 >= FEWEST_PASSAGES else place, numbered(symbols["subject"]))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import Condition
+from shannon_lab.analysis.conditions import Condition, found_at_once
 from shannon_lab.entropy.committee import losses_of
 from shannon_lab.entropy.intervals import label_of_each
 
@@ -28,6 +28,6 @@ def flagged_sessions(condition: Condition) -> Mask:
     if condition.rules.game.has_capital:
         too_good = total(losses_of(symbols["probability"])) / judged < GAMBLING_BITS
     else:
-        too_good = total(symbols["hit"] & (symbols["guesses"] == 1)) / judged >= FIRST_GUESS_SHARE
+        too_good = total(found_at_once(symbols)) / judged >= FIRST_GUESS_SHARE
     flagged: Mask = too_good & (judged >= FEWEST_SYMBOLS)
     return flagged

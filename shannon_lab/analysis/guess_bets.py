@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from shannon_lab.analysis.conditions import found_at_once
 from shannon_lab.analysis.guess_history import GuessHistory
 from shannon_lab.analysis.guess_inputs import guesses_on
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample
-from shannon_lab.entropy.intervals import Floats
+from shannon_lab.entropy.intervals import Floats, Labels
 from shannon_lab.entropy.logistic import fit_without_each_fold
 from shannon_lab.progress import Track, untracked
 
@@ -49,7 +50,7 @@ def guess_shares(
         cases.hit[free],
         fold[fitted][cases.symbol][free],
         folds=int(fold.max()) + 1,
-        prior_sd=cases.prior_sd,
+        prior_sd=cases.prior_sd / math.sqrt(_redundancy(sample, fitted)),
     ).astype(np.float32)
 
     shares = np.empty(len(rows))
@@ -65,7 +66,17 @@ def guess_shares(
     return shares
 
 
+def _redundancy(sample: Sample, rows: Labels) -> float:
+    """How many subjects' guesses are worth one independent guess, given that they tend to miss together."""
+    at_once = found_at_once(sample.symbols)[rows]
+    deviation = at_once - at_once.mean()
+    alone = np.square(deviation).sum()
+    return (
+        max(float(np.square(np.bincount(sample.place[rows], deviation)).sum() / alone), 1.0) if alone else 1.0
+    )
+
+
 def _beats_chance(sample: Sample) -> bool:
     symbols, chance = sample.symbols, 1 / len(sample.condition.rules.alphabet)
-    at_once = np.mean(symbols["hit"] & (symbols["guesses"] == 1))
+    at_once = found_at_once(symbols).mean()
     return bool(at_once > chance + _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(symbols)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import Condition, context_lengths
+from shannon_lab.analysis.conditions import Condition, context_lengths, found_at_once
 from shannon_lab.entropy.intervals import Floats, Labels
 from shannon_lab.text.alphabet import SPACE, code_points
 
@@ -43,7 +43,7 @@ def guess_history(condition: Condition) -> GuessHistory:
     named = np.bincount(session, ranked) == 0
     shown = context_lengths(condition)
     depth = np.minimum(np.minimum(_word_depths(condition), shown), DEEPEST)
-    at_once = symbols["hit"] & (symbols["guesses"] == 1)
+    at_once = found_at_once(symbols)
     later_guesses, later_hits = symbols["guesses"] - 1, symbols["hit"] & ~at_once
     record = [
         _log_odds_so_far(at_once, ~at_once, symbols["subject"], 0.6),

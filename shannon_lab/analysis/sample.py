@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of, distinct_symbols
-from shannon_lab.entropy.bounds import upper_terms
+from shannon_lab.entropy.bounds import jackknifed_by_place, upper_terms
 from shannon_lab.entropy.committee import losses_of
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.intervals import Floats, Labels, clustered_mean, numbered
 from shannon_lab.games.task import GameName, Rules
+
+_PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +76,20 @@ class Sample:
         return means
 
 
-def own_losses(symbols: Symbols, rules: Rules, group: Labels | None = None) -> Floats:
-    """What each symbol cost its subject: the gambler's loss, or the term of `upper`."""
+def own_losses(symbols: Symbols, rules: Rules, subject: Labels | None = None) -> Floats:
+    """What each symbol cost its subject: the gambler's loss, or the term of `upper`.
+
+    With `subject`, the bound is each subject's own.
+    """
     if rules.game.has_capital:
         return losses_of(symbols["probability"])
+    guesses, solved, size = symbols["guesses"], symbols["hit"], len(rules.alphabet)
     jackknife = rules.game is GameName.GUESS
-    return upper_terms(
-        symbols["guesses"], symbols["hit"], len(rules.alphabet), jackknife=jackknife, group=group
-    )
+    if jackknife and subject is None:
+        place = numbered(symbols["passage"], symbols["position"])
+        if place.max() < _PLACES_WITHOUT_BIAS:
+            return jackknifed_by_place(guesses, solved, size, place)
+    return upper_terms(guesses, solved, size, jackknife=jackknife, group=subject)
 
 
 def in_common_numbers(samples: Sequence[Sample]) -> list[Symbols]:

@@ -44,6 +44,33 @@ def upper_terms(
     return terms
 
 
+def jackknifed_by_place(guesses: Counts, solved: NDArray[np.bool_], size: int, place: Counts) -> Terms:
+    """`upper_terms` with a jackknife that leaves out all who played one place in the text together.
+
+    Subjects find the same symbols hard, so twelve of them on 75 symbols have much of the bias of one.
+    """
+    longest = np.zeros(int(place.max()) + 1, np.intp)
+    np.maximum.at(longest, place, guesses)
+    stop = np.cumsum(longest)
+    # One cell for each guess number that was reached at each place.
+    first = (stop - longest)[place]
+    last, number = first + guesses - 1, np.arange(stop[-1]) - np.repeat(stop - longest, longest)
+    ended, hits = np.bincount(last), np.bincount(last[solved], minlength=stop[-1])
+    so_far = np.cumsum(ended)
+    made = np.repeat(so_far[stop - 1], longest) - so_far + ended
+
+    def saving(count: Counts) -> Terms:
+        """How far n log n falls, for each one taken off, when a cell's count leaves its guess number's total."""
+        total = np.bincount(number, count)[number]
+        return (_x_log_x(total) - _x_log_x(total - count)) / np.maximum(count, 1)
+
+    by_made = saving(made)
+    misses_before = np.concatenate(([0.0], np.cumsum(by_made - saving(made - hits))))
+    end = np.where(solved, (by_made - saving(hits))[last], np.log2(np.maximum(size - guesses, 1)))
+    terms: Terms = misses_before[last + ~solved] - misses_before[first] + end
+    return terms
+
+
 def lower_terms(ranks: Counts) -> Terms:
     """Shannon's Σ i (q_i - q_{i+1}) log i, rearranged as Σ q_i (i log i - (i-1) log(i-1)). q is not sorted."""
     return _growth(np.arange(int(ranks.max()) + 1))[ranks]

@@ -94,8 +94,8 @@ def half_width(
     """Half the 95% interval of a statistic whose error is the sum of `residuals`. NaN for a single cluster.
 
     `weights` are the terms' shares of their mean; in a difference of two means, `side` says of which. The two-way
-    variance is V_subject + V_text - V_both, and never less than either alone. Its degrees of freedom are
-    Satterthwaite's.
+    variance is V_subject + V_text - V_both, and never less than either alone. The t quantiles of the two are
+    averaged by their variances, as Cochran and Cox do.
     """
 
     def spread(cluster: Labels) -> _Spread:
@@ -104,16 +104,15 @@ def half_width(
             share /= np.bincount(label_of_each(numbered(cluster, side), cluster))
         return _spread(np.bincount(cluster, residuals), share, np.zeros(len(share), np.intp))
 
-    variance, freedom = by_text = spread(numbered(text))
-    if freedom[0] and subject is not None and subject.min() < subject.max():
-        by_subject = spread(numbered(subject))
-        by_both = spread(numbered(subject, text))
-        larger = np.maximum(by_text.variance, by_subject.variance)
-        variance = np.maximum(by_text.variance + by_subject.variance - by_both.variance, larger)
-        scatter = sum(part.variance**2 / part.freedom for part in (by_text, by_subject))
-        fewer = np.minimum(by_text.freedom, by_subject.freedom)
-        freedom = np.maximum(variance**2 / scatter, fewer) if larger[0] > 1e-30 else fewer
-    return float(_quantile(freedom)[0] * np.sqrt(variance[0]))
+    by_text = spread(numbered(text))
+    variance, quantile = by_text.variance, _quantile(by_text.freedom)
+    if subject is not None and subject.min() < subject.max():
+        by_subject, by_both = spread(numbered(subject)), spread(numbered(subject, text))
+        total = by_text.variance + by_subject.variance
+        variance = total - np.minimum.reduce([by_both.variance, by_text.variance, by_subject.variance])
+        if total[0]:
+            quantile += (_quantile(by_subject.freedom) - quantile) * by_subject.variance / total
+    return float(quantile[0] * np.sqrt(variance[0]))
 
 
 def bits_within(bits: float, half: float) -> Estimate:

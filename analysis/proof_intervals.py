@@ -1,0 +1,89 @@
+"""SIMULATED. How often does a 95% interval hold the value that it speaks for?
+
+`population`: the bounds and the gamblers' mean, with new subjects and new text in every run, against one study of
+400,000 symbols or more. `committees`: the same members on new text, against their mean over all runs. `conditioned`
+is fitted to the study, so it too is held against its mean over all runs, with new subjects in each.
+"""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+
+from shannon_lab import KnownSource, Trial, run_trial
+
+SUBJECTS_VARY = Trial(subject_spread=0.35, source=KnownSource(spread=0.05), impatient=0.3)
+PASSAGES_VARY = Trial(subject_spread=0.05, source=KnownSource(spread=0.25), impatient=0.3)
+ONE_TEXT = Trial(passages=1, source=KnownSource(spread=0))
+DESIGNS = {
+    "10x10-subjects": SUBJECTS_VARY,
+    "10x10-passages": replace(PASSAGES_VARY, reverse=True),
+    "60x20-subjects": replace(SUBJECTS_VARY, subjects=60, passages=20, reverse=True),
+    "60x20-passages": replace(PASSAGES_VARY, subjects=60, passages=20),
+    "12x1": replace(ONE_TEXT, subjects=12, symbols=75, impatient=0.3),
+    "1x1": replace(ONE_TEXT, subjects=1, symbols=100, subject_spread=0),
+}
+POPULATION = {"guess": ("upper", "lower"), "gamble": ("average_subject",)}
+
+
+def covered(estimates, truth=None):
+    had = [estimate for estimate in estimates if estimate.bits is not None]
+    if not had:
+        return "–"
+    truth = np.mean([estimate.bits for estimate in had]) if truth is None else truth
+    return f"{np.mean([estimate.low <= truth <= estimate.high for estimate in had]):.1%}"
+
+
+def population(trial, runs, rng):
+    cells = []
+    for game, names in POPULATION.items():
+        # One passage stays one passage: its subjects have no good and bad sittings.
+        size = {"passages": 1, "symbols": 20_000, "subjects": 40} if trial.passages == 1 else {}
+        vast = replace(trial, game=game, subjects=4000, passages=4000, passages_each=1, symbols=100)
+        truth = run_trial(replace(vast, same_subjects=True, **size), rng, quick=True).estimates
+        found = [run_trial(replace(trial, game=game), rng, quick=True).estimates for _ in range(runs)]
+        cells += [covered([estimates[name] for estimates in found], truth[name].bits) for name in names]
+    return cells
+
+
+def conditioned(trial, runs, rng):
+    return [covered([run_trial(trial, rng).estimates["conditioned"] for _ in range(runs)])]
+
+
+def committees(trial, runs, rng):
+    cells = []
+    for game in POPULATION:
+        members = replace(trial, game=game, same_subjects=True, model_noise=1.5)
+        found = [run_trial(members, rng).estimates for _ in range(runs)]
+        cells += [covered([estimates[name] for estimates in found]) for name in ("committee", "assisted")]
+    return cells
+
+
+PARTS = {
+    "population": (population, "upper | lower | average_subject"),
+    "conditioned": (conditioned, "conditioned"),
+    "committees": (committees, "committee, guess | assisted, guess | committee, gamble | assisted, gamble"),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument(
+        "--design", action="append", choices=DESIGNS, help="repeatable; all of them by default"
+    )
+    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    measure, columns = PARTS[options.part]
+    print(f"| SIMULATED design | Runs | {columns} |\n|{'---|' * (columns.count('|') + 3)}")
+    for name in options.design or DESIGNS:
+        rng = np.random.default_rng([options.seed, list(DESIGNS).index(name)])
+        print(
+            f"| {name} | {options.runs} | {' | '.join(measure(DESIGNS[name], options.runs, rng))} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
