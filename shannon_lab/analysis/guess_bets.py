@@ -1,24 +1,41 @@
 """Guesses as bets: give each guess a chance h of being right, and a symbol gets b = h_k Π_{j<k}(1 - h_j)."""
 
 import math
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import found_at_once
 from shannon_lab.analysis.guess_history import GuessHistory
-from shannon_lab.analysis.guess_inputs import guesses_on
+from shannon_lab.analysis.guess_inputs import Guesses, guesses_on
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.entropy.intervals import Floats, Labels
-from shannon_lab.entropy.logistic import fit_without_each_fold
+from shannon_lab.entropy.logistic import fit_without_each_fold, influence, logistic
 from shannon_lab.progress import Track, untracked
 
 FEWEST_SYMBOLS = 200
 FEWEST_PLACES = 40
 FOLDS = 10
-_MOST_FITTED_GUESSES = 60_000  # More would gain under 0.002 bits a symbol.
+_MOST_FITTED_GUESSES = 60_000  # A thousand for each input.
 _GUESSES_AT_ONCE = 50_000
+_LEAST_SHARE = 1e-300
 _BEYOND_CHANCE = 4.0  # Standard errors.
+
+
+@dataclass(frozen=True, eq=False)
+class Bets:
+    shares: Floats
+    """The share bet on each of a sample's true symbols."""
+    sway: Floats
+    """The bits that each distinct symbol adds to a committee's loss elsewhere, by moving the fit. They sum to 0.
+
+    The fit suits single subjects, and a committee would have it bolder, so a committee's interval must allow for
+    the error of the fit.
+    """
 
 
 def shortfall(sample: Sample) -> str:
@@ -31,39 +48,55 @@ def shortfall(sample: Sample) -> str:
     )
 
 
-def guess_shares(
+def guess_bets(
     sample: Sample, history: GuessHistory, model: ModelView | None = None, track: Track = untracked
-) -> Floats:
-    """The share bet on each of the sample's true symbols, with every h fitted on other text than its own."""
-    condition, rows, made = sample.condition, sample.rows, sample.symbols["guesses"]
-    fold, skilled = sample.text % FOLDS, _beats_chance(sample)
-    fitted = np.arange(len(rows))
-    if made.sum() > _MOST_FITTED_GUESSES:
-        fitted = np.flatnonzero(
-            np.random.default_rng(0).random(len(rows)) < _MOST_FITTED_GUESSES / made.sum()
+) -> Bets:
+    """The sample's guesses as bets, with every h fitted on other text than its own."""
+    rows, made, fold = sample.rows, sample.symbols["guesses"], sample.text % FOLDS
+    cases_of = partial(guesses_on, sample.condition, history, model=model, skilled=_beats_chance(sample))
+    fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < _MOST_FITTED_GUESSES / made.sum())
+    known = cases_of(rows[fitted])
+    prior_sd, free = known.prior_sd / math.sqrt(_redundancy(sample, fitted)), ~known.forced
+    # On matrices this small, a second thread only waits, and on a busy machine it waits long.
+    with _blas().limit(limits=1):
+        coefficients = fit_without_each_fold(
+            known.inputs.compress(free, axis=1),
+            known.offset[free],
+            known.hit[free],
+            fold[fitted][known.symbol][free],
+            folds=int(fold.max()) + 1,
+            prior_sd=prior_sd,
         )
-    cases = guesses_on(condition, history, rows[fitted], model, skilled=skilled)
-    free = ~cases.forced
-    coefficients = fit_without_each_fold(
-        cases.inputs.compress(free, axis=1),
-        cases.offset[free],
-        cases.hit[free],
-        fold[fitted][cases.symbol][free],
-        folds=int(fold.max()) + 1,
-        prior_sd=cases.prior_sd / math.sqrt(_redundancy(sample, fitted)),
-    ).astype(np.float32)
+        shares = np.empty(len(rows))
+        cuts = np.flatnonzero(np.diff(np.cumsum(made) // _GUESSES_AT_ONCE)) + 1
+        for part in track(np.split(np.arange(len(rows)), cuts), "Turning guesses into bets"):
+            cases = known if len(part) == len(fitted) == len(rows) else cases_of(rows[part])
+            log_odds = _log_odds(cases, coefficients, fold[part])
+            nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
+            rest = np.where(sample.symbols["hit"][part], 1, cases.rest)
+            shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats)) * rest, _LEAST_SHARE)
 
-    shares = np.empty(len(rows))
-    cuts = np.flatnonzero(np.diff(np.cumsum(made) // _GUESSES_AT_ONCE)) + 1
-    for part in track(np.split(np.arange(len(rows)), cuts), "Turning guesses into bets"):
-        if len(fitted) < len(rows) or len(cuts):
-            cases = guesses_on(condition, history, rows[part], model, skilled=skilled)
-        by_fold = coefficients @ cases.inputs
-        log_odds = cases.offset + by_fold[fold[part][cases.symbol], np.arange(len(cases.symbol))]
-        nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
-        rest = np.where(sample.symbols["hit"][part], 1, cases.rest)
-        shares[part] = np.exp(-np.bincount(cases.symbol, nats)) * rest
-    return shares
+        credit = (shares / np.bincount(sample.place, shares)[sample.place])[fitted] * len(rows) / len(fitted)
+        chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
+        by_guess = influence(known.inputs, chance, known.hit, credit[known.symbol], prior_sd)
+    # A fold's own terms were scored without it, which takes a share of its influence off them.
+    sway = np.bincount(sample.place[fitted][known.symbol], by_guess, len(sample.places)) / (
+        1 - 1 / len(coefficients)
+    )
+    return Bets(shares, (sway - sway.mean()) / math.log(2))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.float32]:
+    by_fold = coefficients.astype(np.float32) @ cases.inputs
+    log_odds: NDArray[np.float32] = cases.offset + by_fold[fold[cases.symbol], np.arange(len(cases.symbol))]
+    return log_odds
 
 
 def _redundancy(sample: Sample, rows: Labels) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from shannon_lab.analysis.committees import committee_terms
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.gambling import average_subject, on_shared_symbols
-from shannon_lab.analysis.guess_bets import guess_shares, shortfall
+from shannon_lab.analysis.guess_bets import guess_bets, shortfall
 from shannon_lab.analysis.guess_history import guess_history
 from shannon_lab.analysis.guessing import bounds
 from shannon_lab.analysis.model_view import ModelView
@@ -32,6 +32,8 @@ class Summary:
     """The subjects' losses as bettors on each of the sample's symbols, where they have any."""
     committees: dict[str, Floats] = field(default_factory=dict)
     """Each committee's loss on each distinct symbol."""
+    sway: Floats | float = 0.0
+    """What to add to the losses of a committee of guessers alone, for its interval to allow for the fit."""
 
 
 def summarise(condition: Condition, *, quick: bool = False) -> Summary:
@@ -62,9 +64,12 @@ def summary_of(
 def _of_gambling(sample: Sample, model: ModelView | str) -> Summary:
     shares = sample.symbols["probability"]
     terms = committee_terms(sample, shares)
-    if isinstance(model, ModelView):
+    pooled = {name: clustered_mean(losses, sample.place_text) for name, losses in terms.items()}
+    if isinstance(model, str):
+        pooled["assisted"] = Estimate.missing(model)
+    else:
         terms["assisted"] = committee_terms(sample, shares, model.on_truth[sample.rows])["committee"]
-    pooled = _committee_estimates(sample, terms, model)
+        pooled["assisted"] = clustered_mean(terms["assisted"], sample.place_text).noting(_WITH_MODEL)
     leading = {name: pooled[name] for name in ("committee", "equal_committee")}
     own = {"average_subject": average_subject(sample), **on_shared_symbols(sample)}
     return Summary("committee", leading | own | pooled, sample.losses, terms)
@@ -74,24 +79,20 @@ def _of_guessing(
     sample: Sample, shannon: dict[str, Estimate], model: ModelView | str, track: Track
 ) -> Summary:
     history = guess_history(sample.condition)
-    shares = guess_shares(sample, history, None, track)
-    terms, losses = committee_terms(sample, shares), losses_of(shares)
-    if isinstance(model, ModelView):
+    bets = guess_bets(sample, history, None, track)
+    terms, losses = committee_terms(sample, bets.shares), losses_of(bets.shares)
+    pooled = {name: clustered_mean(bits + bets.sway, sample.place_text) for name, bits in terms.items()}
+    if isinstance(model, str):
+        pooled["assisted"] = Estimate.missing(model)
+    else:
+        helped = guess_bets(sample, history, model, track)
         # Ranks do not say what was guessed, so there the model has its say as a member.
         member = None if history.named[sample.rows].all() else model.on_truth[sample.rows]
-        terms["assisted"] = committee_terms(sample, guess_shares(sample, history, model, track), member)[
-            "committee"
-        ]
-    estimates = shannon | {"conditioned": sample.mean(losses)} | _committee_estimates(sample, terms, model)
-    shared = np.bincount(sample.place).max() > 1
-    return Summary("committee" if shared else "conditioned", estimates, losses, terms)
-
-
-def _committee_estimates(
-    sample: Sample, terms: dict[str, Floats], model: ModelView | str
-) -> dict[str, Estimate]:
-    estimates = {name: clustered_mean(losses, sample.place_text) for name, losses in terms.items()}
-    assisted = (
-        Estimate.missing(model) if isinstance(model, str) else estimates["assisted"].noting(_WITH_MODEL)
+        terms["assisted"] = committee_terms(sample, helped.shares, member)["committee"]
+        pooled["assisted"] = clustered_mean(terms["assisted"] + helped.sway, sample.place_text).noting(
+            _WITH_MODEL
+        )
+    headline = "committee" if np.bincount(sample.place).max() > 1 else "conditioned"
+    return Summary(
+        headline, shannon | {"conditioned": sample.mean(losses)} | pooled, losses, terms, bets.sway
     )
-    return estimates | {"assisted": assisted}

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
+from shannon_lab.analysis.estimate_text import bits, interval, quoted
 from shannon_lab.analysis.meanings import EXPONENT_PREFIX, WITH_MODEL, meaning
 from shannon_lab.analysis.results import Analysis, ConditionResult
-from shannon_lab.cli.estimate_text import bits, interval, quoted
 from shannon_lab.cli.finding_tables import (
     print_calibration,
     print_comparison,

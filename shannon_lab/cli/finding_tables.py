@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from shannon_lab.analysis.estimate_text import bits, interval, quoted
 from shannon_lab.analysis.findings import Calibration, Comparison, ContextCurve, WholeText
 from shannon_lab.analysis.results import SubjectResult
-from shannon_lab.cli.estimate_text import bits, interval, quoted
 from shannon_lab.cli.output import print_table, say
 
 _MOST_SUBJECTS_SHOWN = 12

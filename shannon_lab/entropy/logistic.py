@@ -33,6 +33,29 @@ def fit_without_each_fold(
     return np.array(fitted[1:])
 
 
+def influence(
+    inputs: Design,
+    chance: NDArray[np.floating],
+    outcome: NDArray[np.bool_],
+    weights: NDArray[np.float64],
+    prior_sd: NDArray[np.float64],
+) -> NDArray[np.float64]:
+    """The nats that each case adds to the `weights`-weighted loss of all cases, through its pull on the fit."""
+    residual = (outcome - chance).astype(np.float32)
+    slope = inputs @ (-residual * weights.astype(np.float32))
+    direction = np.linalg.solve(_curvature(inputs, chance, prior_sd**-2.0), slope)
+    nats: NDArray[np.float64] = (direction.astype(np.float32) @ inputs * residual).astype(np.float64)
+    return nats
+
+
+def _curvature(
+    inputs: Design, chance: NDArray[np.floating], ridge: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    scaled = inputs * np.sqrt(chance * (1 - chance), dtype=np.float32)
+    curvature: NDArray[np.float64] = scaled @ scaled.T + np.diag(ridge)
+    return curvature
+
+
 def _newton(
     inputs: Design,
     offset: NDArray[np.float32],
@@ -49,8 +72,7 @@ def _newton(
     for _ in range(_MOST_STEPS):
         wrong = logistic(-margin)
         slope = inputs @ (sign * wrong) - ridge * coefficients
-        scaled = inputs * np.sqrt(wrong * (1 - wrong))
-        step = np.linalg.solve(scaled @ scaled.T + np.diag(ridge), slope)
+        step = np.linalg.solve(_curvature(inputs, wrong, ridge), slope)
         while (gain := slope @ step) > _SETTLED_NATS and (trial := judged(coefficients + step))[0] > cost:
             step /= 2
         coefficients = coefficients + step
