@@ -192,7 +192,11 @@ def _whole_text(sample: Sample, summary: Summary, predictors: Sequence[Predictor
     yardstick = next((p for p in predictors if not p.name.startswith("hf:")), None) or Predictor(
         DEFAULT_MODEL
     )
-    terms = summary.committees["committee"] if summary.committees else sample.at_each_place(sample.losses)
+    terms = (
+        summary.committees["committee"] + summary.sway
+        if summary.committees
+        else sample.at_each_place(sample.losses)
+    )
     try:
         return whole_text(sample, terms, yardstick, track)
     except LabError as error:

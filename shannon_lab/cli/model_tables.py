@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
+from shannon_lab.analysis.estimate_text import bits, interval
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
-from shannon_lab.cli.estimate_text import bits, interval
 from shannon_lab.cli.output import print_table, say
 from shannon_lab.text.display import marked, visible
 
