@@ -1,0 +1,1 @@
+"""An analysis as one HTML page, with its figures and tables. It draws results and computes none."""
