@@ -92,6 +92,15 @@ def test_no_recruiter_id_or_token_leaves(cli, token):
     assert "=pay" not in everything()
 
 
+def test_a_withdrawn_subject_does_not_come_back(cli, token):
+    cli("export", "out")
+    cli("withdraw", "=1+1", "--yes")
+    assert "Skipped 6 rows that belong to a subject who withdrew" in cli(*BACK)
+    assert b"=1+1" not in Path("sessions/lab.db").read_bytes()
+    cli("export", "out")
+    assert [row["subject"] for row in table("sessions")] == ["'007", "'NA"]
+
+
 def test_exporting_again_keeps_what_was_added_by_hand(cli, token):
     cli("export", "out")
     file = Path("out/dataset_description.json")

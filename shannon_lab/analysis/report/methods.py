@@ -6,11 +6,12 @@ from importlib.metadata import version
 
 from shannon_lab.analysis import flagging
 from shannon_lab.analysis.guess_bets import FOLDS
-from shannon_lab.analysis.report.words import context_in_words, counted, interval, language, number
+from shannon_lab.analysis.report.words import context_in_words, interval, language, number
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.entropy.committee import EXPONENTS
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.intervals import FEWEST_PASSAGES
+from shannon_lab.text.display import counted
 
 _TASKS = {
     "guess": "guessed each symbol until they found it or left it unsolved (Shannon, 1951)",

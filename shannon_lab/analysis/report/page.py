@@ -12,7 +12,7 @@ from markupsafe import Markup
 from shannon_lab.analysis import published
 from shannon_lab.analysis.report import methods, passages, table, words
 from shannon_lab.analysis.results import Analysis
-from shannon_lab.text.display import marked, visible
+from shannon_lab.text.display import counted, marked, visible
 
 MOST_ROWS = 300
 
@@ -52,7 +52,7 @@ def render(
     environment.filters |= {"number": words.number, "interval": words.interval, "marked": marked}
     environment.filters["thousands"] = "{:,}".format
     environment.globals |= {"words": words, "table": table, "methods": methods, "passages": passages}
-    environment.globals |= {"published": published, "most_rows": MOST_ROWS}
+    environment.globals |= {"published": published, "counted": counted, "most_rows": MOST_ROWS}
     return environment.get_template("report.html").render(
         analysis=analysis,
         joint=joint,

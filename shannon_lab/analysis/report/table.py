@@ -8,6 +8,7 @@ from shannon_lab.analysis.meanings import EXPONENT_PREFIX, WITH_MODEL, meaning
 from shannon_lab.analysis.report import words
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.text.display import counted
 from shannon_lab.text.spreadsheets import guarded
 
 ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT = "alone", "with_model", "model", "classic", "exponent"
@@ -100,7 +101,7 @@ def _group(name: str) -> str:
 
 
 def _latex_table(c: ConditionResult, number: int) -> str:
-    sizes = f"{words.counted(c.subjects, 'subject')}, {words.counted(c.symbols, 'symbol')} played"
+    sizes = f"{counted(c.subjects, 'subject')}, {counted(c.symbols, 'symbol')} played"
     caption = f"Entropy in bits per symbol. {words.title(c)} ({words.setting(c)}; {sizes})."
     rows = []
     for heading, found in sections(c).items():

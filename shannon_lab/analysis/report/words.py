@@ -4,6 +4,7 @@ from shannon_lab.analysis.meanings import EXPONENT_PREFIX
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.games.task import ContextRule
+from shannon_lab.text.display import counted
 
 _LABELS = {
     "upper": "Upper bound",
@@ -54,10 +55,6 @@ def context_in_words(c: ConditionResult) -> str:
         "snippet": f"the {counted(rule.size, 'symbol')} {side} each snippet and what they had played of it",
     }[rule.extent]
     return f"{extent}, {'with the lead-in as printed' if rule.printed else 'reduced to that alphabet'}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def number(value: float | None, form: str = ".2f") -> str:
