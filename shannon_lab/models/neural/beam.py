@@ -6,33 +6,45 @@ behalf, until it holds enough of the mass to be worth a pass of the network.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.models.neural.network import Network
-from shannon_lab.models.neural.spelling import Speller, Table
+from shannon_lab.models.neural.paths import OpenPath, WaitingPath
+from shannon_lab.models.neural.spelling import Speller
 from shannon_lab.models.neural.tree import Node
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.alphabet import SPACE, Alphabet
 
 
 class Effort(NamedTuple):
     """How closely the beam follows the full sum. Shares are of the mass of all paths."""
 
-    waiting_share: float = 0.1
-    """The network runs when the waiting paths hold more than this."""
-    opening_share: float = 0.005
-    """It then opens those that hold more than this."""
+    plain_share: float = 0.15
+    """A path that ends in a plain token is opened when it holds this much. Such tokens are mostly scored already."""
+    marked_share: float = 0.2
+    """Other paths, which end in a capital, a mark or part of a character, wait until together they hold this."""
+    opening_share: float = 0.01
+    """The network must then run, and every path that holds this much is opened."""
     width: int = 8
     """The most paths opened in one pass."""
     passes: int = 4
     """The most passes for one symbol."""
-    merged_after: int = 3
-    """Paths that agree in this many last tokens go on as one, with the weight of both."""
-    least_share: float = 1e-6
+    least_share: float = 1e-5
     """A path with less is dropped."""
+    merges: bool = True
+    """Whether paths that agree in their last two tokens go on as one, with the weight of both."""
+    tokens_ahead: int = 12
+    """The most tokens scored ahead of need."""
+
+
+def effort_for(alphabet: Alphabet) -> Effort:
+    """Where words are not single tokens, paths part at nearly every symbol, and waiting for a pass costs more."""
+    if SPACE in alphabet and sum(map(str.isascii, alphabet.symbols)) > len(alphabet) / 2:
+        return Effort()
+    return Effort(plain_share=0.05, marked_share=0.08, opening_share=0.005, width=12, tokens_ahead=0)
 
 
 _MOST_WAITING = 100
@@ -40,35 +52,6 @@ _MOST_ENDINGS = 64
 _LONGEST_WAIT = 24
 _FLOOR = 1e-6
 """The count model's share when no path has been dropped."""
-
-
-@dataclass(slots=True)
-class _Open:
-    node: Node
-    table: Table
-    chances: NDArray[np.float32]
-    """Of the next token, in the table's order."""
-    owed: bytes
-    """Printed text that the path has yet to match."""
-    weight: float
-    prefix: str
-    """How much of the next token's spelling has been read."""
-
-
-@dataclass(slots=True)
-class _Waiting:
-    node: Node
-    unfinished: bytes
-    owed: bytes
-    position: int
-    """Where in the text its last token ended."""
-    weight: float
-    guessed: float = 1.0
-    """The count model's chance of the symbols read since."""
-
-    @property
-    def mass(self) -> float:
-        return self.weight * self.guessed
 
 
 class Beam:
@@ -81,8 +64,13 @@ class Beam:
         effort: Effort,
         lead_in: list[int],
         owed: bytes,
+        likely: Callable[[int, int], list[int]],
     ) -> None:
-        """The text follows the tokens `lead_in`, and as printed it begins with `owed`."""
+        """The text follows the tokens `lead_in`, and as printed it begins with `owed`.
+
+        `likely` guesses the tokens after a token at a position. It is for the cache, and changes no result.
+        """
+        self._likely = likely
         self._vocabulary = network.vocabulary
         self._tree = network.new_tree()
         self._speller = speller
@@ -93,9 +81,9 @@ class Beam:
         before = speller.fold(self._vocabulary.decode(lead_in[-8:]).decode(errors="ignore"))
         self._before = before[-1:] or SPACE
         self._text: list[str] = []
-        root = Node(self._vocabulary.start, None).extended(lead_in)
-        self._open: list[_Open] = []
-        self._anchor = _Waiting(root, b"", owed, 0, 1.0)
+        root = Node(self._vocabulary.start).extended(lead_in)
+        self._open: list[OpenPath] = []
+        self._anchor = WaitingPath(root, b"", owed, 0, 1.0)
         """The last likely path that ended on a whole character."""
         self._waiting = [self._anchor]
         self._dropped = 0.0
@@ -139,25 +127,25 @@ class Beam:
     def _recover(self, weight: float) -> None:
         """The true path was dropped. Go on from the anchor with the tokenizer's own tokens."""
         last = self._anchor.node
-        tokens = self._vocabulary.encode("".join(self._text[self._anchor.position :]))
+        tokens = self._vocabulary.encode_continuation("".join(self._text[self._anchor.position :]))
         node = Node(last.token, last.parent, last.depth).extended(tokens)
-        self._waiting.append(_Waiting(node, b"", b"", len(self._text), weight))
+        self._waiting.append(WaitingPath(node, b"", b"", len(self._text), weight))
 
     def _follows_space(self, position: int) -> bool:
         return SPACE in self._index and (self._text[position - 1] if position else self._before) == SPACE
 
-    def _symbols_for(self, path: _Waiting, position: int) -> NDArray[np.intp] | None:
+    def _symbols_for(self, path: WaitingPath, position: int) -> NDArray[np.intp] | None:
         """The symbols that a path's unfinished character can become, if that narrows them down."""
         return self._speller.symbols_begun_by.get(path.unfinished) if path.position == position else None
 
-    def _guess(self, path: _Waiting, position: int) -> float:
+    def _guess(self, path: WaitingPath, position: int) -> float:
         """The count model's chance, on a waiting path's behalf, of a symbol that has been read."""
         counts, number = self._counts[position], self._index[self._text[position]]
         if (symbols := self._symbols_for(path, position)) is None:
             return float(counts[number])
         return float(counts[number] / counts[symbols].sum()) if number in symbols else 0.0
 
-    def _masses_of(self, path: _Open) -> NDArray[np.float64]:
+    def _masses_of(self, path: OpenPath) -> NDArray[np.float64]:
         fork = path.table.fork(path.prefix)
         masses = np.zeros(len(self._index))
         if len(fork.symbols):
@@ -166,53 +154,61 @@ class Beam:
             masses[self._index[SPACE]] = 0  # Those tokens belong to its twin, whose prefix is the space.
         return masses * path.weight
 
-    def _mass_of(self, path: _Open) -> float:
+    def _mass_of(self, path: OpenPath) -> float:
         return float(self._masses_of(path).sum())
 
     def _total(self) -> float:
         return self._dropped + sum(w.mass for w in self._waiting) + sum(map(self._mass_of, self._open))
 
     def _open_heaviest(self) -> bool:
-        """Run one pass of the network if it is worth it, and say whether it was."""
-        effort, total = self._effort, self._total()
+        """Open the paths that are worth it, and say whether there were any."""
         self._merge()
-        chosen = [w for w in self._waiting[: effort.width] if w.mass > effort.opening_share * total]
-        if sum(path.mass for path in chosen) <= effort.waiting_share * total:
+        if not (chosen := self._worth_opening()):
             return False
-        if self._tree.is_crowded():
-            self._tree.keep_only(
-                [*(o.node for o in self._open), *(w.node.parent or w.node for w in self._waiting)]
-            )
-        del self._waiting[: len(chosen)]
+        self._waiting = [path for path in self._waiting if path not in chosen]
         self._anchor = next((path for path in chosen if not path.unfinished), self._anchor)
-        for path, chances in zip(chosen, self._tree.probabilities([w.node for w in chosen]), strict=True):
+        rows = self._tree.chances(
+            [path.node for path in chosen],
+            [path.node for path in self._open] + [path.node for path in (*self._waiting, self._anchor)],
+            lambda: self._likely(chosen[0].node.token, chosen[0].position)[: self._effort.tokens_ahead],
+        )
+        for path, chances in zip(chosen, rows, strict=True):
             self._start(path, chances)
         return True
 
+    def _worth_opening(self) -> list[WaitingPath]:
+        effort, total = self._effort, self._total()
+        heaviest = [
+            path for path in self._waiting[: effort.width] if path.mass > effort.opening_share * total
+        ]
+        marked = [path for path in heaviest if not self._speller.is_plain(path.node.token)]
+        if sum(path.mass for path in marked) > effort.marked_share * total:
+            return heaviest
+        return [path for path in heaviest if path not in marked and path.mass > effort.plain_share * total]
+
     def _merge(self) -> None:
         """Join waiting paths that end alike, and put the heaviest first."""
-        kept: dict[object, _Waiting] = {}
+        kept: dict[object, WaitingPath] = {}
         for path in sorted(self._waiting, key=lambda path: -path.mass):
-            tokens = tuple(node.token for node in path.node.path(self._effort.merged_after))
-            heavier = kept.setdefault((path.position, path.unfinished, path.owed, tokens), path)
+            heavier = kept.setdefault(path.ending if self._effort.merges else path, path)
             if heavier is not path:
                 heavier.weight += path.weight
         ranked = sorted(kept.values(), key=lambda path: -path.mass)
         self._waiting = ranked[:_MOST_WAITING]
         self._dropped += sum(path.mass for path in ranked[_MOST_WAITING:])
 
-    def _start(self, waiting: _Waiting, chances: NDArray[np.float32]) -> None:
+    def _start(self, waiting: WaitingPath, chances: NDArray[np.float32]) -> None:
         if waiting.owed:
             chances = chances * self._vocabulary.agreeing_with(waiting.owed)
         table = self._speller.table(waiting.unfinished)
         chances = chances[table.tokens]
         # After a space, a token's own leading space folds into that one.
         for prefix in ("", SPACE) if self._follows_space(waiting.position) else ("",):
-            path = _Open(waiting.node, table, chances, waiting.owed, waiting.weight, prefix)
+            path = OpenPath(waiting.node, table, chances, waiting.owed, waiting.weight, prefix)
             self._end_tokens(path, waiting.position)
             self._follow(path, waiting.position)
 
-    def _follow(self, path: _Open, start: int) -> None:
+    def _follow(self, path: OpenPath, start: int) -> None:
         """Take a path through the symbols from `start` on, and keep it open if any token is left."""
         for position, symbol in enumerate(self._text[start:], start + 1):
             path.prefix += symbol
@@ -221,7 +217,7 @@ class Beam:
         if fork.ended < fork.stop:
             self._open.append(path)
 
-    def _end_tokens(self, path: _Open, position: int) -> None:
+    def _end_tokens(self, path: OpenPath, position: int) -> None:
         """Start a waiting path for each likely token that is spelled exactly as the path's prefix."""
         fork, now = path.table.fork(path.prefix), len(self._text)
         if fork.start == fork.ended:
@@ -234,6 +230,8 @@ class Beam:
         for row, weight in zip((likely + fork.start).tolist(), weights[likely].tolist(), strict=True):
             token = int(path.table.tokens[row])
             owed = path.owed[len(self._vocabulary.written[token]) :]
-            waiting = _Waiting(path.node.child(token), path.table.unfinished[row], owed, position, weight)
+            waiting = WaitingPath(
+                self._tree.child(path.node, token), path.table.unfinished[row], owed, position, weight
+            )
             waiting.guessed = math.prod(self._guess(waiting, since) for since in range(position, now))
             self._waiting.append(waiting)

@@ -6,41 +6,40 @@ from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError
 from shannon_lab.models.loading import DEFAULT_MODEL, load_model
+from shannon_lab.models.neural.source import locate
 from shannon_lab.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
     from shannon_lab.models.neural.model import NeuralModel
     from shannon_lab.models.neural.network import Network
 
+_METHOD = 1  # Raise this with any change that moves scores, so that cached ones are not used.
 
-def check_neural(name_or_folder: str) -> None:
+
+def neural_fingerprint(name_or_folder: str) -> str:
+    """Text that changes whenever the model does. A named model is downloaded if it is not here yet."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise LabError(
             "hf: models need the extra 'neural'. Install it with: pip install 'shannon-lab[neural]'"
         )
-
-
-def neural_fingerprint(name_or_folder: str) -> str:
-    return name_or_folder
+    folder = locate(name_or_folder)
+    files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
+    return repr([_METHOD, DEFAULT_MODEL, str(folder), *((n, s.st_size, s.st_mtime_ns) for n, s in files)])
 
 
 def load_neural(name_or_folder: str, alphabet: Alphabet, reverse: bool = False) -> "NeuralModel":
+    """A causal language model, from Hugging Face or a folder, as a predictor of the alphabet's symbols."""
     if reverse:
-        raise LabError("A neural model reads only forwards. For play in reverse use mix, ppm or words.")
-    check_neural(name_or_folder)
+        raise LabError(f"A neural model reads only forwards. For play in reverse, use {DEFAULT_MODEL}.")
+    network = _network(name_or_folder, neural_fingerprint(name_or_folder))
     from shannon_lab.models.neural.model import NeuralModel
 
-    return NeuralModel(_network(name_or_folder), load_model(DEFAULT_MODEL, alphabet))
+    return NeuralModel(network, load_model(DEFAULT_MODEL, alphabet))
 
 
 @lru_cache(maxsize=1)
-def _network(name: str) -> "Network":
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+def _network(name_or_folder: str, _fingerprint: str) -> "Network":
+    """One network serves every alphabet."""
+    from shannon_lab.models.neural.opening import open_network
 
-    from shannon_lab.models.neural.network import Network
-
-    module = AutoModelForCausalLM.from_pretrained(
-        name, dtype=torch.float32, trust_remote_code=False, use_safetensors=True
-    )
-    return Network(module, AutoTokenizer.from_pretrained(name, trust_remote_code=False))
+    return open_network(locate(name_or_folder), name_or_folder)

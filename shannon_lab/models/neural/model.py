@@ -1,11 +1,13 @@
 """The neural model as the rest of the program sees it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from shannon_lab.models.neural.beam import Beam, Effort
+from shannon_lab.models.neural.beam import Beam, Effort, effort_for
 from shannon_lab.models.neural.network import Network
+from shannon_lab.models.neural.prefetch import likely_tokens
 from shannon_lab.models.neural.spelling import Speller
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
@@ -28,7 +30,7 @@ class NeuralModel(Model):
         self.alphabet = counts.alphabet
         self.network = network
         self._counts = counts
-        self._effort = effort or Effort()
+        self._effort = effort or effort_for(self.alphabet)
         self._speller = Speller(network.vocabulary.written, self.alphabet)
 
     def predict(self, context: str, text: str) -> Probabilities:
@@ -51,8 +53,9 @@ class NeuralModel(Model):
         if before[-1:] in ("", SPACE):
             known = known.lstrip()
         text = known + text
-        lead_in = self.network.vocabulary.encode(head)
-        beam = Beam(self.network, self._speller, self._effort, lead_in, owed)
+        vocabulary = self.network.vocabulary
+        likely = partial(likely_tokens, vocabulary, text)
+        beam = Beam(self.network, self._speller, self._effort, vocabulary.encode(head), owed, likely)
         counted = zip(
             track(text, "Reading with the neural model"), self._count_rows(before, text), strict=True
         )

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from shannon_lab.models.neural.tree import CachedTree, Node, Tree
+from shannon_lab.models.neural.acceleration import best_device, group_queries, pack_linear_layers
+from shannon_lab.models.neural.tree import CachedTree, Node, Tree, lift_slot_masks
 from shannon_lab.models.neural.vocabulary import Vocabulary
 
-LONGEST_WINDOW = 2048
+_LONGEST_WINDOW = 2048
 """In tokens. Each pass reads the whole window, so a longer one would cost more than it gives."""
 _WINDOW_SETTINGS = (
     "max_position_embeddings",
@@ -18,61 +19,53 @@ _WINDOW_SETTINGS = (
     "window_size",
     "attention_chunk_size",
 )
+_MOST_PARAMETERS_IN_32_BITS = 2e9
 
 
 class Network:
-    def __init__(self, module: Any, tokenizer: Any) -> None:
+    """A transformers module with its vocabulary. It keeps nothing from one text to the next."""
+
+    def __init__(self, module: Any, vocabulary: Vocabulary, device: str | None = None) -> None:
         config = module.config.get_text_config()
         limits = [getattr(config, setting, None) for setting in _WINDOW_SETTINGS]
-        self.window = min([LONGEST_WINDOW, *(n for n in limits if isinstance(n, int) and n > 0)])
-        self.vocabulary = Vocabulary(tokenizer, config.vocab_size)
-        self._module = module.to(best_device()).eval()
-        if module.device.type == "cpu" and torch.backends.mkldnn.is_available():
-            _pack_linear_layers(module)
+        self.window = min([_LONGEST_WINDOW, *(n for n in limits if isinstance(n, int) and n > 0)])
+        self.vocabulary = vocabulary
+        if module.num_parameters() <= _MOST_PARAMETERS_IN_32_BITS:
+            module.float()
+        self.device = device or best_device()
+        self._module = module.to(self.device).eval()
         # transformers renamed this argument in the course of version 5.
-        self._cache_argument = (
-            "cache" if "cache" in inspect.signature(module.forward).parameters else "past_key_values"
-        )
+        arguments = inspect.signature(module.forward).parameters
+        self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
+        self._tolerance = 1e-3 if module.dtype == torch.float32 else 0.1
+        self._sample = self.vocabulary.encode("It is a test of the cache")
         self.shares_cache = self._can_share_cache()
+        if self.shares_cache:
+            lift_slot_masks(module)
+            pack_linear_layers(module)
+            group_queries(module)
 
     def new_tree(self) -> Tree:
         if self.shares_cache:
             return CachedTree(self._module, self.window, self._cache_argument)
         return Tree(self._module, self.window)
 
+    def is_causal(self) -> bool:
+        """Whether a token's scores ignore the tokens after it. Those of a masked model such as BERT do not."""
+        with torch.inference_mode():
+            rows = torch.tensor([self._sample, self._sample[:1] * len(self._sample)], device=self.device)
+            one, other = self._module(input_ids=rows, use_cache=False).logits[:, 0].float().softmax(-1)
+        return bool((one - other).abs().sum() < self._tolerance)
+
     def _can_share_cache(self) -> bool:
         """Whether paths on one cache get what each gets alone. Recurrent layers and ALiBi do not allow it."""
-        first, second, *others = self.vocabulary.encode("It is a test of the cache")
-        root = Node(self.vocabulary.start, None).child(first)
-        leaves = [root.extended(others), root.child(second)]
-        expected = Tree(self._module, self.window).probabilities(leaves[1:])
+        root = Node(self.vocabulary.start).extended(self._sample[:1])
+        first, second = root.extended(self._sample[2:]), root.extended(self._sample[1:2])
+        alone = Tree(self._module, self.window).chances([second])
         tree = CachedTree(self._module, self.window, self._cache_argument)
         try:
-            tree.probabilities(leaves[:1])
-            found = tree.probabilities(leaves[1:])
+            tree.chances([first])
+            shared = tree.chances([second])
         except Exception:  # Each such architecture fails in its own way.
             return False
-        return bool(np.abs(found - expected).sum() < (1e-3 if self._module.dtype == torch.float32 else 0.1))
-
-
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-
-
-class _PackedLinear(torch.nn.Module):  # type: ignore[misc]
-    """A linear layer with its weights laid out for oneDNN once. On a few rows that halves the time."""
-
-    def __init__(self, weight: Any, bias: Any) -> None:
-        super().__init__()
-        self._packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), 8)
-        self.weight, self.bias = weight, bias
-
-    def forward(self, rows: Any) -> Any:
-        return torch.ops.mkldnn._linear_pointwise(rows, self._packed, self.bias, "none", [], "")
-
-
-def _pack_linear_layers(module: Any) -> None:
-    for parent in list(module.modules()):
-        for name, layer in list(parent.named_children()):
-            if type(layer) is torch.nn.Linear:
-                setattr(parent, name, _PackedLinear(layer.weight, layer.bias))
+        return bool(np.abs(shared - alone).sum() < self._tolerance)

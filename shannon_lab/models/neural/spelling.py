@@ -77,6 +77,11 @@ class Speller:
         """A piece of a text, folded. Unlike a whole text, it keeps a space at either end."""
         return _SPACES.sub(SPACE, "".join(map(self._fold_character, unicodedata.normalize("NFC", text))))
 
+    def is_plain(self, token: int) -> bool:
+        """Whether a token is written as it is spelled: with no capital, mark or part of a character."""
+        text = self._written.get(token, b"").decode(errors="replace")
+        return bool(text.strip()) and self.fold(text) == text
+
     def _spelling_of(self, character: str) -> str:
         spelling = self.alphabet.fold_character(character)
         return SPACE * (SPACE in self.alphabet) if spelling is None else spelling

@@ -1,5 +1,6 @@
 """Many token paths on one key-value cache, so that a pass of the network extends them all."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from transformers import Cache, DynamicLayer
 
 _CHUNK = 256
-"""The most tokens in one pass."""
+"""The most tokens of a lead-in in one pass."""
 _SPARE_SLOTS = 128
 """How many slots abandoned paths may take before they are cleared out."""
 
@@ -19,25 +20,23 @@ class Node:
     """A token and, through its parents, the path that led to it."""
 
     token: int
-    parent: "Node | None"
+    parent: "Node | None" = None
     depth: int = 0
     slot: int = -1
+    """Its place in the cache, if it has one."""
 
-    def child(self, token: int) -> "Node":
-        return Node(token, self, self.depth + 1)
-
-    def extended(self, tokens: list[int]) -> "Node":
+    def extended(self, tokens: Iterable[int]) -> "Node":
         node = self
         for token in tokens:
-            node = node.child(token)
+            node = Node(token, node, node.depth + 1)
         return node
 
-    def path(self, length: int) -> list["Node"]:
-        """The last `length` nodes of the path, earliest first."""
-        nodes = [self]
-        while len(nodes) < length and (parent := nodes[-1].parent):
-            nodes.append(parent)
-        return nodes[::-1]
+    def last_tokens(self, count: int) -> list[int]:
+        tokens, node = [self.token], self
+        while len(tokens) < count and node.parent:
+            node = node.parent
+            tokens.append(node.token)
+        return tokens[::-1]
 
 
 class Tree:
@@ -47,20 +46,24 @@ class Tree:
         self._module = module
         self._window = window
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
-    def probabilities(self, nodes: list[Node]) -> NDArray[np.float32]:
-        """The distribution of the token after each node."""
-        return np.asarray(self._logits(nodes).float().softmax(-1).cpu().numpy())
+    def child(self, parent: Node, token: int) -> Node:
+        return Node(token, parent, parent.depth + 1)
 
-    def is_crowded(self) -> bool:
-        return False
+    def chances(
+        self, nodes: list[Node], live: Iterable[Node] = (), likely: Callable[[], list[int]] = list
+    ) -> NDArray[np.float32]:
+        """The distribution of the token after each of `nodes`.
 
-    def keep_only(self, nodes: list[Node]) -> None:
-        """Forget the paths that lead to none of these nodes."""
+        Two hints save time and change no result: `live` are the other nodes that may yet be extended or asked for,
+        and `likely` gives the tokens that will probably follow the first node.
+        """
+        with torch.inference_mode():
+            logits = torch.stack(self._logits(nodes, live, likely))
+            return np.asarray(logits.float().softmax(-1).cpu().numpy())
 
-    def _logits(self, nodes: list[Node]) -> Any:
-        paths = (self._row([step.token for step in node.path(self._window)]) for node in nodes)
-        return torch.stack([self._module(input_ids=path, use_cache=False).logits[0, -1] for path in paths])
+    def _logits(self, nodes: list[Node], live: Iterable[Node], likely: Callable[[], list[int]]) -> list[Any]:
+        paths = (self._row(node.last_tokens(self._window)) for node in nodes)
+        return [self._module(input_ids=path, use_cache=False).logits[0, -1].clone() for path in paths]
 
     def _row(self, numbers: list[int]) -> Any:
         return torch.tensor([numbers], device=self._module.device)
@@ -75,62 +78,87 @@ class CachedTree(Tree):
         self._cache = Cache(layer_class_to_replicate=_GrowingLayer)
         self._slots: list[Node] = []
         self._sees = np.zeros((0, 0), np.bool_)
-        self._needed = 0
+        self._foreseen: dict[tuple[Node, int], Node] = {}
+        self._scored: dict[Node, Any] = {}
+        self._most_slots = _SPARE_SLOTS
         self._forgotten = 0
         """How many tokens have slid out of the window."""
 
-    def is_crowded(self) -> bool:
-        return len(self._slots) > self._needed + _SPARE_SLOTS
+    def child(self, parent: Node, token: int) -> Node:
+        return self._foreseen.get((parent, token)) or super().child(parent, token)
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
-    def keep_only(self, nodes: list[Node]) -> None:
-        leaves = [node.slot for node in nodes if node.slot >= 0]
-        kept = np.flatnonzero(self._sees[leaves].any(axis=0))
-        self._sees[: len(kept)] = np.pad(
-            self._sees[np.ix_(kept, kept)], ((0, 0), (0, len(self._sees) - len(kept)))
-        )
-        for layer in self._cache.layers:
-            layer.keep(torch.from_numpy(kept).to(self._module.device))
-        self._seat([self._slots[slot] for slot in kept])
-        self._needed = len(kept)
+    def _logits(self, nodes: list[Node], live: Iterable[Node], likely: Callable[[], list[int]]) -> list[Any]:
+        if any(node not in self._scored for node in nodes):
+            self._make_room(nodes, live)
+            # In 16 bits, rounding depends visibly on what else is in a pass, and so would depend on unseen text.
+            foreseen = self._foresee(nodes[0], likely()) if self._module.dtype == torch.float32 else []
+            self._score([node for node in dict.fromkeys(nodes + foreseen) if node not in self._scored])
+        return [self._scored.pop(node) for node in nodes]
 
-    def _logits(self, nodes: list[Node]) -> Any:
+    def _make_room(self, nodes: list[Node], live: Iterable[Node]) -> None:
         deepest = max(node.depth for node in nodes)
         if deepest - self._forgotten >= self._window:
-            # Every cached key depends on the tokens that must go, so read the later half afresh.
+            # Every cached key depends on the tokens that must go, so those that stay are read afresh.
             self._forgotten = deepest - (self._window // 2 if self._slots else self._window * 3 // 4)
-            self._cache = Cache(layer_class_to_replicate=_GrowingLayer)
-            self._seat([])
-        waiting = list(dict.fromkeys(step for node in nodes for step in self._unread_before(node)))
-        while len(waiting) > _CHUNK:
-            self._pass(waiting[:_CHUNK], 1)
-            del waiting[:_CHUNK]
-        return self._pass(waiting + nodes, len(nodes))
+            self._keep([])
+        elif len(self._slots) > self._most_slots:
+            # A node that is scored ahead of need loses its slot with its scores.
+            needed = (
+                node.parent if node in self._scored or node.slot < 0 else node for node in (*nodes, *live)
+            )
+            self._keep([node.slot for node in needed if node and node.slot >= 0])
 
-    def _unread_before(self, node: Node) -> list[Node]:
-        unread = []
-        while node.parent and node.parent.slot < 0 and node.parent.depth >= self._forgotten:
-            node = node.parent
-            unread.append(node)
-        return unread[::-1]
-
-    def _seat(self, nodes: list[Node]) -> None:
+    def _keep(self, leaves: list[int]) -> None:
+        """Clear the cache of all but the paths to these slots."""
+        kept = np.flatnonzero(self._sees[leaves].any(axis=0))
+        self._sees = self._sees[np.ix_(kept, kept)]
+        for layer in self._cache.layers:
+            layer.keep(torch.from_numpy(kept))
         for node in self._slots:
             node.slot = -1
-        for slot, node in enumerate(nodes):
+        self._slots = [self._slots[slot] for slot in kept]
+        for slot, node in enumerate(self._slots):
             node.slot = slot
-        self._slots = nodes
+        self._most_slots = len(kept) + _SPARE_SLOTS
+        self._foreseen.clear()
+        self._scored.clear()
+
+    def _foresee(self, node: Node, tokens: list[int]) -> list[Node]:
+        nodes = []
+        for token in tokens[: self._forgotten + self._window - node.depth - 1]:
+            node = self._foreseen.setdefault((node, token), self.child(node, token))
+            nodes.append(node)
+        return nodes
+
+    def _score(self, nodes: list[Node]) -> None:
+        unread = list(dict.fromkeys(step for node in nodes for step in self._unread_before(node, nodes)))
+        self._most_slots += len(unread)
+        while len(unread) > _CHUNK:
+            self._pass(unread[:_CHUNK], 1)
+            del unread[:_CHUNK]
+        self._scored.update(zip(nodes, self._pass(unread + nodes, len(nodes)), strict=True))
+
+    def _unread_before(self, node: Node, coming: list[Node]) -> list[Node]:
+        unread = []
+        while (
+            (parent := node.parent)
+            and parent.slot < 0
+            and parent.depth >= self._forgotten
+            and parent not in coming
+        ):
+            unread.append(node := parent)
+        return unread[::-1]
 
     def _pass(self, nodes: list[Node], wanted: int) -> Any:
+        """Give the nodes slots, parents first, and return the logits after the last `wanted`."""
         first, stop = len(self._slots), len(self._slots) + len(nodes)
         if stop > len(self._sees):
             self._sees = np.pad(self._sees, (0, stop + _CHUNK - len(self._sees)))
         for slot, node in enumerate(nodes, first):
-            node.slot = slot
-            self._sees[slot] = (
-                self._sees[node.parent.slot] if node.parent and node.parent.slot >= 0 else False
-            )
+            if node.parent and node.parent.slot >= 0:
+                self._sees[slot] = self._sees[node.parent.slot]
             self._sees[slot, slot] = True
+            node.slot = slot
         self._slots += nodes
         module = self._module
         hidden = torch.from_numpy(~self._sees[first:stop, :stop]).to(module.device)
@@ -144,31 +172,34 @@ class CachedTree(Tree):
         ).logits[0, -wanted:]
 
 
+def lift_slot_masks(module: Any) -> None:
+    """GPT-Neo also masks by distance in the cache, which on a tree is not distance in the text."""
+    for layer in module.modules():
+        own_mask = dict(layer.named_buffers(recurse=False)).get("bias")
+        if own_mask is not None and own_mask.dtype == torch.bool:
+            layer.bias = own_mask.new_ones(()).expand(1, 1, 2**20, 2**20)
+
+
 class _GrowingLayer(DynamicLayer):  # type: ignore[misc]
     """Writes into spare room, where the library's layer copies all that it holds on every pass."""
 
-    _room: Any = None
-
     def update(self, keys: Any, values: Any, *_args: Any, **_kwargs: Any) -> tuple[Any, Any]:
-        first = self.get_seq_length()
-        stop = first + keys.shape[-2]
+        first, count = self.get_seq_length(), keys.shape[-2]
         if not self.is_initialized:
             self.lazy_initialization(keys, values)
-            self._room = [keys[..., :0, :], values[..., :0, :]]
-        if stop > self._room[0].shape[-2]:
-            self._room = [
-                torch.nn.functional.pad(r[..., :first, :], (0, 0, 0, stop - first + _CHUNK))
-                for r in self._room
-            ]
-        self._room[0][..., first:stop, :] = keys
-        self._room[1][..., first:stop, :] = values
-        return self._hold(stop)
+            self._rooms = [keys[..., :0, :], values[..., :0, :]]
+        if first + count > self._rooms[0].shape[-2]:
+            more = (0, 0, 0, count + _CHUNK)
+            self._rooms = [torch.nn.functional.pad(room[..., :first, :], more) for room in self._rooms]
+        for room, new in zip(self._rooms, (keys, values), strict=True):
+            room.narrow(-2, first, count).copy_(new)
+        return self._hold(first + count)
 
     def keep(self, slots: Any) -> None:
-        for room in self._room:
+        for room in self._rooms:
             room[..., : len(slots), :] = room[..., slots, :]
         self._hold(len(slots))
 
     def _hold(self, count: int) -> tuple[Any, Any]:
-        self.keys, self.values = (room[..., :count, :] for room in self._room)
+        self.keys, self.values = (room.narrow(-2, 0, count) for room in self._rooms)
         return self.keys, self.values

@@ -41,6 +41,10 @@ class Vocabulary:
         )
         return [token for token in tokens if token < self._size]
 
+    def encode_continuation(self, text: str) -> list[int]:
+        """As `encode`, without the space that some tokenizers put before a text. A digit joins no word."""
+        return self.encode("0" + text)[len(self.encode("0")) :]
+
     def decode(self, tokens: list[int]) -> bytes:
         return b"".join(self.written.get(token, b"") for token in tokens)
 
