@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError
@@ -16,13 +17,18 @@ if TYPE_CHECKING:
 _METHOD = 1  # Raise this with any change that moves scores, so that cached ones are not used.
 
 
-def neural_fingerprint(name_or_folder: str) -> str:
-    """Text that changes whenever the model does. A named model is downloaded if it is not here yet."""
+def check_neural(name_or_folder: str) -> Path:
+    """The model's folder, or `LabError`. A named model is downloaded if it is not here yet."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise LabError(
             "hf: models need the extra 'neural'. Install it with: pip install 'shannon-lab[neural]'"
         )
-    folder = locate(name_or_folder)
+    return locate(name_or_folder)
+
+
+def neural_fingerprint(name_or_folder: str) -> str:
+    """Text that changes whenever the model does."""
+    folder = check_neural(name_or_folder)
     files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
     return repr([_METHOD, DEFAULT_MODEL, str(folder), *((n, s.st_size, s.st_mtime_ns) for n, s in files)])
 
