@@ -89,7 +89,7 @@ def _estimators(c: ConditionResult) -> list[str]:
     sentences = [
         {
             "guess": "Shannon's upper bound was computed from the guess counts, charging for unsolved symbols and "
-            "correcting small-sample bias by the jackknife.",
+            "correcting small-sample bias by a jackknife over distinct symbols.",
             "once": "An upper bound was computed from the error rate by Fano's inequality.",
         }.get(c.game, "A subject's estimate is the mean of −log₂ of the share of capital on the true symbol.")
     ]
@@ -113,7 +113,10 @@ def _intervals(c: ConditionResult) -> list[str]:
     passages = len(c.traces.difficulty) if c.traces else c.passages
     text = "passages" if passages >= FEWEST_PASSAGES else "blocks of neighbouring positions"
     both = " and, except for a committee's, on subjects" if c.subjects > 1 else ""
-    return [f"Intervals are 95% t intervals, clustered on {text}{both}.", *c.notes]
+    sentences = [f"Intervals are 95% t intervals with Bell–McCaffrey variances, clustered on {text}{both}."]
+    if _has(c, "conditioned") and c.subjects > 1:
+        sentences.append("The committee's also includes the error of the regression.")
+    return sentences + c.notes
 
 
 def _findings(c: ConditionResult) -> list[str]:

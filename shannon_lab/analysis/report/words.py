@@ -1,5 +1,6 @@
 """The names that the report gives to conditions and estimates."""
 
+from shannon_lab.analysis import estimate_text
 from shannon_lab.analysis.meanings import EXPONENT_PREFIX
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.entropy.estimate import Estimate
@@ -62,7 +63,7 @@ def number(value: float | None, form: str = ".2f") -> str:
 
 
 def interval(estimate: Estimate, form: str = ".2f") -> str:
-    return "" if estimate.low is None else f"{number(estimate.low, form)} to {number(estimate.high, form)}"
+    return estimate_text.interval(estimate, form).replace("-", "−")
 
 
 def shortened(text: str, most: int) -> str:
