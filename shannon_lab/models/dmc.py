@@ -1,5 +1,6 @@
 """`dmc`: dynamic Markov coding (Cormack and Horspool 1987). It predicts a symbol's number one bit at a time."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -16,8 +17,7 @@ from shannon_lab.text.alphabet import DERIVED, Alphabet
 MOST_STATES = 1 << 24
 """Past this the machine goes on counting but grows no more."""
 _FIRST_COUNT = 0.2
-_CLONE_AFTER = 2.0
-_DOUBT = 0.005
+_DOUBT = 0.05
 _MOST_COUNT = 1 << 20  # Single precision would soon stop counting.
 _MOST_BRAIDED_BITS = 8
 _BLOCK = 500_000
@@ -115,11 +115,13 @@ def _run(
                         reached[slot + half] = successors[here, 1]
                     row[slot] *= (ones if bit else zeros) / (zeros + ones)
                     reached[slot] = successors[here, bit]
+        # A fixed threshold would clone for ever, and never settle on a source's true probabilities.
+        enough = math.sqrt(math.sqrt(math.sqrt(used)))
         for shift in range(bits - 1, -1, -1):
             bit = code >> shift & 1
             following, taken = int(successors[state, bit]), np.float64(counts[state, 2 + bit])
             entered = np.float64(counts[following, 2]) + np.float64(counts[following, 3])
-            if taken >= _CLONE_AFTER and entered - taken >= _CLONE_AFTER and used < len(counts):
+            if taken >= enough and entered - taken >= enough and used < len(counts):
                 # The state is often entered both from here and from elsewhere: give this way in its own copy.
                 for side in range(2):
                     moved = np.float64(counts[following, 2 + side]) * taken / entered

@@ -147,7 +147,7 @@ def markov_source():
         ("ppm", 2, 0.002),
         ("ppm", None, 0.03),
         ("mix", None, 0.05),
-        ("dmc", None, 0.1),
+        ("dmc", None, 0.06),
     ],
 )
 def test_loss_converges_to_the_entropy_of_a_markov_source(kind, order, excess):
@@ -162,5 +162,4 @@ def test_loss_converges_to_the_entropy_of_a_markov_source(kind, order, excess):
         ).mean()
         for length in (300, 280_000)
     )
-    print(kind, order, little - floor, much - floor)
     assert floor - 0.001 < much < min(little, floor + excess)
