@@ -101,7 +101,7 @@ def _begins_as_model(path: Path) -> bool:
 
 def _model(header: dict[str, Any], arrays: _Arrays) -> TrainedModel:
     kind, order, alphabet = header["kind"], header["order"], Alphabet.from_json(header["alphabet"])
-    _require(order in ORDERS[kind] or (kind, order) == ("dmc", None))
+    _require(order in ORDERS[kind] or (kind in ("dmc", "mix") and order is None))
     _require(isinstance(alphabet.symbols, str) and len(alphabet) == len(alphabet.index) > 1)
     origin = Origin(str(header["corpus"]), int(header["symbols"]), _column(arrays["fingerprints"], np.uint64))
     model = TrainedModel(kind, order, alphabet, bool(header["reverse"]), origin)

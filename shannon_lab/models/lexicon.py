@@ -34,6 +34,7 @@ class Lexicon:
         self._text = SPACE + SPACE.join(words) + SPACE
         self._codes = alphabet.encode(self._text)
         self._starts = np.flatnonzero(self._codes == alphabet.index[SPACE]) + 1
+        self.continuations_anywhere = lru_cache(maxsize=1024)(self._continuations_anywhere)
         self._places_after = lru_cache(maxsize=4096)(self._find_places_after)
 
     def __len__(self) -> int:
@@ -56,7 +57,7 @@ class Lexicon:
         """The commonest words, each between spaces."""
         return self._text[: self._starts[min(count, len(self))]]
 
-    def continuations_anywhere(self, letters: str) -> NDArray[np.float64]:
+    def _continuations_anywhere(self, letters: str) -> NDArray[np.float64]:
         """The weight of each symbol after these letters, wherever in a word they stand."""
         places, weights = self._places_after(letters), self._common_weights
         return np.bincount(self._codes[places], weights[places - 1], len(self.alphabet)).astype(np.float64)

@@ -110,7 +110,8 @@ def train_model(
     else:
         fresh = _adaptive(kind, alphabet, reverse)
         recipe = _of_order(fresh.recipe, order)
-        kind, order, chains = "mix" if fresh.words else "ppm", recipe.order, recipe.chains
+        kind, chains = "mix" if fresh.words else "ppm", recipe.chains
+        order = order if fresh.words else recipe.order
     tallies = count_text(alphabet, chains, text, range(len(text)), track=track)
     return TrainedModel(kind, order, alphabet, reverse, origin, chains, tallies)
 

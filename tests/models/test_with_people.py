@@ -1,0 +1,177 @@
+"""Models on the symbols that people played: predictions, the cache, the comparison and feedback."""
+
+import math
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from shannon_lab import Move, analyze, free_play, join, load_model, save_model, simulate, train_model
+from shannon_lab.analysis import predictions
+from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.model_comparison import compare_model
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.games.engine import Game
+from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
+from shannon_lab.lab.feedback import feedback_for, when_ready
+from shannon_lab.lab.joining import Entrant
+from shannon_lab.models import cache
+from shannon_lab.models.protocol import Model
+from shannon_lab.text.alphabet import alphabet_for
+from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.passages import Passage, starter_passages
+
+EN = alphabet_for("en")
+FERRY = starter_passages()["ferry"]
+TEXT = FERRY.folded(EN).text
+TASK = Task(Rules(GameName.GUESS, EN), FERRY, (Span(100, 130), Span(300, 310)))
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "cache"))
+    return cache.cache_folder()
+
+
+class Listener(Model):
+    """Keeps what it is given, and predicts nothing."""
+
+    alphabet = EN
+
+    def __init__(self, monkeypatch, *, reads_print=False):
+        self.reads_print, self.calls, self.may_answer = reads_print, [], threading.Event()
+        self.may_answer.set()
+        monkeypatch.setattr(predictions, "load_model", lambda *_: self)
+
+    def predict(self, context, text):
+        assert self.may_answer.wait(60)
+        self.calls.append((context, text))
+        return np.full((len(text), 27), 1 / 27)
+
+
+def with_rules(task, **changes):
+    return replace(task, rules=replace(task.rules, **changes))
+
+
+@pytest.mark.parametrize("direction", Direction)
+@pytest.mark.parametrize("rule", ["all", "window:0", "window:7", "snippet:12"])
+def test_the_model_reads_exactly_what_was_on_show(monkeypatch, rule, direction):
+    monkeypatch.setattr(predictions, "_PIECE_CELLS", 27 * 16)
+    task = with_rules(TASK, context=ContextRule.parse(f"{rule} folded"), direction=direction)
+    game, model = Game(task), load_model("mix", EN, task.rules.reverse)
+    positions, expected = [], []
+    while not game.done:
+        view, truth = game.view(), TEXT[game.position]
+        shown = (view.recent + view.lead_in)[::-1] if task.rules.reverse else view.lead_in + view.recent
+        positions.append(game.position)
+        expected.append(model.predict(shown, truth)[0])
+        game.advance(game.judge(Move.guess(truth)))
+    np.testing.assert_allclose(Predictor("mix").predictions(task, np.array(positions)), expected, rtol=1e-7)
+
+
+def test_a_model_that_reads_print_gets_the_lead_in_as_shown(monkeypatch):
+    model = Listener(monkeypatch, reads_print=True)
+    task = Task(TASK.rules, Passage("p", "Well, Mr. Hall, it's late."), (Span(12, 16),))
+    Predictor("mix").span_predictions(task, task.spans[0])
+    assert model.calls == [("Well, Mr. Hall", " its")]
+
+
+def test_a_second_run_needs_no_model_and_a_damaged_cache_is_a_miss(monkeypatch, cache_folder):
+    model = Listener(monkeypatch)
+    for _ in range(2):
+        Predictor("mix").span_predictions(TASK, TASK.spans[0])
+    assert len(model.calls) == 1
+    [stored] = cache_folder.iterdir()
+    stored.write_bytes(stored.read_bytes()[:300])
+    assert Predictor("mix").span_predictions(TASK, TASK.spans[0]).shape == (30, 27)
+    Predictor("ppm").span_predictions(TASK, TASK.spans[0])
+    Predictor("mix").span_predictions(with_rules(TASK, context=ContextRule("snippet", 9)), TASK.spans[0])
+    assert len(model.calls) == 4
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
+    (tmp_path / "cache").write_text("a file where the folder should be")
+    assert Predictor("ppm").span_predictions(TASK, TASK.spans[0]).sum() == pytest.approx(30)
+
+
+def test_the_cache_keeps_to_its_limit(monkeypatch, cache_folder):
+    monkeypatch.setattr(cache, "_LIMIT_BYTES", 20_000)
+    predictor = Predictor("ppm")
+    for start in range(10):
+        task = replace(TASK, spans=(Span(start, start + 30),))
+        predictor.span_predictions(task, task.spans[0])
+    assert 0 < sum(path.stat().st_size for path in cache_folder.iterdir()) <= 20_000
+
+
+def test_a_file_trained_again_is_not_answered_from_the_cache(tmp_path):
+    name, found = str(tmp_path / "m"), []
+    for order in (0, 1):
+        save_model(train_model(Corpus(FERRY.text), "ngram", order), name)
+        found.append(Predictor(name).task_scores(TASK, np.arange(100, 130))["probability"].mean())
+    assert found[0] < found[1]
+
+
+def test_comparison_with_a_subject_who_is_always_right(db):
+    visit = join(db, free_play(db, passage="ferry", start=100, symbols=30), Entrant("Ann Example"))
+    for symbol in TEXT[100:130]:
+        visit.respond(visit.seq, Move.guess(symbol))
+    [condition] = load_conditions(db)
+    rows = load_model("mix", EN).predict(TEXT[:100], TEXT[100:130])
+    given = rows[np.arange(30), EN.encode(TEXT[100:130])]
+    ranks = (rows > given[:, None]).sum(axis=1) + 1
+
+    found = compare_model(Predictor("mix"), condition, np.arange(30), np.zeros(30))
+    assert found.loss.bits == pytest.approx(-np.log2(given).mean())
+    assert (found.difference.low, found.difference.high) == pytest.approx((-found.loss.high, -found.loss.low))
+    shares = np.bincount(ranks, minlength=29) / 30
+    lower = sum(i * (shares[i] - shares[i + 1]) * math.log2(i) for i in range(1, 28))
+    assert found.guessing_lower.bits == pytest.approx(lower)
+    assert found.guessing_upper.bits > lower
+    hardest, at = found.people_better[0], 100 + given.argmin()
+    assert (hardest.position, hardest.symbol, hardest.context) == (at, TEXT[at], TEXT[at - 30 : at])
+    assert found.model_better == ()
+    assert "read it folded" in found.caveats[0]
+    assert not any(b"Ann" in path.read_bytes() for path in cache.cache_folder().iterdir())
+
+
+def test_analysis_names_overlap_and_says_why_a_model_cannot_serve(db, tmp_path):
+    seen, french = str(tmp_path / "seen"), str(tmp_path / "french")
+    save_model(train_model(Corpus(FERRY.text, name="ferry.txt"), "ngram", 3), seen)
+    save_model(train_model(Corpus(FERRY.text, "fr"), "ngram", 1), french)
+    simulate(db, free_play(db, passage="ferry", start=200, symbols=10), subjects=2, seed=1, model=seen)
+    [condition] = analyze(db, models=[seen, french]).conditions
+    assert "also in the training text, ferry.txt" in condition.models[seen].note
+    assert "another alphabet" in condition.models[french].reason
+
+
+def test_analyze_prints_each_model_beside_the_people(cli):
+    cli("simulate", "--subjects", 2, "--seed", 1, "--symbols", 30, "--model", "ppm")
+    printed = cli("analyze", "--model", "words", "--model", "dmc")
+    assert all(part in printed for part in ("People − model", "As a guesser", "people and words differ"))
+
+
+def ready(task, view):
+    done = threading.Event()
+    when_ready(task, done.set)
+    assert done.wait(60)
+    return feedback_for(task, view)
+
+
+def test_feedback_never_waits_and_holds_only_what_was_told(monkeypatch):
+    model, task = Listener(monkeypatch), with_rules(TASK, feedback="ppm")
+    model.may_answer.clear()
+    game = Game(task)
+    for symbol in TEXT[100:102] + next(s for s in "qz" if s != TEXT[102]):
+        game.advance(game.judge(Move.guess(symbol)))
+        assert feedback_for(task, game.view()) == ("ppm", False, (), "")
+    model.may_answer.set()
+    marks = ready(task, game.view()).marks
+    assert [(mark.position, mark.symbol) for mark in marks] == [(100, TEXT[100]), (101, TEXT[101])]
+    assert marks[1][2:] == pytest.approx((1 / 27, EN.index[TEXT[101]] + 1, math.log2(27)))
+    assert feedback_for(TASK, game.view()) is None
+
+
+def test_feedback_from_a_missing_model_is_a_message():
+    task = with_rules(TASK, feedback="gone.model")
+    assert "There is no model" in ready(task, Game(task).view()).problem
