@@ -35,7 +35,9 @@ def home(
         print(f"shannon-lab {installed('shannon-lab')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        from shannon_lab.cli.terminal import open_home
+
+        open_home(db, subject)
     elif db != DEFAULT_DATABASE or subject:
         raise LabError(
             f"Put options after the command, as in: shannon-lab {context.invoked_subcommand} --db FILE"

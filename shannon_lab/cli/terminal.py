@@ -1,8 +1,16 @@
 """Opening the terminal face."""
 
 import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError
+
+if TYPE_CHECKING:
+    from shannon_lab.lab.joining import Design
+
+GUEST = "guest"
 
 
 def require_terminal() -> None:
@@ -10,3 +18,56 @@ def require_terminal() -> None:
         raise LabError(
             "This needs a terminal. Run it in one, without a pipe; `shannon-lab --help` lists the rest."
         )
+
+
+def open_home(path: Path, subject: str | None) -> None:
+    require_terminal()
+    from shannon_lab.store.database import Database
+    from shannon_lab.tui.app import LabApp
+    from shannon_lab.tui.flows import run_home
+
+    with Database(path) as db:
+        db.check_writable()
+        LabApp(partial(run_home, db=db, subject=subject or GUEST)).run_to_end()
+    _say_where(path)
+
+
+def open_design(path: Path, design: "Design", subject: str | None, *, kiosk: bool, pilot: bool) -> None:
+    from shannon_lab.lab.joining import Entrant, Origin, about, join, version_notice
+    from shannon_lab.store.database import Database
+    from shannon_lab.text.display import check_terminal_script, visible
+
+    facts = about(design)
+    for alphabet in facts.alphabets:
+        check_terminal_script(alphabet.symbols)
+    require_terminal()
+    from shannon_lab.tui.app import LabApp
+    from shannon_lab.tui.flows import run_kiosk, run_visit
+
+    with Database(path) as db:
+        db.check_writable()
+        if notice := version_notice(db, design):
+            print(visible(notice), file=sys.stderr)
+        if kiosk:
+            LabApp(partial(run_kiosk, db=db, design=design, pilot=pilot)).run_to_end()
+            return _say_where(path)
+        # In a study, each run without a name is another person.
+        name = subject or (None if facts.is_study else GUEST)
+        visit = join(db, design, Entrant(name, Origin.TERMINAL, pilot=pilot))
+        LabApp(partial(run_visit, visit=visit)).run_to_end()
+    if not visit.stored:
+        return print("Nothing was stored.")
+    if visit.step is not None:
+        again = "The same command" if name else f"The same command with --subject {visit.record.subject.name}"
+        print(f"Stopped. {again} carries on from here.")
+    return _say_where(path)
+
+
+def _say_where(path: Path) -> None:
+    from shlex import quote
+
+    from shannon_lab.lab.workspace import DEFAULT_DATABASE
+    from shannon_lab.text.display import visible
+
+    option = "" if path == DEFAULT_DATABASE else f" --db {quote(str(path))}"
+    print(visible(f"Every response is in {path}. For the estimates: shannon-lab analyze{option}"))

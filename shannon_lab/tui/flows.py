@@ -1,0 +1,122 @@
+"""The order of the screens: one visit, the home screen's round, and the kiosk's."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from textual.app import App
+
+from shannon_lab.errors import LabError
+from shannon_lab.games.pages import Choice, Page, Question
+from shannon_lab.lab.joining import Database, Design, Entrant, Origin, about, join, past_visits
+from shannon_lab.lab.session import Session
+from shannon_lab.lab.visit import Visit
+from shannon_lab.text.display import check_terminal_script
+from shannon_lab.text.strings import Strings
+from shannon_lab.tui.game.screen import GameScreen
+from shannon_lab.tui.worker import off_screen
+
+# Screens other than the game's are imported when they are reached, to show the first frame sooner.
+
+
+async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> None:
+    """Take a subject through a visit until it is done or they stop."""
+
+    async def may_leave() -> bool:
+        return not kiosk or await _confirm_leaving(app, visit.strings)
+
+    async def answer(page: str, answers: Mapping[str, str]) -> None:
+        await off_screen(visit.answer, page, answers)
+
+    if visit.step is None and visit.sessions:
+        await _show_result(app, visit, visit.sessions[-1])
+    while (step := visit.step) is not None:
+        if isinstance(step, Session):
+            if not await app.push_screen_wait(GameScreen(visit, step, may_leave)):
+                return
+            await _show_result(app, visit, step)
+        else:
+            from shannon_lab.tui.page import PageScreen
+
+            submit = partial(answer, step.key)
+            if (
+                await app.push_screen_wait(PageScreen(step, visit.strings, submit)) is None
+                and await may_leave()
+            ):
+                return
+    closing = visit.view().page
+    if closing or not visit.shows_results:
+        await _say(app, closing or Page("end", "", (visit.strings("game.thanks"),), ()), visit.strings)
+
+
+async def run_home(app: App[None], db: Database, subject: str) -> None:
+    from shannon_lab.lab.free_play import free_play
+    from shannon_lab.lab.library import list_passages
+    from shannon_lab.models.loading import DEFAULT_MODEL
+    from shannon_lab.tui.home import HomeScreen, Settings
+
+    def start(chosen: Settings) -> Visit:
+        feedback = DEFAULT_MODEL if chosen.feedback else ""
+        design = free_play(
+            db, game=chosen.game, passage=chosen.passage, reverse=chosen.reverse, feedback=feedback
+        )
+        check_terminal_script(design.rules.alphabet.symbols)
+        return join(db, design, Entrant(chosen.subject.strip() or subject, Origin.TERMINAL, fresh=True))
+
+    async def visits_of(name: str) -> list[Visit]:
+        return await off_screen(past_visits, db, name)
+
+    settings, problem = Settings(subject), ""
+    passages = list_passages(db)
+    while choice := await app.push_screen_wait(HomeScreen(settings, passages, visits_of, Strings(), problem)):
+        (settings, visit), problem = choice, ""
+        try:
+            await run_visit(app, visit or await off_screen(start, settings))
+        except LabError as error:
+            problem = str(error)
+
+
+async def run_kiosk(app: App[None], db: Database, design: Design, *, pilot: bool) -> None:
+    """One subject after another. Each is new whatever name they give, so none can open another's visit."""
+    from shannon_lab.tui.page import Answers, PageScreen
+
+    strings = about(design).strings
+    name = Question("name", strings("terminal.door_prompt"), required=False)
+    door = Page(
+        "door", strings("terminal.door_title"), (), (Choice("begin", strings("terminal.begin")),), (name,)
+    )
+    admitted: list[Visit] = []
+
+    async def admit(answers: Answers) -> None:
+        entrant = Entrant(answers["name"], Origin.TERMINAL, trusted=False, pilot=pilot)
+        admitted.append(await off_screen(join, db, design, entrant))
+
+    while True:
+        if await app.push_screen_wait(PageScreen(door, strings, admit)):
+            await run_visit(app, admitted.pop(), kiosk=True)
+
+
+async def _show_result(app: App[None], visit: Visit, session: Session) -> None:
+    if visit.shows_results and session.game.played:
+        from shannon_lab.lab.results import session_result
+        from shannon_lab.tui.results import ResultScreen
+
+        scoring = partial(off_screen, session_result, visit.db, session)
+        await app.push_screen_wait(ResultScreen(session.game.view(), visit.strings, scoring))
+
+
+async def _confirm_leaving(app: App[None], strings: Strings) -> bool:
+    from shannon_lab.tui.page import PageScreen
+
+    buttons = (Choice("stay", strings("terminal.stay")), Choice("leave", strings("terminal.leave")))
+    page = Page("leave", strings("terminal.leave_title"), (strings("terminal.leave_text"),), buttons)
+    answers = await app.push_screen_wait(PageScreen(page, strings))
+    return answers is not None and answers["button"] == "leave"
+
+
+async def _say(app: App[None], page: Page, strings: Strings) -> None:
+    from shannon_lab.tui.page import PageScreen
+
+    await app.push_screen_wait(
+        PageScreen(replace(page, buttons=(Choice("close", strings("terminal.close")),)), strings)
+    )

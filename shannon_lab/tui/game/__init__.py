@@ -1,0 +1,1 @@
+"""The screen on which the four games are played."""

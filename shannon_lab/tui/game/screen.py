@@ -1,0 +1,205 @@
+"""One session, from its instructions to its last symbol."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Awaitable, Callable
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from shannon_lab.errors import LabError, OutOfStepError
+from shannon_lab.games.commentary import named, percent, verdict
+from shannon_lab.games.moves import Move
+from shannon_lab.lab.feedback import feedback_for, when_ready
+from shannon_lab.lab.session import Session
+from shannon_lab.lab.visit import Visit
+from shannon_lab.text.display import marked
+from shannon_lab.tui.drawing import Lines, apart, key_hints, plain
+from shannon_lab.tui.game import help, panels, score
+from shannon_lab.tui.game.entry import Entry, Hint
+from shannon_lab.tui.game.keys import Key, KeyStream
+from shannon_lab.tui.game.passage import PassageBox
+from shannon_lab.tui.worker import off_screen
+
+_SLOW_COMMIT_S = 1.0
+_MARGINS = 4
+
+
+class GameScreen(Screen[bool]):
+    """Dismissed with true when the session is over, and with false when the subject stops before that."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self, visit: Visit, session: Session, may_leave: Callable[[], Awaitable[bool]]) -> None:
+        super().__init__()
+        self._visit, self._session, self._may_leave = visit, session, may_leave
+        self._strings = strings = visit.strings
+        where = visit.view()
+        self._part = strings("game.part", part=where.part, parts=where.parts) if where.parts > 1 else ""
+        self._seq, self._view = where.seq, session.game.view()
+        self._entry = Entry(self._view, strings)
+        self._keys = KeyStream(self._view.rules.alphabet, self._show_doubt)
+        self._news = Content()
+        self._asked_at = 0.0
+        self._instructions = Static()
+        self._rules = VerticalScroll(self._instructions, id="rules", can_focus=False)
+        self._passage = PassageBox(strings)
+        self._heading, self._hints = Lines(classes="heading"), Lines(classes="hints")
+        self._score, self._message, self._panel = Lines(id="score"), Lines(id="message"), Lines(id="panel")
+        self._panel.styles.height = panels.ROWS[self._view.rules.game]
+        self._board = Vertical(self._passage, self._score, self._message, self._panel, id="board")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._rules, self._board, self._hints)
+
+    def on_mount(self) -> None:
+        self._show_rules(True)
+        self.run_worker(self._play())
+        when_ready(self._session.record.task, lambda: self.call_later(self._draw))
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("pageup", "pagedown"):
+            if self._rules.display:
+                self._rules.scroll_relative(y=-5 if event.key == "pageup" else 5, animate=False)
+            self._passage.turn_page(up=event.key == "pageup")
+        elif event.key == "f2" or event.key.startswith("ctrl+"):
+            return
+        else:
+            typed = (
+                event.character if event.character and event.is_printable and "alt+" not in event.key else ""
+            )
+            self._keys.put(Key(event.key, typed, event.time))
+        event.stop()
+        event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop()
+        self._tell(self._strings("game.pasted"))
+
+    async def _play(self) -> None:
+        async for key in self._keys:
+            if key.name == "escape":
+                if await self._may_leave():
+                    break
+            elif self._rules.display:
+                if key.name in ("enter", "f3"):
+                    self._show_rules(False)
+                    self._asked_at = self._asked_at or key.time
+            elif key.name == "f3":
+                self._show_rules(True)
+            elif key.name == "f1":
+                await self._open_aids()
+            else:
+                await self._press(key)
+                if self._visit.step is not self._session:
+                    break
+        self.dismiss(self._visit.step is not self._session)
+
+    async def _press(self, key: Key) -> None:
+        reaction = self._entry.press(key)
+        if isinstance(reaction, Move):
+            await self._commit(reaction, rt_ms=round(max(0.0, key.time - self._asked_at) * 1000, 1))
+        elif isinstance(reaction, Hint):
+            self._tell(reaction.text)
+        else:
+            self._draw()
+
+    async def _commit(self, move: Move, rt_ms: float) -> None:
+        strings, before = self._strings, self._view
+        saving = off_screen(self._visit.respond, self._seq, move, rt_ms=rt_ms)
+        if not (await asyncio.wait([saving], timeout=_SLOW_COMMIT_S))[0]:
+            self._tell(strings("game.saving"))
+            await asyncio.wait([saving])
+            self._keys.discard_waiting()  # They were typed blind.
+        self._seq, self._view = self._visit.seq, self._session.game.view()
+        self._entry = Entry(self._view, strings)
+        self._asked_at = time.monotonic()
+        try:
+            went_well, sentence = verdict(saving.result(), self._view, strings)
+        except OutOfStepError:
+            return self._tell(strings("game.moved_on"))
+        except LabError as error:
+            self._keys.discard_waiting()
+            return self._tell(strings("game.not_saved", cause=error), alarm=True)
+        self._news = plain(f"✓ {sentence}", "$success") if went_well else plain(f"✗ {sentence}", "$error")
+        if self._view.snippet != before.snippet:
+            self._news += plain(" " + strings("game.new_snippet"), "bold")
+        return self._draw()
+
+    async def _open_aids(self) -> None:
+        if self._view.aids:
+            from shannon_lab.tui.aids import AidsScreen
+
+            self._passage.add_class("above-aids")
+            await self.app.push_screen_wait(AidsScreen(self._visit, self._view))
+            self._passage.remove_class("above-aids")
+
+    def _show_rules(self, shown: bool) -> None:
+        self._rules.display, self._board.display = shown, not shown
+        self._instructions.update(help.instruction_text(self._view, self._strings))
+        self._draw()
+        gc.freeze()  # A full collection of what is loaded by now would take longer than a frame.
+
+    def _show_doubt(self, key: Key | None) -> None:
+        symbol = key and self._view.rules.alphabet.symbol_for_key(key.text)
+        self._passage.draw(self._view, marked(symbol or self._entry.chosen or "?"))
+
+    def _tell(self, sentence: str, *, alarm: bool = False) -> None:
+        self._news = plain(f"! {sentence}", "bold $error" if alarm else "$warning")
+        self._draw(alarm=alarm)
+
+    def _draw(self, *, alarm: bool = False) -> None:
+        view, entry, strings = self._view, self._entry, self._strings
+        width = max(40, self.app.size.width - _MARGINS)
+        self._heading.show(score.heading(view, self._part, strings, width))
+        if self._rules.display:
+            self._hints.show(key_hints([("enter", "start"), ("F2", "theme"), ("escape", "stop")], strings))
+            return
+        self._passage.draw(view, marked(entry.chosen or "?"))
+        self._score.show(
+            *(score.capital if view.rules.game.has_capital else score.guess_trail)(view, strings, width)
+        )
+        self._message.set_class(alarm, "alarm")
+        prompt, model = self._prompt(), self._model_news()
+        self._message.show(self._news, apart(prompt, model, width) if model else prompt)
+        self._panel.show(*panels.panel(view, entry, strings, width))
+        self._hints.show(key_hints(help.keys_now(view, entry), strings))
+
+    def _model_news(self) -> Content | None:
+        feedback = feedback_for(self._session.record.task, self._view)
+        if (
+            feedback is None
+            or not feedback.marks
+            or self._view.misses
+            or self._entry.chosen
+            or self._entry.shares
+        ):
+            return None
+        mark = feedback.marks[-1]
+        return plain(
+            self._strings("game.model_did", share=percent(mark.probability), rank=mark.rank), "$secondary"
+        )
+
+    def _prompt(self) -> Content:
+        entry, strings = self._entry, self._strings
+        if entry.chosen is None:
+            left = (
+                strings("terminal.not_given", left=percent(1 - sum(entry.spread.values())))
+                if entry.shares
+                else ""
+            )
+            return plain(strings(f"game.ask_{self._view.rules.direction}"), "bold") + plain(f"  {left}")
+        symbol = named(entry.chosen, strings)
+        if entry.exact is None:
+            return plain(strings("game.how_sure", symbol=symbol), "bold")
+        return plain(strings("terminal.exact", symbol=symbol), "bold") + plain(
+            f" {entry.exact}▏%", "bold $accent"
+        )
