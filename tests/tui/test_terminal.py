@@ -46,12 +46,12 @@ def test_killed_after_the_seventh_guess_it_resumes_with_the_misses_shown(start, 
     with start("--symbols", 5) as terminal:
         begin(terminal)
         terminal.send("thaexyz")
-        terminal.wait_for("x y z")
+        terminal.wait_for("Missed      x y z")
         terminal.kill()
     assert stored() == list("thaexyz")
     with start("--symbols", 5) as terminal:
         begin(terminal)
-        terminal.wait_for("x y z")
+        terminal.wait_for("Missed      x y z")
         assert "2 of 5" in terminal.text
         terminal.send("llo")
         terminal.wait_for("Shannon 1951")
@@ -74,7 +74,7 @@ def test_only_keys_that_are_meant_count(start, stored):
         terminal.wait_for("Pasted text does not count")
         terminal.send("7")
         terminal.wait_for("“7” is not one of the symbols")
-        terminal.send("\x1b[57441uxzx")  # Shift alone, where a terminal reports it, and a miss made twice.
+        terminal.send("\x1b[1;2Cxzx")  # Shift with an arrow (alone it sends nothing), and a repeated miss.
         terminal.wait_for("You have tried “x” already")
         terminal.send("Ell")
         terminal.wait_for("4 of 59")
@@ -147,6 +147,8 @@ def test_a_result_is_not_shown_before_its_commit(start, stored, tmp_path):
         terminal.send("h")
         terminal.wait_for("Saving…")
         assert "0 of 59" in terminal.text
+        terminal.send("q")  # Impatience, which must not count against the next symbol.
+        time.sleep(0.5)
         other.execute("COMMIT")
         terminal.wait_for("1 of 59")
     assert stored() == ["h"]

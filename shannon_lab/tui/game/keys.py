@@ -38,8 +38,9 @@ class KeyStream:
         self._waiting.append(key)
         self._arrived.set()
 
-    def discard_waiting(self) -> None:
-        self._waiting.clear()
+    def discard_waiting(self, since: float = 0.0) -> None:
+        while self._waiting and self._waiting[-1].time >= since:
+            self._waiting.pop()
 
     async def __aiter__(self) -> AsyncIterator[Key]:
         previous = None

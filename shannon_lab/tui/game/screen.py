@@ -27,6 +27,7 @@ from shannon_lab.tui.game.passage import PassageBox
 from shannon_lab.tui.worker import off_screen
 
 _SLOW_COMMIT_S = 1.0
+_TYPED_AHEAD_S = 0.25
 _MARGINS = 4
 
 
@@ -76,7 +77,7 @@ class GameScreen(Screen[bool]):
             typed = (
                 event.character if event.character and event.is_printable and "alt+" not in event.key else ""
             )
-            self._keys.put(Key(event.key, typed, event.time))
+            self._keys.put(Key(event.key, typed, time.monotonic()))
         event.stop()
         event.prevent_default()
 
@@ -113,12 +114,12 @@ class GameScreen(Screen[bool]):
             self._draw()
 
     async def _commit(self, move: Move, rt_ms: float) -> None:
-        strings, before = self._strings, self._view
+        strings, before, began = self._strings, self._view, time.monotonic()
         saving = off_screen(self._visit.respond, self._seq, move, rt_ms=rt_ms)
         if not (await asyncio.wait([saving], timeout=_SLOW_COMMIT_S))[0]:
             self._tell(strings("game.saving"))
             await asyncio.wait([saving])
-            self._keys.discard_waiting()  # They were typed blind.
+            self._keys.discard_waiting(since=began + _TYPED_AHEAD_S)  # Later keys were typed blind.
         self._seq, self._view = self._visit.seq, self._session.game.view()
         self._entry = Entry(self._view, strings)
         self._asked_at = time.monotonic()
