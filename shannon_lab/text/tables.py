@@ -16,6 +16,7 @@ from shannon_lab.text.reading import MEGABYTE, read_text
 from shannon_lab.text.spreadsheets import unguarded
 
 TABLE_LIMIT_MB = 1000
+NUMBERS_LIMIT_MB = 50
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 20
 _BLOCK = 1 << 18  # Characters split into lines at once.
@@ -141,3 +142,28 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], 
                 yield row
     except csv.Error as error:
         raise LabError(f"{path}, line {line}: {error}. Check the quotation marks in this row.") from None
+
+
+def read_numbers(path: Path, columns: Sequence[str], language: str = "en") -> Iterator[Row]:
+    """Read a table whose last column holds numbers, under any header or none. `columns` names them in order."""
+    lines = io.StringIO(read_text(path, language, limit_mb=NUMBERS_LIMIT_MB))
+    head = list(itertools.islice(lines, _MOST_TITLE_LINES))
+
+    def last_cell(line: str, delimiter: str) -> str:
+        cells = next(csv.reader([line[:1000]], delimiter=delimiter), [])[len(columns) - 1 :]
+        return cells[0].strip() if cells and not "".join(cells[1:]).strip() else ""
+
+    for (start, line), delimiter in itertools.product(enumerate(head), "\t;|,"):
+        if re.match(r"[-+.]?\d", last_cell(line, delimiter)):
+            # A line between the header and the first number is a faulty row, to be named and not skipped.
+            if (
+                start > 1
+                and last_cell(head[start - 2], delimiter)
+                and head[start - 1].strip(f"{delimiter} \n")
+            ):
+                start -= 1
+            return _rows(path, itertools.chain(head[start:], lines), delimiter, list(columns), start)
+    raise LabError(
+        f"{path} is not a table of {' and '.join(columns)}. Give just those columns in that order, "
+        "with a comma, semicolon or tab between them."
+    )

@@ -1,0 +1,152 @@
+"""Options that `corpus` and `entropy` share, and the reading that they ask for."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from shannon_lab.cli.options import AlphabetChoice, Language
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from shannon_lab.corpus.samples import Units
+    from shannon_lab.corpus.words import Words
+    from shannon_lab.text.corpus_file import Corpus
+
+
+def _checked_figure(path: Path | None) -> Path | None:
+    if path:
+        from shannon_lab.plotting import figure_format
+
+        figure_format(path)
+    return path
+
+
+TextFile = Annotated[Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB.")]
+TextOrTable = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB, or a table of counts.")
+]
+Plot = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", callback=_checked_figure, help="Draw the figure: .svg, .pdf or .png."),
+]
+Raw = Annotated[
+    bool, typer.Option("--raw", help="Take letters unfolded, with line ends as spaces. Words always are.")
+]
+Top = Annotated[int, typer.Option(metavar="N", min=0, help="How many of the commonest to list.")]
+MaxOrder = Annotated[int, typer.Option(metavar="K", min=0, max=100, help="The longest context.")]
+Seed = Annotated[int, typer.Option(metavar="N", min=0, help="For the random draws.")]
+Eta = Annotated[float, typer.Option(metavar="SHARE", help="η of czml2.")]
+Definition = Annotated[
+    int, typer.Option(metavar="1-6", min=1, max=6, help="What a word is: see corpus words.")
+]
+Ideographs = Annotated[bool, typer.Option("--ideographs", help="Take each Chinese character as a word.")]
+
+
+@dataclass(frozen=True)
+class WordFlags:
+    """How a text is read as words."""
+
+    definition: Definition = 6
+    ideographs: Ideographs = False
+    raw: Raw = False
+    language: Language = "en"
+
+    def words(self, file: Path) -> "Words":
+        from shannon_lab.cli.output import track
+        from shannon_lab.corpus.words import words_of
+
+        corpus = read_for_words(file, self.language, self.ideographs)
+        return words_of(corpus, self.definition, ideographs=self.ideographs, track=track)
+
+
+@dataclass(frozen=True)
+class UnitFlags(WordFlags):
+    """How a file is read as letters, words or a table of counts."""
+
+    unit: Annotated[
+        Literal["letters", "words", "counts"] | None,
+        typer.Option(
+            help="What is counted. A .csv or .tsv file is taken as counts: rows of a symbol and its count."
+        ),
+    ] = None
+    within_words: Annotated[
+        bool, typer.Option("--within-words", help="Leave out letter n-grams with a space.")
+    ] = False
+    alphabet: AlphabetChoice = None
+
+    def unit_of(self, file: Path, default: str = "letters") -> str:
+        from shannon_lab.corpus.count_tables import is_table
+
+        return self.unit or ("counts" if is_table(file) else default)
+
+    def units(self, file: Path, unit: str) -> "Units":
+        from shannon_lab.corpus.count_tables import read_counts
+        from shannon_lab.corpus.samples import Units, letter_units
+        from shannon_lab.entropy.sample import Sample
+
+        if unit == "counts":
+            return Units(Sample.of_counts(list(read_counts(file, self.language).values())))
+        if unit == "words":
+            return Units(self.words(file).sample)
+        return letter_units(
+            read(file, self.language, self.alphabet), raw=self.raw, within_words=self.within_words
+        )
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of its parameter `flags` as options."""
+    kind = inspect.signature(command).parameters["flags"].annotation
+    shared = inspect.signature(kind).parameters
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        command(flags=kind(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper
+
+
+def read(file: Path, language: str, alphabet: str | None = None) -> "Corpus":
+    from shannon_lab.text.corpus_file import read_corpus
+
+    corpus = read_corpus(file, language, alphabet)
+    if corpus.removed:
+        _remark(
+            f"Removed Project Gutenberg's header and licence from {file}: {corpus.removed:.1%} of the file."
+        )
+    return corpus
+
+
+def read_for_words(file: Path, language: str, ideographs: bool) -> "Corpus":
+    from shannon_lab.corpus.words import lacks_spaces
+
+    corpus = read(file, language)
+    if not ideographs and lacks_spaces(corpus):
+        _remark(
+            f"{file} has no spaces between its words, so what is counted here are phrases. "
+            "Segment it first, or use --ideographs."
+        )
+    return corpus
+
+
+def save(figure: "Figure", path: Path) -> None:
+    from shannon_lab.plotting import save_figure
+
+    save_figure(figure, path)
+    _remark(f"Wrote {path}.")
+
+
+def _remark(line: str) -> None:
+    """On stderr, so that JSON stands alone on stdout."""
+    from shannon_lab.text.display import visible
+
+    typer.echo(visible(line), err=True)

@@ -1,0 +1,121 @@
+"""Word statistics: the six definitions, word n-grams, ranks and types (Witten and Bell's Tables 2 to 6)."""
+
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.corpus.letters import Frequent
+from shannon_lab.corpus.orders import Order, check_order, order_entropies
+from shannon_lab.corpus.sorting import SortedText, sort_text
+from shannon_lab.corpus.word_forms import WordForm, kind_counts, word_forms
+from shannon_lab.corpus.words import DEFINITIONS, Wording, Words
+from shannon_lab.entropy.spectrum import Spectrum
+from shannon_lab.errors import LabError
+from shannon_lab.progress import Track, untracked
+from shannon_lab.text.corpus_file import Corpus
+
+_LISTED_LENGTHS = 3
+
+
+@dataclass(frozen=True)
+class DefinitionSummary:
+    definition: int
+    tokens: int
+    types: int
+    bits: float | None
+    mean_length: float | None
+
+    def to_json(self) -> dict[str, object]:
+        return asdict(self) | ({} if self.tokens else {"reason": "The text has no words by this definition."})
+
+
+@dataclass(frozen=True, eq=False)
+class WordStatistics:
+    definitions: list[DefinitionSummary]
+    definition: int
+    """The one that everything below uses, but for `kinds` and `forms`."""
+    orders: list[Order]
+    """In bits a word."""
+    symbols_per_word: float
+    """The mean length, and a space unless ideographs are the words: bits a word over this are bits a letter."""
+    commonest: dict[int, list[Frequent]]
+    """By length. Length 1 is the head of the rank-frequency table."""
+    spectrum: Spectrum
+    """The type-token table."""
+    kinds: dict[str, int]
+    forms: list[WordForm]
+    ranked: NDArray[np.int64] = field(repr=False)
+
+    def per_letter(self, order: Order) -> float | None:
+        return None if order.bits is None else order.bits / self.symbols_per_word
+
+    def to_json(self) -> dict[str, object]:
+        spectrum = zip(self.spectrum.counts.tolist(), self.spectrum.types.tolist(), strict=True)
+        return {
+            "definitions": [summary.to_json() for summary in self.definitions],
+            "definition": self.definition,
+            "orders": [
+                order.to_json() | {"bits_per_letter": self.per_letter(order)} for order in self.orders
+            ],
+            "commonest": {length: list(map(asdict, listed)) for length, listed in self.commonest.items()},
+            "spectrum": [{"count": count, "types": types} for count, types in spectrum],
+            "kinds": self.kinds,
+            "forms": list(map(asdict, self.forms)),
+        }
+
+
+def word_statistics(
+    corpus: Corpus,
+    *,
+    definition: int = 1,
+    max_order: int = 2,
+    top: int = 10,
+    forms: str | None = None,
+    ideographs: bool = False,
+    track: Track = untracked,
+) -> WordStatistics:
+    """Count the words of the unfolded text. `forms` asks for the forms of the words that start so."""
+    check_order(max_order)
+    wording = Wording(corpus, ideographs=ideographs, track=track)
+    words = wording.required(definition)
+    if len(words.types) < 2:
+        raise LabError(
+            f"{corpus.name} has only one word, so there is nothing to predict. Give a text with two or more."
+        )
+    text = sort_words(words, max(max_order + 1, _LISTED_LENGTHS), track)
+    commonest = {
+        length: [
+            Frequent(
+                " ".join(words.types[number] for number in words.sequence[start : start + length].tolist()),
+                count,
+                count / (len(words) - length + 1),
+            )
+            for start, count in text.commonest(length, top)
+        ]
+        for length in range(1, _LISTED_LENGTHS + 1)
+    }
+    sample = words.sample
+    return WordStatistics(
+        [_summary(number, wording.by(number)) for number in track(list(DEFINITIONS), "Definitions")],
+        definition,
+        order_entropies(text, len(words.types), max_order, held_out=True, track=track),
+        words.mean_length + (not ideographs),
+        commonest,
+        sample.spectrum,
+        kind_counts(wording),
+        [] if forms is None else word_forms(wording, forms),
+        sample.ranked,
+    )
+
+
+def sort_words(words: Words, depth: int, track: Track = untracked) -> SortedText:
+    return sort_text((words.sequence + 1).view(np.uint32), depth, track)
+
+
+def _summary(definition: int, words: Words) -> DefinitionSummary:
+    if not words:
+        return DefinitionSummary(definition, 0, 0, None, None)
+    return DefinitionSummary(
+        definition, len(words), len(words.types), Spectrum.of(words.counts).bits(), words.mean_length
+    )
