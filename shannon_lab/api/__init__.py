@@ -7,3 +7,4 @@ from shannon_lab.api.lab import *
 from shannon_lab.api.models import *
 from shannon_lab.api.play import *
 from shannon_lab.api.sharing import *
+from shannon_lab.api.studies import *

@@ -1,5 +1,6 @@
 """Reading a study file, with the passages that it names."""
 
+import re
 from collections.abc import Iterable, Sequence
 from glob import glob
 from pathlib import Path
@@ -24,9 +25,16 @@ STUDY_LIMIT_MB = 2
 
 class StudyFileError(LabError):
     def __init__(self, path: Path, problems: Iterable[Problem]) -> None:
-        self.problems = list(dict.fromkeys(problems))
+        self.problems = sorted(dict.fromkeys(problems), key=_place_in_file)
         count = "a problem" if len(self.problems) == 1 else f"{len(self.problems)} problems"
         super().__init__("\n  ".join([f"{path} has {count}:", *map(str, self.problems)]))
+
+
+def _place_in_file(problem: Problem) -> tuple[bool, str, int]:
+    """Roughly: the keys at the top, then table by table."""
+    found = re.match(r"([^.\[]*)(?:\[(\d+)\])?", problem.key)
+    assert found is not None
+    return found[1] != problem.key, found[1], int(found[2] or 0)
 
 
 def load_study(db: Database, path: Path | str) -> StudyDesign:

@@ -1,5 +1,58 @@
 """The workspace is the current folder. This module alone knows where things go in it."""
 
+import re
 from pathlib import Path
 
-DEFAULT_DATABASE = Path("sessions/lab.db")
+from shannon_lab.errors import LabError, did_you_mean
+
+STUDIES = Path("sessions")
+DEFAULT_DATABASE = STUDIES / "lab.db"
+TEMPLATES = {
+    "shannon-1951": "guessing: running text, and the snippets of Shannon's Table I",
+    "cover-king-1978": "gambling: everyone bets on the same 75 symbols",
+    "classroom": "ten minutes of guessing, on phones",
+    "online": "a paid study with two conditions, on Prolific or SONA",
+}
+_LAYOUT = {
+    "passages/README.md": 'Put plain .txt files here. A study takes them with passages = ["passages/*.txt"].\n',
+    "sessions/README.md": (
+        "Study files go here: `shannon-lab study new` writes one.\n\n"
+        "lab.db will hold every response. Copy it with `shannon-lab backup FILE`.\n"
+    ),
+    "sessions/.gitignore": "# The database holds names and recruiters' ids.\n*.db\n*.db-journal\n",
+}
+
+
+def init_workspace(folder: Path | str = ".") -> list[Path]:
+    """Lay out a workspace, and return the files that were made. What is there already is left alone."""
+    return [path for name, text in _LAYOUT.items() if _create(path := Path(folder) / name, text)]
+
+
+def new_study(template: str, path: Path | str | None = None) -> Path:
+    """Write a commented study file, named after `path`. The start of a template's name is enough."""
+    names = [name for name in TEMPLATES if template and name.startswith(template.lower())]
+    if len(names) != 1:
+        raise LabError(
+            f"There is no template {template!r}.{did_you_mean(template, TEMPLATES)} Choose {', '.join(TEMPLATES)}."
+        )
+    [chosen] = names
+    path = Path(path or STUDIES / f"{chosen}.toml")
+    package = Path(__file__).parents[1]
+    shipped = package / "study_templates"
+    text = ((shipped if shipped.is_dir() else package.parent / STUDIES) / f"{chosen}.toml").read_text("utf-8")
+    name = re.sub(r"[^\w.-]+", "-", path.stem).lstrip("_.-")[:60] or chosen
+    line = f'name = "{name}"'.ljust(30)
+    text = re.sub(r'(?m)^name = ".*?" +', f"{line} ", text, count=1)
+    if not _create(path, text):
+        raise LabError(f"{path} is there already, and was left alone. Name another file with -o FILE.")
+    return path
+
+
+def _create(path: Path, text: str) -> bool:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        return False
+    return True

@@ -15,7 +15,7 @@ from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
 
 def study_problems(study: Study) -> Iterator[Problem]:
     """Those that can be seen without the passages."""
-    if study.interface not in interface_languages():
+    if study.interface not in interface_languages() and not study.strings:
         yield Problem(
             "interface",
             f"Choose {', '.join(interface_languages())}. For another language, replace the strings under [strings].",

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from random import Random
 
 from shannon_lab.errors import LabError
@@ -61,15 +61,11 @@ class Dealer:
         self.balanced_lists = cuts * self._rotations
         self.lists = study.lists or min(self.balanced_lists, MOST_LISTS)
         self._spans: dict[tuple[Stock, str], tuple[Span, ...]] = {}
-        self._dealt: dict[int, tuple[Task, ...]] = {}
+        self._first_span = cache(first_span)
 
     def deal(self, list_number: int, arrival: int = 0, *, pilot: bool = False) -> tuple[Task, ...]:
-        """The tasks of a list, counted from 1, in play order. `arrival` seeds a subject's own places."""
-        tasks = self._dealt.get(list_number)
-        if tasks is None:
-            tasks = tuple(task for stock in self.stocks for task in self.hand(stock, list_number, arrival))
-            if not any(stock.block.own_places for stock in self.stocks):
-                self._dealt[list_number] = tasks
+        """The tasks of a list, counted from 1, in play order. `arrival` seeds a subject's own order and places."""
+        tasks = tuple(task for stock in self.stocks for task in self.hand(stock, list_number, arrival))
         return tuple(map(_as_pilot, tasks)) if pilot else tasks
 
     def hand(self, stock: Stock, list_number: int, arrival: int = 0) -> list[Task]:
@@ -80,8 +76,9 @@ class Dealer:
             (passage, conditions[(rotation + (0 if block.between_subjects else slot)) % len(conditions)])
             for slot, passage in enumerate(self._cut(stock, cut))
         ]
-        if block.shuffle:
-            Random(f"{self.study.seed} {self.stocks.index(stock)} {list_number}").shuffle(pairs)
+        if block.shuffle and len(pairs) > 1:
+            # By subject: one order for a whole list would tie conditions to their place in it.
+            Random(f"{self.study.seed} {self.stocks.index(stock)} {arrival}").shuffle(pairs)
         tasks, unused, practised = [], list(stock.practice), set()
         for passage, rules in pairs:
             aids = stock.variants[rules.label].aids
@@ -89,7 +86,7 @@ class Dealer:
                 practised.add((rules.game, rules.direction))
                 text = unused.pop(0)
                 tasks.append(
-                    Task(rules, text, (first_span(text, [rules], block.practice_symbols),), aids, True)
+                    Task(rules, text, (self._first_span(text, (rules,), block.practice_symbols),), aids, True)
                 )
             spans = self._places(stock, passage, arrival)
             tasks.append(Task(rules, passage, spans[::-1] if rules.reverse else spans, aids))

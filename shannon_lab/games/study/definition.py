@@ -7,7 +7,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from shannon_lab.games.study.fields import Context, Count, LanguageCode, Name, Positive, Table, Text, Whole
+from shannon_lab.games.study.fields import (
+    Context,
+    Count,
+    LanguageCode,
+    Name,
+    Positive,
+    Table,
+    Text,
+    Texts,
+    Whole,
+)
 from shannon_lab.games.study.policies import Bonus, Exclusions, Online, Recruitment
 from shannon_lab.games.task import Direction, GameName
 
@@ -41,7 +51,7 @@ class Block(Table):
     language: LanguageCode | None = None
     alphabet: str | None = None
 
-    passages: tuple[str, ...] = ()
+    passages: Texts = ()
     per_subject: Count | None = None
     shuffle: bool = True
     symbols: Count | None = None
@@ -50,10 +60,10 @@ class Block(Table):
     snippets: Count | None = None
     own_places: bool = False
 
-    conditions: tuple[str, ...] = ()
+    conditions: Texts = ()
     between_subjects: bool = False
     instructions: Text = ""
-    practice: tuple[str, ...] = ()
+    practice: Texts = ()
     practice_symbols: Count = 12
     limits: Limits = Limits()
 

@@ -14,7 +14,7 @@ Location = Sequence[str | int]
 _TOML_WORDS = {
     "model_type": "It should be a table, headed by its name in [brackets].",
     "dict_type": "It should be a table, headed by its name in [brackets].",
-    "tuple_type": "It should be a list: [a, b] for values, or tables each headed [[{key}]].",
+    "tuple_type": "It should be a list, in [brackets].",
     "string_type": 'It should be text in "quotes".',
     "int_type": "It should be a whole number, without quotes.",
     "float_type": "It should be a number, without quotes.",
@@ -71,15 +71,17 @@ def _problem(error: ErrorDetails) -> Problem:
         message = f"There is no such key.{_suggestion(location)}"
     elif error["type"] in ("enum", "literal_error"):
         message += did_you_mean(str(error["input"]).lower(), error["ctx"]["expected"].split("'")[1::2])
-    elif error["type"] in _TOML_WORDS:
-        message = _TOML_WORDS[error["type"]].replace("{key}", str(location[-1]))
+    elif error["type"] in ("tuple_type", "missing", "too_short") and location in (["blocks"], ["questions"]):
+        message = f"Head each of them [[{location[0]}]], with double brackets."
+    else:
+        message = _TOML_WORDS.get(error["type"], message)
     return Problem(key_at(*location), message)
 
 
 def _suggestion(location: Location) -> str:
     table = tuple(part for part in location[:-1] if isinstance(part, str))
     table = table[:1] if table[:1] == ("conditions",) else table
-    key, keys = str(location[-1]).lower().replace("-", "_"), dict(_tables(Study, ()))
+    key, keys = str(location[-1]).lower().replace("-", "_"), dict(tables_of(Study))
     if table and key in keys[()]:
         return " It belongs at the top of the file, above the first [table]."
     homes = [".".join(other) for other, known in keys.items() if key in known and other != table]
@@ -88,14 +90,14 @@ def _suggestion(location: Location) -> str:
     return did_you_mean(key, keys[table]) or f" The keys here are {', '.join(keys[table])}."
 
 
-def _tables(annotation: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+def tables_of(annotation: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], list[str]]]:
     """Each table that a study file may hold, with its keys."""
     if isinstance(annotation, type) and not get_args(annotation) and issubclass(annotation, BaseModel):
         yield path, list(annotation.model_fields)
         for name, field in annotation.model_fields.items():
-            yield from _tables(field.annotation, (*path, name))
+            yield from tables_of(field.annotation, (*path, name))
     for argument in get_args(annotation):
-        yield from _tables(argument, path)
+        yield from tables_of(argument, path)
 
 
 def _drop(fields: dict[str, Any], error: ErrorDetails) -> bool:

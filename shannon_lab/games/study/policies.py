@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from shannon_lab.games.study.fields import Count, Positive, Table, Text, Whole
+from shannon_lab.games.study.fields import Count, Positive, Table, Text, Texts, Whole
 
 Money = Annotated[float, Field(strict=True, ge=0, le=10_000)]
 Code = Annotated[str, Field(max_length=100)]
@@ -57,7 +57,7 @@ class Exclusions(Table):
     max_focus_losses: Whole | None = None
     max_passed_share: Annotated[float, Field(strict=True, ge=0, le=1)] | None = None
     """The share of symbols given up on."""
-    answers: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    answers: dict[str, Texts] = Field(default_factory=dict)
     """For a question's key, the answers that exclude the subject."""
 
 

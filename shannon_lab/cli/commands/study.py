@@ -1,0 +1,74 @@
+"""`study new`, `study check` and `study strings`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shannon_lab.cli.groups import study as app
+from shannon_lab.cli.options import DatabasePath
+from shannon_lab.errors import LabError
+from shannon_lab.lab.workspace import DEFAULT_DATABASE, TEMPLATES, new_study
+
+
+@app.command()
+def new(
+    template: Annotated[
+        str | None,
+        typer.Argument(metavar="[TEMPLATE]", help=f"{', '.join(TEMPLATES)}. Without one, list them."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="The file. [default: sessions/TEMPLATE.toml]"),
+    ] = None,
+) -> None:
+    """Write a commented study file from a template."""
+    from shlex import quote
+
+    from shannon_lab.cli.output import print_table, say
+
+    if template is None and output is None:
+        print_table(["Template", "Study"], TEMPLATES.items())
+        say("Write one with: shannon-lab study new TEMPLATE")
+        return
+    path = new_study(template or "", output)
+    say(f"Wrote {path}. Edit it, then run: shannon-lab study check {quote(str(path))}")
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
+    lists: Annotated[bool, typer.Option("--lists", help="Also print what each list plays.")] = False,
+    db: DatabasePath = DEFAULT_DATABASE,
+) -> None:
+    """List a study file's problems, or print its design and duration."""
+    from shannon_lab.cli.study_tables import print_design, print_lists
+    from shannon_lab.lab.designs import version_notice
+    from shannon_lab.lab.study_file import load_study
+    from shannon_lab.store.database import Database
+    from shannon_lab.store.studies import study_versions
+
+    with Database.or_empty(db) as database:
+        design = load_study(database, file)
+        versions, notice = study_versions(database, design.study.name), version_notice(database, design)
+    frozen = f"It is frozen in {db} as version {len(versions)}." if versions else "Nobody has started it yet."
+    print_design(design, notice or frozen)
+    if lists:
+        print_lists(design.dealer)
+
+
+@app.command()
+def strings(
+    interface: Annotated[str, typer.Argument(metavar="[LANGUAGE]", help="en, fr or es.")] = "en",
+) -> None:
+    """Print the interface's words, as lines that a study file can replace."""
+    import json
+    from itertools import groupby
+
+    from shannon_lab.text.strings import Strings, interface_languages
+
+    if interface not in interface_languages():
+        raise LabError(f"There is no interface in {interface!r}. Choose {', '.join(interface_languages())}.")
+    for group, texts in groupby(Strings(interface).texts.items(), lambda item: item[0].partition(".")[0]):
+        lines = (f"{key.partition('.')[2]} = {json.dumps(text, ensure_ascii=False)}" for key, text in texts)
+        print(f"[strings.{group}]", *lines, "", sep="\n")

@@ -1,0 +1,141 @@
+"""A study's design, for its experimenter."""
+
+from shannon_lab.cli.output import counted, print_table, say
+from shannon_lab.games.study.dealing import Dealer, Stock
+from shannon_lab.games.study.definition import Study
+from shannon_lab.games.study.outline import advice, rough_minutes
+from shannon_lab.games.task import Task
+from shannon_lab.lab.designs import StudyDesign
+
+
+def print_design(design: StudyDesign, standing: str) -> None:
+    """`standing` says where the study stands in the database."""
+    study, dealer = design.study, design.dealer
+    say(f"{study.name}: no problems. {standing}", "bold")
+    say()
+    rows = [
+        row for number, stock in enumerate(dealer.stocks, 1) for row in _block_rows(dealer, number, stock)
+    ]
+    print_table(["Block", "Game", "Context", "Alphabet", "Passages", "Symbols", "Also"], rows)
+    say()
+    for label, value in _facts(design):
+        say(f"{label:<12}{value}")
+    if notes := list(advice(dealer)):
+        say()
+        say("Before you recruit:", "bold")
+        for note in notes:
+            say(f"- {note}")
+
+
+def print_lists(dealer: Dealer) -> None:
+    rows = [
+        [str(number) if first else "", task.passage.name, _role(task), _places(task)]
+        for number in range(1, dealer.lists + 1)
+        for first, task in ((not place, task) for place, task in enumerate(dealer.deal(number)))
+    ]
+    say()
+    print_table(["List", "Passage", "Played as", "Positions"], rows, right=[0])
+    if any(
+        stock.block.own_places or (stock.block.shuffle and stock.per_subject > 1) for stock in dealer.stocks
+    ):
+        say("Where each subject draws their own order or places, these are one subject's.")
+
+
+def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
+    block = stock.block
+    lengths = sorted({task.length for task in dealer.hand(stock, 1) if not task.practice})
+    symbols = (
+        "listed"
+        if block.spans
+        else f"{block.snippets} × {lengths[0] // block.snippets}"
+        if block.snippets
+        else str(lengths[0])
+    )
+    limits = [
+        f"{limit:g} {name.replace('_', ' ')}"
+        for name, limit in block.limits.model_dump(exclude_none=True).items()
+    ]
+    rows = []
+    for rules in stock.conditions:
+        also = [
+            *(["aids"] if stock.variants[rules.label].aids else []),
+            *(["practice"] if stock.practice else []),
+            *([f"feedback by {rules.feedback}"] if rules.feedback else []),
+            *(["between subjects"] if block.between_subjects else []),
+            *limits,
+        ]
+        rows.append(
+            [
+                f"{number} {rules.label}".strip(),
+                f"{rules.game} in reverse" if rules.reverse else rules.game,
+                str(rules.context),
+                f"{rules.alphabet.name} ({len(rules.alphabet)})",
+                f"{stock.per_subject} of {len(stock.passages)}",
+                symbols,
+                ", ".join(also),
+            ]
+        )
+    return rows
+
+
+def _facts(design: StudyDesign) -> list[tuple[str, str]]:
+    study, dealer = design.study, design.dealer
+    tasks, cap = [task for task in dealer.deal(1) if not task.practice], study.recruitment.max_subjects
+    subjects = f"up to {cap:,}" if cap else "any number"
+    facts = [
+        (
+            "Subjects",
+            f"{subjects}, over {counted(dealer.lists, 'list')}" if study.recruitment.open else "closed",
+        ),
+        (
+            "Each plays",
+            f"{counted(len(tasks), 'passage')}, {counted(sum(t.length for t in tasks), 'symbol')}",
+        ),
+        (
+            "Duration",
+            f"roughly {max(1, round(rough_minutes(dealer, design.way)))} minutes; time a pilot to be sure",
+        ),
+        ("Pages", f"{', '.join(_pages(study))}"),
+        ("Interface", study.interface),
+        ("Exclusions", ", ".join(_exclusions(study)) or "none"),
+    ]
+    if bonus := study.bonus:
+        facts.append(
+            (
+                "Bonus",
+                f"{bonus.base:.2f} + {bonus.per_bit:g} a doubling, up to {bonus.cap:.2f} {bonus.currency}",
+            )
+        )
+    if study.online.recruiter:
+        facts.append(("Recruiter", study.online.recruiter))
+    return facts
+
+
+def _pages(study: Study) -> list[str]:
+    shown = {
+        "consent": study.consent,
+        "instructions": True,
+        "keyboard check": study.instructions.keyboard_check,
+        "lessons": study.instructions.lessons,
+        "breaks": study.break_every,
+        counted(len(study.questions), "question"): study.questions,
+        "debrief": study.debrief,
+    }
+    return [name for name, present in shown.items() if present]
+
+
+def _exclusions(study: Study) -> list[str]:
+    rules = study.exclusions.model_dump(exclude={"answers"}, exclude_none=True)
+    rules["knew_text"] &= study.ask_if_known
+    limits = [
+        name if value is True else f"{name} {value:g}" for name, value in rules.items() if value is not False
+    ]
+    return [*limits, *(f"{key} is {' or '.join(given)}" for key, given in study.exclusions.answers.items())]
+
+
+def _role(task: Task) -> str:
+    return "practice" if task.practice else task.rules.label or f"{task.rules.game}, {task.rules.context}"
+
+
+def _places(task: Task) -> str:
+    return ", ".join(str(start) if stop == start + 1 else f"{start}-{stop - 1}" for start, stop in task.spans)
