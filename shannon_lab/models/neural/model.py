@@ -14,7 +14,8 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import SPACE
 
 _CHARACTERS_A_TOKEN = 8  # Generous: only so much of a long lead-in is tokenised.
-_LONGEST_WORD = 24
+_LONGEST_WORD = 40
+_TOKENS_REREAD = 3
 _UNSPACED_LEAD_IN = 200
 _COUNTED_AT_ONCE = 2_000
 _COUNTED_CONTEXT = 20_000
@@ -68,20 +69,20 @@ class NeuralModel(Model):
     def _split_lead_in(self, context: str) -> tuple[str, str, bytes]:
         """The part that is tokenised as it stands, the part that the beam reads, and what is known of its print.
 
-        The beam reads the last word, since its tokens depend on how it goes on.
+        The beam reads the end of the last word, since its tokens depend on how it goes on.
         """
-        if SPACE not in self.alphabet and context.isascii():
-            folded = len(context) - len(context.rstrip(self.alphabet.symbols))
-            if folded > _LONGEST_WORD:  # Only the beam can put the spaces back.
-                cut = len(context) - min(folded, _UNSPACED_LEAD_IN)
-                return context[:cut], context[cut:], b""
-        words = context.rstrip()
-        cut = max(map(words.rfind, " \n"))
-        if len(words) - cut > _LONGEST_WORD:
-            cut = len(words) - 2
-        cut = max(cut, 0)
+        words, vocabulary = context.rstrip(), self.network.vocabulary
+        # In an alphabet with no space, letters run together until the beam puts the spaces back.
+        surely_printed = words if SPACE in self.alphabet else words.rstrip(self.alphabet.symbols)
+        if surely_printed != words:
+            cut = max(0, len(words) - _UNSPACED_LEAD_IN, *map(surely_printed.rfind, " \n"))
+        else:
+            last_word = words[max(0, len(words) - _LONGEST_WORD, *map(words.rfind, " \n")) :]
+            last_tokens = vocabulary.encode(last_word)[-_TOKENS_REREAD:]
+            length = len(vocabulary.decode(last_tokens).decode(errors="ignore"))
+            cut = len(words) - min(len(last_word), max(1, length))
         is_folded = self._speller.fold(context) == context
-        return context[:cut], context[cut:], b"" if is_folded else words[cut:].encode()
+        return context[:cut], context[cut:], b"" if is_folded else surely_printed[cut:].encode()
 
     def _count_rows(self, before: str, text: str) -> Iterator[Probabilities]:
         """In pieces, so that memory does not grow with the text."""
