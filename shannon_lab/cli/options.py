@@ -97,19 +97,31 @@ class PlayFlags:
             return load_study(database, self.study)
 
 
-def with_play_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the fields of `PlayFlags` as options, and hand them to it as its parameter `flags`."""
-    shared = {name: p for name, p in inspect.signature(PlayFlags).parameters.items() if name != "typed"}
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the fields of its parameter `flags`, a dataclass, as options.
+
+    A field named `typed` is no option: it is told which of the others were on the command line.
+    """
+    kind = inspect.signature(command).parameters["flags"].annotation
+    shared = dict(inspect.signature(kind).parameters)
+    wants_typed = shared.pop("typed", None) is not None
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
 
     @functools.wraps(command)
     def wrapper(command_line: typer.Context, **given: Any) -> None:
-        sources = {name: command_line.get_parameter_source(name) for name in shared}
-        typed = tuple(name for name, source in sources.items() if source and source.name == "COMMANDLINE")
-        command(flags=PlayFlags(**{name: given.pop(name) for name in shared}, typed=typed), **given)
+        fields = {name: given.pop(name) for name in shared}
+        if wants_typed:
+            sources = {name: command_line.get_parameter_source(name) for name in shared}
+            fields["typed"] = tuple(
+                n for n, source in sources.items() if source and source.name == "COMMANDLINE"
+            )
+        command(flags=kind(**fields), **given)
 
     context = inspect.Parameter("command_line", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (context, *shared.values(), *own)]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
     return wrapper
+
+
+with_play_flags = with_flags

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, with_play_flags
+from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
 from shannon_lab.lab.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
 
 @app.command()
-@with_play_flags
+@with_flags
 def simulate(
     flags: PlayFlags,
     subjects: Annotated[int, typer.Option(metavar="N", min=1, help="How many simulated subjects.")] = 12,
