@@ -34,13 +34,24 @@ def covered(estimates, truth=None):
     return f"{np.mean([estimate.low <= truth <= estimate.high for estimate in had]):.1%}"
 
 
+def population_values(trial, rng, share=1.0):
+    """The estimates of a study so large that its own error does not matter."""
+    if trial.passages == 1:
+        size = {"subjects": 20, "symbols": int(share * 40_000)}
+    else:
+        size = {
+            "subjects": int(share * 8000),
+            "passages": int(share * 8000),
+            "passages_each": 1,
+            "symbols": 50,
+        }
+    return run_trial(replace(trial, same_subjects=True, **size), rng, quick=True).estimates
+
+
 def population(trial, runs, rng):
     cells = []
     for game, names in POPULATION.items():
-        # One passage stays one passage: its subjects have no good and bad sittings.
-        size = {"passages": 1, "symbols": 20_000, "subjects": 40} if trial.passages == 1 else {}
-        vast = replace(trial, game=game, subjects=4000, passages=4000, passages_each=1, symbols=100)
-        truth = run_trial(replace(vast, same_subjects=True, **size), rng, quick=True).estimates
+        truth = population_values(replace(trial, game=game), rng)
         found = [run_trial(replace(trial, game=game), rng, quick=True).estimates for _ in range(runs)]
         cells += [covered([estimates[name] for estimates in found], truth[name].bits) for name in names]
     return cells

@@ -53,9 +53,14 @@ def text_clusters(passage: Labels, position: Labels, group: Labels | None = None
         return text
     place = numbered(text, position)
     places = np.bincount(label_of_each(place, group))
-    blocks = np.minimum(np.clip(places // _BLOCK_SYMBOLS, FEWEST_PASSAGES, _MOST_BLOCKS), places)
+    blocks = block_count(places)
     block = (place - (np.cumsum(places) - places)[group]) * blocks[group] // places[group]
     return numbered(group, np.where(enough[group], passage, block))
+
+
+def block_count(places: Labels) -> Labels:
+    """How many blocks so many distinct symbols are cut into."""
+    return np.minimum(np.clip(places // _BLOCK_SYMBOLS, FEWEST_PASSAGES, _MOST_BLOCKS), places)
 
 
 def clustered_mean(

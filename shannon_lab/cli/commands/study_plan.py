@@ -1,0 +1,100 @@
+"""`study plan`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from shannon_lab.cli.groups import study as app
+from shannon_lab.cli.options import AsJson, DatabasePath
+from shannon_lab.lab.workspace import DEFAULT_DATABASE
+
+if TYPE_CHECKING:
+    from shannon_lab.lab.planning import Plan
+
+
+@app.command()
+def plan(
+    study: Annotated[
+        Path | None, typer.Argument(metavar="[STUDY.toml]", help="Plan for its passages and conditions.")
+    ] = None,
+    precision: Annotated[float, typer.Option(metavar="BITS", help="Half the 95% interval wanted.")] = 0.05,
+    game: Annotated[
+        Literal["guess", "once", "gamble", "spread"] | None,
+        typer.Option(help="[default: the study's or the pilot's]"),
+    ] = None,
+    symbols: Annotated[
+        int | None, typer.Option(metavar="N", help="Symbols on each passage. [default: the study's, or 75]")
+    ] = None,
+    passages_each: Annotated[
+        int | None, typer.Option(metavar="N", help="Passages a subject plays. [default: the study's, or 4]")
+    ] = None,
+    pilot: Annotated[bool, typer.Option(help="Take what the database holds as a pilot.")] = True,
+    as_json: AsJson = False,
+    db: DatabasePath = DEFAULT_DATABASE,
+) -> None:
+    """Say how many subjects and symbols a precision takes, by simulation."""
+    from shannon_lab.analysis.results import as_json as plain
+    from shannon_lab.cli.output import print_json, say
+    from shannon_lab.lab.planning import plan_study
+    from shannon_lab.lab.study_file import load_study
+    from shannon_lab.store.database import Database
+
+    with (Database.or_empty if db == DEFAULT_DATABASE else Database.existing)(db) as database:
+        plans = plan_study(
+            load_study(database, study) if study else None,
+            pilot=database if pilot else None,
+            precision=precision,
+            game=game,
+            symbols=symbols,
+            passages_each=passages_each,
+        )
+    if as_json:
+        print_json({"plans": plain(plans)})
+        return
+    for found in plans:
+        _print_plan(found)
+    say("Four simulated studies in five reach these figures. Recruit more for drop-outs.", "dim")
+    say("A committee's interval speaks for its members; the other for people like them.", "dim")
+
+
+def _print_plan(plan: "Plan") -> None:
+    from shannon_lab.cli.output import counted, print_table, say
+    from shannon_lab.entropy.intervals import FEWEST_PASSAGES
+    from shannon_lab.lab.planning import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
+
+    say(
+        " · ".join(filter(None, (plan.label, f"{plan.game} game", f"for ±{plan.precision:g} bits a symbol"))),
+        "bold",
+    )
+    for name, size in plan.needed.items():
+        if size is None:
+            say(f"  {name}: over {MOST_SUBJECTS:,} subjects. Ask for less precision.")
+            continue
+        more = plan.passages_available is not None and size.passages > plan.passages_available
+        passages = counted(size.passages, "passage") + (
+            f" (it has {plan.passages_available:,})" if more else ""
+        )
+        symbols = counted(size.symbols_each, "symbol")
+        say(f"  {name}: {counted(size.subjects, 'subject')}, {symbols} each, over {passages}")
+    say()
+    headers = ("Subjects", "Passages", "Symbols each", *plan.needed)
+    rows = [
+        [
+            f"{s.subjects:,}",
+            f"{s.passages:,}",
+            f"{s.symbols_each:,}",
+            *(f"±{w:.3f}" for w in s.half_widths.values()),
+        ]
+        for s in plan.sizes
+    ]
+    print_table(headers, rows, right=range(len(headers)))
+    say()
+    if plan.pilot:
+        say(f"From the pilot: {plan.pilot}.")
+    else:
+        say("No pilot of this game, so the variation is that of published Ukrainian guesses.")
+        say(f"A pilot takes at least {FEWEST_PILOT_SUBJECTS} subjects and {FEWEST_PILOT_SYMBOLS} symbols.")
+    if any(size.passages < FEWEST_PASSAGES for size in plan.sizes):
+        say(f"With fewer than {FEWEST_PASSAGES} passages, the intervals speak for this text alone.", "dim")
+    say()
