@@ -1,5 +1,6 @@
 """The `shannon-lab` command."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -45,6 +46,8 @@ def home(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
+        sys.stdout.reconfigure(errors="replace")  # A letter that the console lacks must not end the command.
     try:
         app(prog_name="shannon-lab")
     except LabError as error:

@@ -1,4 +1,5 @@
 import hashlib
+import subprocess
 
 import pytest
 
@@ -6,6 +7,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.text.passages import read_passage, starter_passages
 from shannon_lab.text.reading import read_text
 from shannon_lab.text.strings import PLACEHOLDER, Strings, catalogue, interface_languages
+from tests.support.commands import COMMAND, ENVIRONMENT
 
 WRAPPED = """The Project Gutenberg eBook of Tales
 Title: Tales
@@ -124,6 +126,13 @@ def test_a_code_page_is_read_for_its_own_language_only(tmp_path):
     assert read_text(tmp_path / "old.txt", "ru") == text
     with pytest.raises(LabError, match="--language"):
         read_text(tmp_path / "old.txt", "en")
+
+
+def test_a_console_without_accents_still_gets_its_output(tmp_path):
+    environment = ENVIRONMENT | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*COMMAND, "passages", "list"], cwd=tmp_path, env=environment, capture_output=True)
+    assert done.returncode == 0
+    assert b"Jour de march?" in done.stdout
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
