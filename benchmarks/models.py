@@ -57,7 +57,9 @@ def run(*command):
             time.perf_counter(),
             {"PYTHONPATH": str(Path(__file__).parents[1]), "SHANNON_LAB_CACHE": cache},
         )
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | paths) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=os.environ | paths
+        ) as process:
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
         if status:

@@ -24,7 +24,7 @@ _FOLDED_ONLY = "Subjects saw the lead-in as printed; this model read it folded."
 _PIECE_CELLS = 1_000_000
 _RECOGNISABLE = 60
 _MEMORY_BYTES = 128_000_000
-_ONE_AT_A_TIME = threading.Lock()  # Models are shared, and feedback runs them on a thread of its own.
+_ONE_AT_A_TIME = threading.Lock()  # Models are shared, and a server scores sessions on several threads.
 
 
 class _Piece(NamedTuple):

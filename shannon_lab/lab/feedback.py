@@ -1,8 +1,6 @@
 """How a model did on the symbols that a subject has been told, worked out while the subject thinks."""
 
 import math
-import queue
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache, lru_cache
@@ -11,8 +9,7 @@ from typing import NamedTuple
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
-
-_ByPosition = dict[int, tuple[float, int]]
+from shannon_lab.lab.scoring_process import ByPosition, ScoringProcess
 
 
 class ModelMark(NamedTuple):
@@ -61,40 +58,16 @@ def feedback_for(task: Task, view: GameView) -> Feedback | None:
 
 
 def when_ready(task: Task, callback: Callable[[], object]) -> None:
-    """Call back once `feedback_for` is ready: at once if it is, and otherwise from the model's thread."""
+    """Call back once `feedback_for` is ready: at once if it is, and otherwise from another thread."""
     if task.rules.feedback:
         _job(task).add_done_callback(lambda _: callback())
 
 
 @lru_cache(maxsize=4096)
-def _job(task: Task) -> Future[_ByPosition]:
-    job = Future[_ByPosition]()
-    _waiting().put((task, job))
-    return job
+def _job(task: Task) -> Future[ByPosition]:
+    return _worker().submit(task)
 
 
 @cache
-def _waiting() -> queue.SimpleQueue[tuple[Task, Future[_ByPosition]]]:
-    waiting = queue.SimpleQueue[tuple[Task, Future[_ByPosition]]]()
-
-    def work() -> None:
-        while True:
-            task, job = waiting.get()
-            try:
-                job.set_result(_scores(task))
-            except Exception as error:  # Whatever the model does, it must not end a subject's session.
-                job.set_exception(LabError(str(error) or type(error).__name__))
-
-    # A daemon, so that quitting does not wait for a slow model.
-    threading.Thread(target=work, name="model feedback", daemon=True).start()
-    return waiting
-
-
-def _scores(task: Task) -> _ByPosition:
-    import numpy as np
-
-    from shannon_lab.analysis.predictions import Predictor
-
-    positions = [position for span in task.spans for position in task.positions(span)]
-    scores = Predictor(task.rules.feedback).task_scores(task, np.array(positions))
-    return dict(zip(positions, scores.tolist(), strict=True))
+def _worker() -> ScoringProcess:
+    return ScoringProcess()

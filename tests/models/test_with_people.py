@@ -1,6 +1,7 @@
 """Models on the symbols that people played: predictions, the cache, the comparison and feedback."""
 
 import math
+import signal
 import threading
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.engine import Game
 from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
+from shannon_lab.lab import feedback
 from shannon_lab.lab.feedback import feedback_for, when_ready
 from shannon_lab.lab.joining import Entrant
 from shannon_lab.models import cache
@@ -40,12 +42,10 @@ class Listener(Model):
     alphabet = EN
 
     def __init__(self, monkeypatch, *, reads_print=False):
-        self.reads_print, self.calls, self.may_answer = reads_print, [], threading.Event()
-        self.may_answer.set()
+        self.reads_print, self.calls = reads_print, []
         monkeypatch.setattr(predictions, "load_model", lambda *_: self)
 
     def predict(self, context, text):
-        assert self.may_answer.wait(60)
         self.calls.append((context, text))
         return np.full((len(text), 27), 1 / 27)
 
@@ -158,18 +158,35 @@ def ready(task, view):
     return feedback_for(task, view)
 
 
-def test_feedback_never_waits_and_holds_only_what_was_told(monkeypatch):
-    model, task = Listener(monkeypatch), with_rules(TASK, feedback="ppm")
-    model.may_answer.clear()
+def model_process():
+    task = with_rules(TASK, feedback="dmc")
+    ready(task, Game(task).view())
+    return feedback._worker()._process
+
+
+def test_feedback_never_waits_and_holds_only_what_was_told():
+    task, process = with_rules(TASK, feedback="ppm"), model_process()
     game = Game(task)
-    for symbol in TEXT[100:102] + next(s for s in "qz" if s != TEXT[102]):
-        game.advance(game.judge(Move.guess(symbol)))
-        assert feedback_for(task, game.view()) == ("ppm", False, (), "")
-    model.may_answer.set()
+    process.send_signal(signal.SIGSTOP)
+    try:
+        for symbol in TEXT[100:102] + next(s for s in "qz" if s != TEXT[102]):
+            game.advance(game.judge(Move.guess(symbol)))
+            assert feedback_for(task, game.view()) == ("ppm", False, (), "")
+    finally:
+        process.send_signal(signal.SIGCONT)
     marks = ready(task, game.view()).marks
+    given = load_model("ppm", EN).probabilities(TEXT[:100], TEXT[100:102])
     assert [(mark.position, mark.symbol) for mark in marks] == [(100, TEXT[100]), (101, TEXT[101])]
-    assert marks[1][2:] == pytest.approx((1 / 27, EN.index[TEXT[101]] + 1, math.log2(27)))
+    assert [mark.probability for mark in marks] == pytest.approx(given)
+    assert marks[1].running_bits == pytest.approx(-np.log2(given).mean())
     assert feedback_for(TASK, game.view()) is None
+
+
+def test_a_model_that_dies_costs_one_session_its_feedback_and_no_more():
+    lost, later = (with_rules(TASK, feedback="ppm", label=label) for label in "ab")
+    model_process().kill()
+    assert "stopped" in ready(lost, Game(lost).view()).problem
+    assert ready(later, Game(later).view()).problem == ""
 
 
 def test_feedback_from_a_missing_model_is_a_message():
