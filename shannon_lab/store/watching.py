@@ -1,0 +1,86 @@
+"""Reads for the monitor. A reader holds up every writer, so each of these is over in a few milliseconds."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import FOCUS_LOSSES
+from shannon_lab.store.responses import RESPONSE_DTYPE
+
+_RECORDS_A_READ = 200
+_RESPONSES_A_READ = 1000
+
+
+class SessionPulse(NamedTuple):
+    id: int
+    uuid: str
+    visit: str | None
+    ordinal: int
+    finished: bool
+    responses: int
+    last_ms: int | None
+    focus_losses: int
+    pastes: int
+
+
+class VisitPulse(NamedTuple):
+    uuid: str
+    list_number: int | None
+    pilot: bool
+    finished: bool
+    last_ms: int
+    answers: int
+
+
+def change_count(db: Database) -> tuple[int, int]:
+    """It differs once anyone has written to the file."""
+    return db.value("PRAGMA data_version"), db.connection.total_changes
+
+
+def session_pulses(db: Database) -> list[SessionPulse]:
+    last = "FROM responses WHERE session = id ORDER BY seq DESC LIMIT 1"
+    columns = (
+        f"id, uuid, visit, ordinal, finished_ms IS NOT NULL, coalesce((SELECT seq + 1 {last}), 0),"
+        f" (SELECT at_ms {last}), {FOCUS_LOSSES},"
+        " (SELECT count(*) FROM events WHERE session = id AND kind = 'paste')"
+    )
+    return [SessionPulse(*row) for row in _in_pieces(db, columns, "sessions", "id", 0, _RECORDS_A_READ)]
+
+
+def visit_pulses(db: Database) -> list[VisitPulse]:
+    columns = (
+        "uuid, list_number, pilot, finished_ms IS NOT NULL,"
+        " max(started_ms, coalesce((SELECT max(at_ms) FROM answers WHERE visit = uuid), 0)),"
+        " (SELECT count(*) FROM answers WHERE visit = uuid)"
+    )
+    return [VisitPulse(*row) for row in _in_pieces(db, columns, "visits", "uuid", "", _RECORDS_A_READ)]
+
+
+def responses_from(db: Database, session: int, first_seq: int) -> NDArray[Any]:
+    """Records of `RESPONSE_DTYPE`."""
+    columns = "seq, session, position, coalesce(unicode(symbol), 0), amount, guesses, hit, settled, probability, rt_ms"
+    rows = _in_pieces(
+        db, columns, "responses", "seq", first_seq - 1, _RESPONSES_A_READ, f"session = {session:d}"
+    )
+    return np.fromiter((tuple(row[1:]) for row in rows), RESPONSE_DTYPE)
+
+
+def _in_pieces(
+    db: Database, columns: str, table: str, key: str, after: object, size: int, where: str = "TRUE"
+) -> Iterator[list[Any]]:
+    """The rows whose `key`, the first of `columns`, lies beyond `after`."""
+    # A piece comes as one value: row by row, the lock would be held through every wait for another Python thread.
+    sql = (
+        f"SELECT '[' || coalesce(group_concat(fields), '') || ']' FROM (SELECT json_array({columns}) AS fields"
+        f" FROM {table} WHERE {where} AND {key} > ? ORDER BY {key} LIMIT {size})"
+    )
+    while True:
+        rows = json.loads(db.value(sql, after))
+        yield from rows
+        if len(rows) < size:
+            return
+        after = rows[-1][0]

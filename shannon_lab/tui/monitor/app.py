@@ -1,0 +1,118 @@
+"""The dashboard."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Static
+
+from shannon_lab.errors import LabError
+from shannon_lab.lab.watching.overview import Overview, State
+from shannon_lab.lab.watching.watcher import Watcher
+from shannon_lab.text.display import visible
+from shannon_lab.tui.monitor import lines
+from shannon_lab.tui.monitor.seat_list import SeatList
+from shannon_lab.tui.themes import DARK, LIGHT
+from shannon_lab.tui.worker import off_screen
+
+_FRAME = 4
+_VIEWS = (
+    ("Everyone", "Nobody has started yet.", lambda seat: True),
+    ("Not finished", "Nobody is unfinished.", lambda seat: seat.state is not State.DONE),
+    ("Idle or suspicious", "Nobody is idle or suspicious.", lambda seat: seat.needs_a_look),
+)
+_HINTS = "↑↓ choose   F filter   T theme   Q quit      Pace is in symbols a minute"
+
+
+class MonitorApp(App[None]):
+    CSS_PATH = "monitor.tcss"
+    TITLE = "shannon-lab monitor"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,Q,ctrl+c", "quit"),
+        Binding("f,F", "next_view"),
+        Binding("t,T", "toggle_dark"),
+    ]
+
+    def __init__(self, watcher: Watcher, *, every_s: float = 1.0) -> None:
+        super().__init__()
+        self._watcher, self._every_s = watcher, every_s
+        self._view = 0
+        self._problem = ""
+        self.overview: Overview | None = None
+        self._heading, self._seats = Static(id="heading"), SeatList()
+        self._detail, self._estimates = Static(id="detail"), Static(id="estimates")
+        self._estimates.border_title = "Running estimates"
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._seats, self._detail, self._estimates)
+        yield Static(Content(_HINTS), id="hints")
+
+    def on_mount(self) -> None:
+        self._follow()
+
+    async def on_unmount(self) -> None:
+        self.workers.cancel_all()
+        await off_screen(lambda: None)  # A read in progress ends before the database is closed.
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def on_seat_list_moved(self) -> None:
+        self._draw_detail()
+
+    def action_next_view(self) -> None:
+        self._view = (self._view + 1) % len(_VIEWS)
+        self._draw()
+        self._seats.call_after_refresh(self._seats.action_move, 0)
+
+    async def catch_up(self) -> None:
+        try:
+            self.overview, self._problem = await off_screen(self._watcher.refresh), ""
+        except LabError as error:
+            self._problem = f"Not up to date. {error}"
+        self._draw()
+
+    @work
+    async def _follow(self) -> None:
+        self._draw()
+        while True:
+            await self.catch_up()
+            await asyncio.sleep(self._every_s)
+
+    @property
+    def _rows(self) -> int:
+        """How many lines each of the lower panels may have."""
+        return max(2, (self.size.height - 6) // 6)
+
+    def _draw(self) -> None:
+        overview = self.overview or Overview([], [], 0)
+        status = self._problem or (lines.totals(overview) if self.overview else "Reading…")
+        self._heading.update(Content(visible(status)))
+        self._heading.set_class(bool(self._problem), "alarm")
+
+        title, when_empty, wanted = _VIEWS[self._view]
+        seats = [seat for seat in overview.seats if wanted(seat)]
+        self._seats.border_title = Content(f"{title} ({len(seats):,})")
+        self._seats.border_subtitle = Content(visible(str(self._watcher.path)))
+        self._seats.show(seats, when_empty if self.overview else "")
+        self._draw_detail()
+
+        self._estimates.display = bool(overview.estimates)
+        rows = lines.estimate_lines(overview.estimates, self.size.width - _FRAME, self._rows)
+        self._estimates.update(Content("\n").join(rows))
+
+    def _draw_detail(self) -> None:
+        seat = self._seats.chosen
+        self._detail.display = seat is not None
+        if seat and self.overview:
+            rows = min(self._rows, max(len(other.parts) for other in self.overview.seats))
+            self._detail.styles.height = rows + 2
+            self._detail.border_title = Content(lines.about(seat))
+            self._detail.update(Content("\n").join(lines.part_lines(seat, self.size.width - _FRAME, rows)))

@@ -1,0 +1,174 @@
+"""The dashboard's text, as lines of a given width. Users' text is only ever a cell."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from textual.content import Content
+
+from shannon_lab.lab.watching.overview import Overview, Part, RunningEstimate, Seat, State
+from shannon_lab.text.display import visible
+
+_MARKS = {
+    State.PLAYING: ("▶", "$success"),
+    State.IDLE: ("‖", "bold $warning"),
+    State.LEFT: ("×", "$secondary"),
+    State.DONE: ("✓", "$secondary"),
+}
+_BAR = 6
+_WIDE = 110
+Cell = str | tuple[str, str]
+"""Text, perhaps with a style."""
+
+
+class Column(NamedTuple):
+    title: str
+    width: int
+    right: bool = False
+
+
+def seat_columns(width: int) -> list[Column]:
+    """The study has a column where there is room, and the notes take what is left."""
+    wide = width >= _WIDE
+    air = 2 * wide
+    columns = [
+        Column("Subject", 20 if wide else 13),
+        Column("Study", 18 if wide else 0),
+        Column("State", 9 + air),
+        Column("Part", 12),
+        Column("Progress", _BAR + 5),
+        Column("Pace", 4 + air, right=True),
+        Column("Bits", 4 + air, right=True),
+        Column("Quiet", 5 + air, right=True),
+    ]
+    return [*columns, Column("Notes", _room(columns, width))]
+
+
+def heading(columns: Sequence[Column]) -> Content:
+    return _line(columns, [(column.title, "bold") for column in columns])
+
+
+def seat_line(seat: Seat, columns: Sequence[Column]) -> Content:
+    part, (mark, style) = seat.parts[seat.at], _MARKS[seat.state]
+    scored = next((p for p in reversed(seat.parts) if p.bits is not None), part)
+    place = f"{seat.at + 1}/{len(seat.parts)} " if len(seat.parts) > 1 else ""
+    filled = int(_BAR * seat.progress)
+    return _line(
+        columns,
+        [
+            seat.name,
+            seat.study,
+            (f"{mark} {seat.state}", style),
+            place + ("practice" if part.practice else part.game),
+            f"{'━' * filled}{'·' * (_BAR - filled)} {int(100 * seat.progress):3}%",
+            _number(scored.pace if part.pace is None else part.pace, ".0f"),
+            _number(scored.bits, ".2f"),
+            "" if seat.state is State.DONE or seat.quiet_s is None else _duration(seat.quiet_s),
+            _notes(seat),
+        ],
+    )
+
+
+def about(seat: Seat) -> str:
+    facts = [seat.study, f"id {seat.short_id}", f"list {seat.list_number}" if seat.list_number else ""]
+    return _flat(" · ".join(filter(None, [seat.name, *(["simulated"] if seat.simulated else []), *facts])))
+
+
+def part_lines(seat: Seat, width: int, rows: int) -> list[Content]:
+    """As many of the seat's sessions as fit, around the one in play."""
+    columns = [Column("", 4, True), Column("", 24), Column("", 9, True), Column("", 10, True)]
+    columns.append(Column("", _room(columns, width)))
+    first = max(0, min(seat.at - rows // 2, len(seat.parts) - rows))
+    return [
+        _line(columns, _part_cells(number + 1, part, present=number == seat.at and not part.finished))
+        for number, part in list(enumerate(seat.parts))[first : first + rows]
+    ]
+
+
+def estimate_lines(estimates: Sequence[RunningEstimate], width: int, rows: int) -> list[Content]:
+    figures = [
+        Column("Subjects", 8, True),
+        Column("Symbols", 9, True),
+        Column("Bits", 15, True),
+        Column("95% interval", 13, True),
+    ]
+    columns = [Column("Condition", min(_room(figures, width), 60)), *figures]
+    shown = estimates if len(estimates) <= rows else estimates[: rows - 1]
+    lines = [heading(columns), *(_line(columns, _estimate_cells(running)) for running in shown)]
+    if hidden := len(estimates) - len(shown):
+        lines.append(Content.styled(f"and {hidden} more in a taller window", "$secondary"))
+    return lines
+
+
+def totals(overview: Overview) -> str:
+    states = Counter(seat.state for seat in overview.seats)
+    counts = [f"{states[state]:,} {state}" for state in State if states[state] or state is State.PLAYING]
+    if suspicious := sum(bool(seat.warnings) for seat in overview.seats):
+        counts.append(f"{suspicious:,} suspicious")
+    return " · ".join([*counts, f"responses: {overview.responses:,}"])
+
+
+def _notes(seat: Seat) -> Cell:
+    grounds = {ground for part in seat.parts for ground in part.exclusions}
+    labels = ["simulated"] * seat.simulated + ["pilot"] * ("pilot" in grounds)
+    notes = ", ".join([*labels, *seat.warnings, *["excluded"] * bool(grounds - {"pilot"})])
+    return (f"! {notes}", "bold $error") if seat.warnings else (notes, "$secondary")
+
+
+def _part_cells(number: int, part: Part, *, present: bool) -> list[Cell]:
+    exclusions = (ground if ground == "pilot" else f"excluded {ground}" for ground in part.exclusions)
+    notes = ", ".join([*["practice"] * part.practice, *part.warnings, *exclusions])
+    return [
+        f"{'▶ ' * present}{number}",
+        f"{part.game} on {part.passage}",
+        f"{part.played}/{part.length}",
+        "" if part.bits is None else f"{part.bits:.2f} bits",
+        (notes, "$error" if part.warnings else ""),
+    ]
+
+
+def _estimate_cells(running: RunningEstimate) -> list[Cell]:
+    estimate = running.estimate
+    return [
+        f"{'simulated ' * running.simulated}{running.condition}",
+        f"{running.subjects:,}",
+        f"{running.symbols:,}",
+        (f"{running.name} {_number(estimate.bits, '.2f') or '–'}", "bold"),
+        "" if estimate.low is None else f"{estimate.low:.2f} to {estimate.high:.2f}",
+    ]
+
+
+def _line(columns: Sequence[Column], cells: Sequence[Cell]) -> Content:
+    pieces = []
+    for column, cell in zip(columns, cells, strict=True):
+        text, style = (cell, "") if isinstance(cell, str) else cell
+        if column.width > 0:
+            pieces.append(Content.styled(_fitted(_flat(text), column), style))
+    return Content(" ").join(pieces)
+
+
+def _fitted(text: str, column: Column) -> str:
+    spare = column.width - cell_len(text)
+    if spare < 0:
+        return set_cell_size(text, column.width - 1) + "…"
+    return " " * spare + text if column.right else text + " " * spare
+
+
+def _flat(text: str) -> str:
+    return visible(" ".join(text.splitlines()).replace("\t", " "))
+
+
+def _room(columns: Sequence[Column], width: int) -> int:
+    return width - sum(column.width + 1 for column in columns if column.width)
+
+
+def _number(value: float | None, form: str) -> str:
+    return "" if value is None else f"{value:{form}}"
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("d", 86_400), ("h", 3600), ("m", 60)):
+        if seconds >= size:
+            return f"{seconds // size:.0f} {unit}"
+    return f"{seconds:.0f} s"
