@@ -103,7 +103,7 @@ def while_playing(path, work):
     return done, f"{statistics.median(waits):.1f}, {max(waits):.0f} ms"
 
 
-def watch(path, seconds=4):
+def watch(path, seconds=7):
     """Milliseconds from the start of each read to the end of its repaint, with no pause between them."""
 
     async def run():
