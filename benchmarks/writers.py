@@ -15,7 +15,7 @@ import sqlite_utils
 from shannon_lab import Database, Move, free_play, join
 from shannon_lab.lab.joining import Entrant
 
-KEYS = 100
+KEYS = 60
 KEY_INTERVAL_S = 0.1
 
 
