@@ -35,7 +35,7 @@ def monitor(
         require_terminal()
         from shannon_lab.tui.monitor.app import MonitorApp
 
-        MonitorApp(watcher).run()
+        MonitorApp(watcher).run_to_end()
 
 
 def _print(overview: "Overview") -> None:

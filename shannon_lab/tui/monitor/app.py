@@ -3,8 +3,7 @@
 import asyncio
 from typing import ClassVar
 
-from textual import work
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
@@ -12,10 +11,10 @@ from textual.widgets import Static
 from shannon_lab.errors import LabError
 from shannon_lab.lab.watching.overview import Overview, State
 from shannon_lab.lab.watching.watcher import Watcher
-from shannon_lab.text.display import visible
+from shannon_lab.tui.app import LabApp
+from shannon_lab.tui.drawing import plain
 from shannon_lab.tui.monitor import lines
 from shannon_lab.tui.monitor.seat_list import SeatList
-from shannon_lab.tui.themes import DARK, LIGHT
 from shannon_lab.tui.worker import off_screen
 
 _FRAME = 4
@@ -24,21 +23,19 @@ _VIEWS = (
     ("Not finished", "Nobody is unfinished.", lambda seat: seat.state is not State.DONE),
     ("Idle or suspicious", "Nobody is idle or suspicious.", lambda seat: seat.needs_a_look),
 )
-_HINTS = "↑↓ choose   F filter   T theme   Q quit      Pace is in symbols a minute"
+_HINTS = "↑↓ choose   F filter   F2 theme   Q quit      Pace is in symbols a minute"
 
 
-class MonitorApp(App[None]):
+class MonitorApp(LabApp):
     CSS_PATH = "monitor.tcss"
-    TITLE = "shannon-lab monitor"
-    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = True
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q,Q,ctrl+c", "quit"),
+        Binding("q,Q", "quit"),
         Binding("f,F", "next_view"),
-        Binding("t,T", "toggle_dark"),
     ]
 
     def __init__(self, watcher: Watcher, *, every_s: float = 1.0) -> None:
-        super().__init__()
+        super().__init__(lambda _: self._follow())
         self._watcher, self._every_s = watcher, every_s
         self._view = 0
         self._problem = ""
@@ -46,16 +43,10 @@ class MonitorApp(App[None]):
         self._heading, self._seats = Static(id="heading"), SeatList()
         self._detail, self._estimates = Static(id="detail"), Static(id="estimates")
         self._estimates.border_title = "Running estimates"
-        for theme in (DARK, LIGHT):
-            self.register_theme(theme)
-        self.stylesheet.set_variables(self.get_css_variables())
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._seats, self._detail, self._estimates)
         yield Static(Content(_HINTS), id="hints")
-
-    def on_mount(self) -> None:
-        self._follow()
 
     async def on_unmount(self) -> None:
         self.workers.cancel_all()
@@ -79,7 +70,6 @@ class MonitorApp(App[None]):
             self._problem = f"Not up to date. {error}"
         self._draw()
 
-    @work
     async def _follow(self) -> None:
         self._draw()
         while True:
@@ -94,13 +84,13 @@ class MonitorApp(App[None]):
     def _draw(self) -> None:
         overview = self.overview or Overview([], [], 0)
         status = self._problem or (lines.totals(overview) if self.overview else "Reading…")
-        self._heading.update(Content(visible(status)))
+        self._heading.update(plain(status))
         self._heading.set_class(bool(self._problem), "alarm")
 
         title, when_empty, wanted = _VIEWS[self._view]
         seats = [seat for seat in overview.seats if wanted(seat)]
         self._seats.border_title = Content(f"{title} ({len(seats):,})")
-        self._seats.border_subtitle = Content(visible(str(self._watcher.path)))
+        self._seats.border_subtitle = plain(str(self._watcher.path))
         self._seats.show(seats, when_empty if self.overview else "")
         self._draw_detail()
 

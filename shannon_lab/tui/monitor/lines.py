@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
 from shannon_lab.lab.watching.overview import Overview, Part, RunningEstimate, Seat, State
 from shannon_lab.text.display import visible
+from shannon_lab.tui.drawing import padded, plain
 
 _MARKS = {
     State.PLAYING: ("▶", "$success"),
@@ -77,7 +77,12 @@ def about(seat: Seat) -> str:
 
 def part_lines(seat: Seat, width: int, rows: int) -> list[Content]:
     """As many of the seat's sessions as fit, around the one in play."""
-    columns = [Column("", 4, True), Column("", 24), Column("", 9, True), Column("", 10, True)]
+    columns = [
+        Column("", 4, True),
+        Column("", 32 if width >= _WIDE else 18),
+        Column("", 9, True),
+        Column("", 10, True),
+    ]
     columns.append(Column("", _room(columns, width)))
     first = max(0, min(seat.at - rows // 2, len(seat.parts) - rows))
     return [
@@ -144,15 +149,9 @@ def _line(columns: Sequence[Column], cells: Sequence[Cell]) -> Content:
     for column, cell in zip(columns, cells, strict=True):
         text, style = (cell, "") if isinstance(cell, str) else cell
         if column.width > 0:
-            pieces.append(Content.styled(_fitted(_flat(text), column), style))
+            text = text.rjust(column.width) if column.right else _flat(text)
+            pieces.append(padded(plain(text, style), column.width))
     return Content(" ").join(pieces)
-
-
-def _fitted(text: str, column: Column) -> str:
-    spare = column.width - cell_len(text)
-    if spare < 0:
-        return set_cell_size(text, column.width - 1) + "…"
-    return " " * spare + text if column.right else text + " " * spare
 
 
 def _flat(text: str) -> str:
