@@ -21,8 +21,8 @@ PUBLISHED = {"average_subject": 1.59, "average_capital": 1.34, "best_subject": 1
 def main(report=None):
     with TemporaryDirectory() as scratch, shannon_lab.Database(Path(scratch, "lab.db")) as db:
         design = shannon_lab.free_play(db, game="gamble", passage="salt", start=LEAD_IN, symbols=SYMBOLS)
-        shannon_lab.simulate(db, design, subjects=SUBJECTS, seed=1978)
-        analysis = shannon_lab.analyze(db)
+        shannon_lab.simulate(db, design, subjects=SUBJECTS, seed=1978, model="words")
+        analysis = shannon_lab.analyze(db, models=["words"])
     [condition] = analysis.conditions
     estimates = condition.estimates
 

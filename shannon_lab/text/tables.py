@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,10 +70,12 @@ class Row:
         written = self.required(column)
         if written.isascii() and written.isdigit() and len(written) < 19:
             return int(written)
-        value = self.number(column)
-        if re.fullmatch(r"\d{1,3}[.,]\d{3}", written) or not value.is_integer() or not 0 <= value < 1e18:
-            raise self.error(f"{column} is {written!r}. Give a whole number from 0 up, with no separators.")
-        return int(value)
+        # Spreadsheets write 12.0 and 1.2E+1. Three digits after the mark may be thousands.
+        with suppress(LabError):
+            value = self.number(column)
+            if value.is_integer() and 0 <= value < 1e18 and not re.fullmatch(r"\d{1,3}[.,]\d{3}", written):
+                return int(value)
+        raise self.error(f"{column} is {written!r}. Give a whole number from 0 up, with no separators.")
 
 
 @dataclass(frozen=True)

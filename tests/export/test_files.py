@@ -10,6 +10,7 @@ import pytest
 
 from shannon_lab import Database, Move, free_play, join
 from shannon_lab.store.visits import save_answers
+from tests.support.commands import ROOT
 
 PSYCH_DS_NAME = r"([a-z]+-[a-zA-Z0-9]+)(_[a-z]+-[a-zA-Z0-9]+)*_data\.(csv|tsv)"
 BACK = ("import", "out/data/table-responses_data.csv", "--passages", "out/data/table-passages_data.csv")
@@ -125,9 +126,24 @@ def test_nothing_to_export_writes_nothing(cli, db):
 
 def test_a_passage_longer_than_a_cell_stands_in_parts(cli):
     Path("book.txt").write_text("It was a long, long way.\n" * 2000)
-    cli("simulate", "--passage", "book.txt", "--symbols", 3, "--subjects", 1, "--seed", 1)
+    cli("simulate", "--passage", "book.txt", "--symbols", 3, "--subjects", 1, "--seed", 1, "--model", "words")
     cli("export", "out")
     parts = [row["text"] for row in table("passages")]
     assert max(map(len, parts)) <= 32_767
     assert "".join(parts) == Path("book.txt").read_text().strip()
     assert {row["simulated"] for row in table("responses")} == {"true"}
+
+
+def test_a_study_in_two_versions_comes_back_to_the_same_analysis(cli):
+    study = (ROOT / "sessions" / "online.toml").read_text("utf-8").replace("symbols = 30", "symbols = 12")
+    for seed, text in enumerate((study, study.replace("[exclusions]", "[exclusions]\nmin_symbols = 13"))):
+        Path("study.toml").write_text(text, "utf-8")
+        cli("simulate", "study.toml", "--subjects", 2, "--seed", seed, "--model", "words")
+    cli("export", "out")
+    assert "REPLACE-ME" not in everything()
+    assert {row["study_version"] for row in table("sessions") if row["exclusion_reason"]} == {"2"}
+    assert "Added 0 responses" in cli(*BACK)
+    cli(*BACK, "--db", "copy.db")
+    assert cli.json("analyze", "--model", "words", "--db", "copy.db") == cli.json(
+        "analyze", "--model", "words"
+    )

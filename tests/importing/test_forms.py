@@ -22,7 +22,7 @@ def verdicts():
 
 
 def condition(cli):
-    [only] = cli.json("analyze", "--model", "none")["conditions"]
+    [only] = cli.json("analyze", "--quick")["conditions"]
     return only
 
 

@@ -159,8 +159,8 @@ def test_table_8_is_whole():
 
 
 def test_the_command_saves_figures_and_tables(cli):
-    cli("simulate", "--game", "spread", "--symbols", 10, "--subjects", 1, "--seed", 1)
-    said = cli("report", "-o", "out.html", "--figures", "figures")
+    cli("simulate", "--game", "spread", "--symbols", 10, "--subjects", 1, "--seed", 1, "--model", "words")
+    said = cli("report", "-o", "out.html", "--figures", "figures", "--model", "words")
     assert "Wrote out.html" in said
     assert "14 files of figures and tables to figures" in said
     assert Path("figures/1-calibration.pdf").read_bytes().startswith(b"%PDF")
@@ -175,6 +175,6 @@ def test_refusals_write_nothing(cli, db):
     before = db.path.read_bytes()
     assert "ends in .html" in cli.refusal("report", "-o", db.path, "--db", db.path)
     assert "need a folder" in cli.refusal("report", "--figures", db.path, "--db", db.path)
-    assert "no responses" in cli.refusal("report", "--db", db.path)
+    assert "no responses" in cli.refusal("report", "--db", db.path, "--model", "none")
     assert "no database" in cli.refusal("report")
     assert [path.read_bytes() for path in Path().iterdir()] == [before]

@@ -52,6 +52,7 @@ def overview_figure(conditions: Sequence[ConditionResult]) -> Figure | None:
         _Point(
             f"{number}. {words.shortened(c.label or c.study, 22)}, {c.game}"
             + ", reverse" * (c.direction == "reverse")
+            + f", {c.context.split()[0]}" * (not c.label and not c.context.startswith("all"))
             + ", simulated" * c.simulated,
             c.estimates[c.headline],
             (GREY, "s") if c.simulated else (BLUE, "o"),

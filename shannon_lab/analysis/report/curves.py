@@ -58,7 +58,7 @@ def typical_subject(c: ConditionResult) -> Estimate:
 
 def _level(axes: Axes, estimate: Estimate, colour: str, style: str, label: str) -> None:
     if estimate.bits is not None:
-        axes.axhline(estimate.bits, color=colour, linestyle=style, label=f"{label}, all lengths")
+        axes.axhline(estimate.bits, color=colour, linestyle=style, label=f"{label}, pooled")
     if estimate.low is not None and estimate.high is not None:
         axes.axhspan(estimate.low, estimate.high, color=colour, alpha=0.1, linewidth=0)
 
@@ -111,7 +111,7 @@ def capital_figure(c: ConditionResult, traces: Traces) -> Figure:
     running.set(xlabel="Symbols bet on", ylabel="Bits per symbol so far")
     running.set_ylim(0, min(running.get_ylim()[1], 1.5 * fair_bits))
     for axes in (capital, running):
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")
     if logarithmic:
         running.set(xscale="log", xlim=(1, None))

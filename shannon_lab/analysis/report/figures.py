@@ -67,8 +67,8 @@ def _context_caption(curve: ContextCurve | None) -> str:
     shannon = "The grey band lies between Shannon's (1951) smoothed bounds for 27-symbol English."
     if curve is None:
         return (
-            "Too few symbols were played at different lengths of context to give a curve, so the figures for all "
-            f"lengths together are drawn level, with 95% intervals. {shannon}"
+            "Too few symbols were played at different lengths of context to give a curve, so the figures pooled over "
+            f"the lengths played are drawn level, with 95% intervals. {shannon}"
         )
     limit = curve.limit
     if limit.bits is None:
