@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from textual.app import App
+from textual.screen import Screen
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.pages import Choice, Page, Question
@@ -16,11 +18,15 @@ from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.screen import GameScreen
 from shannon_lab.tui.worker import off_screen
 
+KIOSK_PATIENCE_S = 90.0
+"""How long a kiosk leaves a result or a code on show, in case the subject has walked away."""
+
 # Screens other than the game's are imported when they are reached, to show the first frame sooner.
 
 
 async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> None:
     """Take a subject through a visit until it is done or they stop."""
+    patience_s = KIOSK_PATIENCE_S if kiosk else None
 
     async def may_leave() -> bool:
         return not kiosk or await _confirm_leaving(app, visit.strings)
@@ -29,12 +35,12 @@ async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> Non
         await off_screen(visit.answer, page, answers)
 
     if visit.step is None and visit.sessions:
-        await _show_result(app, visit, visit.sessions[-1])
+        await _show_result(app, visit, visit.sessions[-1], patience_s)
     while (step := visit.step) is not None:
         if isinstance(step, Session):
             if not await app.push_screen_wait(GameScreen(visit, step, may_leave)):
                 return
-            await _show_result(app, visit, step)
+            await _show_result(app, visit, step, patience_s)
         else:
             from shannon_lab.tui.page import PageScreen
 
@@ -44,9 +50,8 @@ async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> Non
                 and await may_leave()
             ):
                 return
-    closing = visit.view().page
-    if closing or not visit.shows_results:
-        await _say(app, closing or Page("end", "", (visit.strings("game.thanks"),), ()), visit.strings)
+    if visit.view().page or not visit.shows_results:
+        await _show_closing(app, visit, patience_s)
 
 
 async def run_home(app: App[None], db: Database, subject: str) -> None:
@@ -96,13 +101,13 @@ async def run_kiosk(app: App[None], db: Database, design: Design, *, pilot: bool
             await run_visit(app, admitted.pop(), kiosk=True)
 
 
-async def _show_result(app: App[None], visit: Visit, session: Session) -> None:
+async def _show_result(app: App[None], visit: Visit, session: Session, patience_s: float | None) -> None:
     if visit.shows_results and session.game.played:
         from shannon_lab.lab.results import session_result
         from shannon_lab.tui.results import ResultScreen
 
         scoring = partial(off_screen, session_result, visit.db, session)
-        await app.push_screen_wait(ResultScreen(session.game.view(), visit.strings, scoring))
+        await _show(app, ResultScreen(session.game.view(), visit.strings, scoring), patience_s)
 
 
 async def _confirm_leaving(app: App[None], strings: Strings) -> bool:
@@ -114,9 +119,23 @@ async def _confirm_leaving(app: App[None], strings: Strings) -> bool:
     return answers is not None and answers["button"] == "leave"
 
 
-async def _say(app: App[None], page: Page, strings: Strings) -> None:
+async def _show_closing(app: App[None], visit: Visit, patience_s: float | None) -> None:
     from shannon_lab.tui.page import PageScreen
 
-    await app.push_screen_wait(
-        PageScreen(replace(page, buttons=(Choice("close", strings("terminal.close")),)), strings)
-    )
+    view, strings = visit.view(), visit.strings
+    page = view.page or Page("end", "", (strings("game.thanks"),), ())
+    code = view.completion_code and strings("terminal.code", code=view.completion_code)
+    link = view.redirect_url and strings("terminal.redirect", url=view.redirect_url)
+    paragraphs = (*page.paragraphs, *filter(None, (code, link)))
+    page = replace(page, paragraphs=paragraphs, buttons=(Choice("close", strings("terminal.close")),))
+    await _show(app, PageScreen(page, strings), patience_s)
+
+
+async def _show(app: App[None], screen: Screen[Any], patience_s: float | None) -> None:
+    def close() -> None:
+        if screen.is_active:
+            screen.dismiss()
+
+    if patience_s:
+        app.set_timer(patience_s, close)
+    await app.push_screen_wait(screen)

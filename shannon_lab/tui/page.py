@@ -58,15 +58,20 @@ class PageScreen(Screen[Answers | None]):
             for question, field in zip(self._page.questions, self._fields, strict=True):
                 yield Static(plain(question.prompt, "bold"))
                 yield field
-        yield self._problem
         yield Horizontal(*self._buttons, id="buttons")
-        hints = [("tab", "move"), ("enter", "choose"), ("↑↓", "more"), ("F2", "theme"), ("escape", "stop")]
+        yield self._problem
+        moving = [("tab", "move")] if self._fields else [("←→", "choose")] * (len(self._buttons) > 1)
+        hints = [*moving, ("enter", "confirm"), ("↑↓", "more"), ("F2", "theme"), ("escape", "stop")]
         yield Lines(key_hints(hints, self._strings), classes="hints")
 
     def on_mount(self) -> None:
         # A choice between buttons, such as consent, must not be made by a stray Enter.
         if self._fields or len(self._buttons) == 1:
             [*self._fields, *self._buttons][0].focus(scroll_visible=False)
+
+    def on_resize(self) -> None:
+        # The buttons follow the text, but stay in sight under a long one.
+        self._text.styles.max_height = max(3, self.size.height - 6)
 
     def action_scroll_page(self, lines: int) -> None:
         self._text.scroll_relative(y=lines, animate=False)
@@ -75,7 +80,7 @@ class PageScreen(Screen[Answers | None]):
         self.focus_next()
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.input is self._fields[-1] and len(self._buttons) == 1:
+        if event.input is self._fields[-1]:
             await self._send(self._page.buttons[0].value)
         else:
             self.focus_next()

@@ -11,8 +11,9 @@ from rich.cells import cell_len
 from textual import events
 
 import shannon_lab as lab
+from shannon_lab.tui import flows
 from shannon_lab.tui.app import LabApp
-from shannon_lab.tui.flows import run_home, run_visit
+from shannon_lab.tui.flows import run_home, run_kiosk, run_visit
 from shannon_lab.tui.game.keys import Key, KeyStream
 from shannon_lab.tui.game.wrapping import reflowed, wrapped
 
@@ -152,6 +153,64 @@ async def test_the_home_screen_plays_resumes_and_shows_past_results(db):
         await screen.do("\n", "Guessing blindly")
         await screen.do(["f2"], "")
         await screen.until(lambda: screen.app.theme == "textual-light")
+
+
+STUDY = """
+name = "kiosk"
+show_results = true
+[consent]
+text = "May we record [b]your[/ keys?"
+[instructions]
+keyboard_check = false
+lessons = false
+[[blocks]]
+game = "once"
+passages = ["ferry"]
+symbols = 2
+[[questions]]
+key = "hand"
+prompt = "Which hand?"
+choices = ["Left", "Right"]
+[online]
+completion_code = "DONE-42"
+"""
+
+
+async def test_a_kiosk_takes_one_subject_after_another_and_forgets_each(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(flows, "KIOSK_PATIENCE_S", 1.0)
+    (tmp_path / "study.toml").write_text(STUDY)
+    design = lab.load_study(db, tmp_path / "study.toml")
+    async with running(partial(run_kiosk, db=db, design=design, pilot=False)) as screen:
+
+        async def press_first_button(then):
+            await screen.until(lambda: screen.app.screen.query("Button"))
+            if screen.app.focused is None:
+                await screen.move_focus("tab")
+            await screen.do("\n", then)
+
+        await screen.do("", "Your name or code")
+        await screen.do("eve\n", "May we record [b]your[/ keys?")
+        await screen.do("\n", "I agree")  # A stray Enter is no consent.
+        await screen.move_focus("tab")
+        await screen.move_focus("tab")
+        await screen.do("\n", "Close")
+        await screen.do("", "Your name or code")
+        assert db.value("SELECT count(*) FROM subjects") == 0
+
+        await screen.do("ada\n", "May we record")
+        await press_first_button("Nobody gets them all right")
+        await press_first_button("Press Enter to start")
+        await screen.do("\nq\x1b", "Stop here?")
+        await press_first_button("1 of 2")
+        await screen.do("z", "Had you read")  # The result before it goes by itself.
+        await press_first_button("( ) Left")
+        await screen.do("↓\n", "(●) Right")
+        await screen.until(lambda: screen.app.focused.name)
+        await screen.do("\n", "Your completion code: DONE-42")
+        await screen.do("", "Your name or code")
+        await screen.do("ada\n", "May we record")
+    assert db.run("SELECT name FROM subjects") == [("ada",)]
+    assert db.value("SELECT count(*) FROM answers WHERE answers ->> 'hand' = 'Right'") == 1
 
 
 async def test_a_held_key_is_dropped_and_a_slow_double_is_kept():

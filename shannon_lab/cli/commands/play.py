@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, SubjectName, with_play_flags
+from shannon_lab.cli.options import DatabasePath, PlayFlags, SubjectName, with_flags
 from shannon_lab.errors import LabError
 from shannon_lab.lab.workspace import DEFAULT_DATABASE
 
@@ -12,7 +12,7 @@ app = typer.Typer()
 
 
 @app.command()
-@with_play_flags
+@with_flags
 def play(
     flags: PlayFlags,
     subject: SubjectName = None,
