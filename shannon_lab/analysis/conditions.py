@@ -92,18 +92,21 @@ def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray
     sessions = [session for session, _ in logs]
     # As bytes, since numpy would compare the fields of every pair of pieces.
     responses = np.frombuffer(b"".join([log.tobytes() for _, log in logs]), logs[0][1].dtype)
-    session = np.repeat(np.arange(len(logs)), [len(log) for _, log in logs])
+    session = np.repeat(np.arange(len(logs), dtype=np.int32), [len(log) for _, log in logs])
     last = np.flatnonzero(np.diff(session, append=-1) | np.diff(responses["position"], append=-1))
 
     subjects: dict[Subject, int] = {}
     passages: dict[str, int] = {}
-    subject = np.array([subjects.setdefault(s.subject, len(subjects)) for s in sessions])
-    passage = np.array([passages.setdefault(s.task.passage.hash, len(passages)) for s in sessions])
+    subject = np.array([subjects.setdefault(s.subject, len(subjects)) for s in sessions], np.int32)
+    passage = np.array([passages.setdefault(s.task.passage.hash, len(passages)) for s in sessions], np.int32)
     symbols = np.empty(len(last), SYMBOL_DTYPE)
-    symbols["last_response"], symbols["session"] = last, session[last]
-    symbols["subject"], symbols["passage"] = subject[session[last]], passage[session[last]]
+    endings, session = (
+        (responses, session) if len(last) == len(responses) else (responses.take(last), session[last])
+    )
+    symbols["last_response"], symbols["session"] = last, session
+    symbols["subject"], symbols["passage"] = subject[session], passage[session]
     for name in ("position", "guesses", "hit", "settled", "probability"):
-        symbols[name] = responses[name][last]
+        symbols[name] = endings[name]
     first = sessions[0]
     return Condition(
         study, first.task.rules, first.subject.simulated, sessions, list(subjects), responses, symbols

@@ -19,14 +19,15 @@ _PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less t
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some of a condition's symbols, at least one, and no subject twice on the same place."""
+    """Some of a condition's symbols in their order, at least one, and no subject twice on the same place."""
 
     condition: Condition
     rows: NDArray[np.intp]
 
     @cached_property
     def symbols(self) -> Symbols:
-        return self.condition.symbols.take(self.rows)
+        every = self.condition.symbols
+        return every if len(self.rows) == len(every) else every.take(self.rows)
 
     @cached_property
     def subject(self) -> Labels:

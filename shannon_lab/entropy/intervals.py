@@ -25,12 +25,17 @@ class _Spread(NamedTuple):
 
 def numbered(major: Labels, minor: Labels | None = None) -> NDArray[np.intp]:
     """Number the distinct labels, or pairs of labels, from 0 in sorted order."""
-    keys = major if minor is None else major.astype(np.int64) * (int(minor.max()) + 1) + minor
-    if keys.max() > 16 * len(keys):
+    keys = major.astype(np.intp, copy=minor is not None)
+    if minor is not None:
+        keys *= int(minor.max()) + 1
+        keys += minor
+    if (highest := int(keys.max())) > 16 * len(keys):
         return np.unique(keys, return_inverse=True)[1]
-    used = np.zeros(int(keys.max()) + 1, np.bool_)
+    used = np.zeros(highest + 1, np.bool_)
     used[keys] = True
-    numbers: NDArray[np.intp] = np.cumsum(used, dtype=np.int32)[keys].astype(np.intp) - 1
+    if used.all():
+        return keys
+    numbers: NDArray[np.intp] = (np.cumsum(used, dtype=np.int32) - 1)[keys].astype(np.intp)
     return numbers
 
 
