@@ -17,9 +17,8 @@ from shannon_lab.lab.watching.overview import RunningEstimate
 from shannon_lab.store.studies import StudyRecord
 
 FEWEST_SYMBOLS_FOR_BITS = 10
-_SLOW_S = 0.15
-_REST = 10
-"""A condition that took longer than `_SLOW_S` rests this many times as long, to leave the machine to subjects."""
+_RESPONSES_A_REST = 500_000
+"""A condition rests a second for each so many of its responses, to leave the machine to the subjects."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,6 @@ def _pool(
     exclusions: dict[int, list[Exclusion]],
     members: list[tuple[int, int, bool]],
 ) -> Pool:
-    started = time.thread_time()
     condition = replace(
         condition_of(study, [(s.record, s.responses) for s in sessions]), exclusions=exclusions
     )
@@ -85,8 +83,9 @@ def _pool(
     )
     own = dict(zip(ids[enough].tolist(), bits[enough].tolist(), strict=True))
     too_good = set(ids[flagged_sessions(condition)].tolist())
-    cost = time.thread_time() - started
-    return Pool(running, own, too_good, members, time.monotonic() + _REST * cost * (cost > _SLOW_S))
+    return Pool(
+        running, own, too_good, members, time.monotonic() + len(condition.responses) // _RESPONSES_A_REST
+    )
 
 
 def _title(study: StudyRecord, rules: Rules) -> str:
