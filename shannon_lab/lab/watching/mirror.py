@@ -13,6 +13,7 @@ from shannon_lab.analysis.exclusions import (
     rules_on_responses,
 )
 from shannon_lab.games.study.answers import Answers
+from shannon_lab.lab.collector import collector_paused
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import StudySession, flagged_by_hand
 from shannon_lab.store.responses import RESPONSE_DTYPE
@@ -62,6 +63,8 @@ class Mirror:
         self.visits: dict[str, VisitPulse] = {}
         self.studies: dict[str, StudyRecord] = {}
 
+    # A full collection stops every thread for 50 ms, and in the middle of a read it would stop the subjects too.
+    @collector_paused()
     def update(self) -> None:
         db = self._db
         if (changes := change_count(db)) == self._changes:
