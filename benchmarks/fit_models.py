@@ -31,7 +31,6 @@ TEXTS = Path(os.environ.get("SHANNON_LAB_DATA", "")) / "texts"
 GATE_TERMS = 8
 STEPS = 25
 RIDGE = 1e-5
-WARM_UP = 32
 # The alphabet to fit on, the order of PPM, and the contexts that refine the mix.
 SHAPES = {
     "ppm letters": ("en", 8, None),
@@ -62,7 +61,7 @@ def texts_for(script):
 
 
 def observations(script, recipe):
-    """All the samples as one, and each symbol's weight."""
+    """Samples of every use, as one."""
     alphabet, priming, held_out, novels = texts_for(script)
     words = words_model(alphabet) if recipe.gate else None
     fresh = PpmModel(alphabet, recipe, words)
@@ -79,8 +78,10 @@ def observations(script, recipe):
             samples.append(fresh.observe(text, at, at + 1200, rows=False))
     for at in np.linspace(0, len(held_out) - 1000, 25).astype(int):
         samples.append(primed.observe(held_out, at, at + 1000, rows=False))
-    weights = np.concatenate([np.arange(len(s.truth)) >= WARM_UP * bool(words) for s in samples])
-    return joined(samples), weights / weights.sum()
+    for text in [held_out, *novels]:
+        for at in rng.integers(len(text) - 40, size=80):
+            samples.append(fresh.observe(text[at : at + 40], 0, 40, rows=False))
+    return joined(samples)
 
 
 def joined(samples):
@@ -89,16 +90,9 @@ def joined(samples):
             Evidence(*map(np.concatenate, zip(*level, strict=True))) for level in zip(*levels, strict=True)
         ]
 
-    letters, phrases, listed, truth, letters_before, sizes = zip(*samples, strict=True)
+    letters, phrases, listed, *columns, sizes = zip(*samples, strict=True)
     listed = None if listed[0] is None else np.concatenate(listed)
-    return Observed(
-        chain(letters),
-        chain(phrases),
-        listed,
-        np.concatenate(truth),
-        np.concatenate(letters_before),
-        sizes[0],
-    )
+    return Observed(chain(letters), chain(phrases), listed, *map(np.concatenate, columns), sizes[0])
 
 
 def with_constants(recipe, free):
@@ -127,7 +121,8 @@ def fit(name):
         (0.0,) * GATE_TERMS if phrases else (),
         tuple(Level(reach, 0, 0, 0, 0, 0) for reach in phrases or ()),
     )
-    seen, weights = observations(script, recipe)
+    seen = observations(script, recipe)
+    weights = np.full(len(seen.truth), 1 / len(seen.truth))
 
     def losses(free):
         return -np.log(predicted(with_constants(recipe, free), seen)[:, 0])

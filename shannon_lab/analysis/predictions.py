@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +56,11 @@ class _Piece(NamedTuple):
         lead_in = self.task.seen(self.span, self.task.positions(self.span)[0])
         return self.task.shown(lead_in) != self.task.folded.text[lead_in.start : lead_in.stop]
 
-    def contexts(self, *, printed: bool) -> list[str]:
+    def cases(self, *, printed: bool) -> list[tuple[str, str]]:
+        contexts = self._contexts(printed=printed)
+        return list(zip(contexts, [self.text] if len(contexts) == 1 else self.text, strict=True))
+
+    def _contexts(self, *, printed: bool) -> list[str]:
         """What was on show at the first position or, where the window slides, at each."""
         task, span = self.task, self.span
         asked = self.positions if task.rules.context.extent == "window" else self.positions[:1]
@@ -68,6 +72,14 @@ class _Piece(NamedTuple):
             task.shown(Span(part.start, edge)) + task.folded.text[edge : part.stop]
             for part, edge in zip(parts, edges, strict=True)
         ]
+
+
+class _Request(NamedTuple):
+    piece: _Piece
+    inside: NDArray[np.intp]
+    """Which of the positions asked for lie in the piece."""
+    steps: NDArray[np.integer]
+    """How far along it they are."""
 
 
 class _Scored(NamedTuple):
@@ -97,16 +109,15 @@ class Predictor:
     def predictions(self, task: Task, positions: NDArray[np.integer]) -> Probabilities:
         """A row of probabilities for each of the given positions."""
         rows = np.empty((len(positions), len(task.rules.alphabet)))
-        for piece, inside, steps in _pieces(task, positions):
-            rows[inside] = self._prediction(piece).rows[steps]
+        for batch in _batches(task, positions):
+            found = self._predictions([piece for piece, _, _ in batch])
+            for (_, inside, steps), prediction in zip(batch, found, strict=True):
+                rows[inside] = prediction.rows[steps]
         return rows
 
     def task_scores(self, task: Task, positions: NDArray[np.integer]) -> Scores:
         """How the model did on each of the given positions."""
-        scores = np.empty(len(positions), SCORE_DTYPE)
-        for piece, inside, steps in _pieces(task, positions):
-            scores[inside] = self._score(piece).scores[steps]
-        return scores
+        return self._task_scores(task, positions).scores
 
     def scores(self, condition: Condition, track: Track = untracked) -> tuple[Scores, list[str]]:
         """How the model did on each of `condition.symbols`, and its caveats."""
@@ -118,10 +129,8 @@ class Predictor:
         order = sorted(range(len(tasks)), key=lambda i: (tasks[i].passage.hash, tasks[i].spans))
         for number in track(order[:: -1 if condition.rules.reverse else 1], f"Scoring {self.name}"):
             own = slice(bounds[number], bounds[number + 1])
-            for piece, inside, steps in _pieces(tasks[number], symbols["position"][own]):
-                scored = self._score(piece)
-                scores[own][inside] = scored.scores[steps]
-                caveats.update(dict.fromkeys(scored.caveats))
+            scores[own], remarks = self._task_scores(tasks[number], symbols["position"][own])
+            caveats.update(dict.fromkeys(remarks))
         return scores, list(caveats)
 
     def losses(self, condition: Condition, track: Track = untracked) -> NDArray[np.float64]:
@@ -132,60 +141,80 @@ class Predictor:
     def _fingerprint(self) -> str:
         return model_fingerprint(self.name)
 
-    def _score(self, piece: _Piece) -> _Scored:
-        key, rules = piece.key, piece.task.rules
-        if key not in self._scored:
-            rows, caveats, reads_print = self._prediction(piece)
-            truth = rules.alphabet.encode(piece.text)[:, None]
-            given = np.take_along_axis(rows, truth, axis=1)
-            scores = np.empty(len(rows), SCORE_DTYPE)
-            scores["probability"] = given[:, 0]
-            # Symbols that the model cannot tell apart are guessed in the alphabet's order.
-            ahead = (rows > given) | ((rows == given) & (np.arange(rows.shape[1]) < truth))
-            scores["rank"] = ahead.sum(axis=1) + 1
-            if (rules.reverse or not reads_print) and piece.printed_lead_in_differs:
-                caveats += (_FOLDED_ONLY,)
-            self._scored[key] = _Scored(scores, caveats)
-        return self._scored[key]
+    def _task_scores(self, task: Task, positions: NDArray[np.integer]) -> _Scored:
+        scores, caveats = np.empty(len(positions), SCORE_DTYPE), dict[str, None]()
+        for batch in _batches(task, positions):
+            new = [piece for piece, _, _ in batch if piece.key not in self._scored]
+            for piece, prediction in zip(new, self._predictions(new), strict=True):
+                self._scored[piece.key] = _scored(piece, prediction)
+            for piece, inside, steps in batch:
+                scored = self._scored[piece.key]
+                scores[inside] = scored.scores[steps]
+                caveats.update(dict.fromkeys(scored.caveats))
+        return _Scored(scores, tuple(caveats))
 
-    def _prediction(self, piece: _Piece) -> Prediction:
-        key = piece.key
-        prediction = self._recent.pop(key, None)
-        if prediction is None:
-            prediction = self._stored_or_made(piece)
+    def _predictions(self, pieces: list[_Piece]) -> list[Prediction]:
+        """From memory, or else from the disk, or else from the model."""
+        keys = [piece.key for piece in pieces]
+        found = {key: self._recent.get(key) or self._disk.get(self._fingerprint, repr(key)) for key in keys}
+        missing = [piece for piece in pieces if found[piece.key] is None]
+        for piece, made in zip(missing, self._made(missing), strict=True):
+            found[piece.key] = made
+            self._disk.put(self._fingerprint, repr(piece.key), made)
+        return [self._remembered(key, cast(Prediction, found[key])) for key in keys]
+
+    def _made(self, pieces: list[_Piece]) -> list[Prediction]:
+        if not pieces:
+            return []
+        with _ONE_AT_A_TIME:
+            model = self.model_for(pieces[0].task.rules)
+            rows = model.predict_each([case for p in pieces for case in p.cases(printed=model.reads_print)])
+            parts = np.split(rows, np.cumsum([len(piece.positions) for piece in pieces])[:-1])
+            return [
+                Prediction(part, tuple(model.caveats(piece.surroundings)), model.reads_print)
+                for piece, part in zip(pieces, parts, strict=True)
+            ]
+
+    def _remembered(self, key: object, prediction: Prediction) -> Prediction:
+        if self._recent.pop(key, None) is None:
             self._recent_bytes += prediction.rows.nbytes
             while self._recent and self._recent_bytes > _MEMORY_BYTES:
                 self._recent_bytes -= self._recent.pop(next(iter(self._recent))).rows.nbytes
         self._recent[key] = prediction
         return prediction
 
-    def _stored_or_made(self, piece: _Piece) -> Prediction:
-        key = [self._fingerprint, repr(piece.key)]
-        prediction = self._disk.get(key)
-        if prediction is None:
-            with _ONE_AT_A_TIME:
-                model, text = self.model_for(piece.task.rules), piece.text
-                contexts = piece.contexts(printed=model.reads_print)
-                texts = [text] if len(contexts) == 1 else list(text)
-                rows = np.concatenate([model.predict(*pair) for pair in zip(contexts, texts, strict=True)])
-                prediction = Prediction(rows, tuple(model.caveats(piece.surroundings)), model.reads_print)
-            self._disk.put(key, prediction)
-        return prediction
+
+def _scored(piece: _Piece, prediction: Prediction) -> _Scored:
+    (rows, caveats, reads_print), rules = prediction, piece.task.rules
+    truth = rules.alphabet.encode(piece.text)[:, None]
+    given = np.take_along_axis(rows, truth, axis=1)
+    scores = np.empty(len(rows), SCORE_DTYPE)
+    scores["probability"] = given[:, 0]
+    # Symbols that the model cannot tell apart are guessed in the alphabet's order.
+    ahead = (rows > given) | ((rows == given) & (np.arange(rows.shape[1]) < truth))
+    scores["rank"] = ahead.sum(axis=1) + 1
+    if (rules.reverse or not reads_print) and piece.printed_lead_in_differs:
+        caveats += (_FOLDED_ONLY,)
+    return _Scored(scores, caveats)
 
 
-def _pieces(
-    task: Task, positions: NDArray[np.integer]
-) -> Iterator[tuple[_Piece, NDArray[np.intp], NDArray[np.integer]]]:
-    """The pieces that hold some of `positions`, each with which of them, and their steps along it."""
+def _batches(task: Task, positions: NDArray[np.integer]) -> Iterator[list[_Request]]:
+    """The pieces that hold some of `positions`, in groups of bounded size."""
     length = max(1, _PIECE_CELLS // len(task.rules.alphabet))
+    batch: list[_Request] = []
+    room = length
     for span in task.spans:
         inside = np.flatnonzero((span.start <= positions) & (positions < span.stop))
         in_order = task.positions(span)
         numbers, steps = np.divmod(np.abs(positions[inside] - in_order[0]), length)
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
-            own = numbers == number
-            yield (
+            piece, own = (
                 _Piece(task, span, in_order[number * length : (number + 1) * length]),
-                inside[own],
-                steps[own],
+                numbers == number,
             )
+            if len(piece.positions) > room:
+                yield batch
+                batch, room = [], length
+            batch.append(_Request(piece, inside[own], steps[own]))
+            room -= len(piece.positions)
+    yield batch

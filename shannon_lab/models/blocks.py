@@ -9,7 +9,7 @@ from shannon_lab.models.contexts import Codes
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
 
-_BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 2_000_000
 _SCORED_AT_ONCE = 200_000
 
 
@@ -24,7 +24,7 @@ class BlockModel(Model):
 
     def predict(self, context: str, text: str) -> Probabilities:
         whole, size = context + text, len(self.alphabet)
-        parts = blocks(len(context), len(whole), 1 + _BLOCK_CELLS // size)
+        parts = blocks(len(context), len(whole), 1 + BLOCK_CELLS // size)
         return np.concatenate([np.empty((0, size)), *(self.shares(whole, *p, rows=True) for p in parts)])
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:

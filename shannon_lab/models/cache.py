@@ -5,7 +5,6 @@ import hashlib
 import os
 import uuid
 import zipfile
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,23 +36,23 @@ class PredictionCache:
         self._folder = cache_folder()
         self._bytes_until_pruning = 0
 
-    def get(self, key: Sequence[str]) -> Prediction | None:
+    def get(self, model: str, question: str) -> Prediction | None:
         try:
-            with self._path(key).open("rb") as file, np.load(file) as stored:
+            with self._path(model, question).open("rb") as file, np.load(file) as stored:
                 return Prediction(
                     stored["rows"], tuple(stored["caveats"].tolist()), bool(stored["reads_print"])
                 )
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
             return None
 
-    def put(self, key: Sequence[str], prediction: Prediction) -> None:
+    def put(self, model: str, question: str, prediction: Prediction) -> None:
         draft = self._folder / f"{uuid.uuid4().hex}.part"
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             try:
                 with draft.open("wb") as file:
                     np.savez(file, **prediction._asdict())
-                draft.replace(self._path(key))
+                draft.replace(self._path(model, question))
             finally:
                 draft.unlink(missing_ok=True)
             self._bytes_until_pruning -= prediction.rows.nbytes
@@ -61,8 +60,8 @@ class PredictionCache:
                 self._bytes_until_pruning = _LIMIT_BYTES // 10
                 self._prune()
 
-    def _path(self, key: Sequence[str]) -> Path:
-        joined = "\0".join([_code_version(), *key]).encode("utf-8", "surrogatepass")
+    def _path(self, model: str, question: str) -> Path:
+        joined = "\0".join([_code_version(), model, question]).encode("utf-8", "surrogatepass")
         return self._folder / f"{hashlib.sha256(joined).hexdigest()}.npz"
 
     def _prune(self) -> None:

@@ -4,6 +4,7 @@ A key is a hash of the context, with the symbol that followed in its lowest bits
 hash, they share their counts, and every prediction is still a distribution.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ _UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my")
 _ROOM_TO_GROW = 1 << 16
 _MOST_LETTERS = 256
 _BASE = 0x9E3779B97F4A7C15
+_SALT = 0xD1B54A32D192ED03
 _INVERSE = pow(_BASE, -1, 1 << 64)
 
 
@@ -43,21 +45,21 @@ def has_characters(alphabet: Alphabet) -> bool:
 
 
 class Stretch:
-    """Positions `start` to `stop` of a text, ready to give the key of any context of any of them.
+    """Consecutive symbols, ready to give the key of any context of any of them.
 
-    A context that runs past the text's beginning is filled with `edge`, a code that no symbol has. Texts with
-    different edges share no such context.
+    A context that runs past a text's beginning is filled with an edge: a code below 0, which no symbol has.
+    Texts with different edges share no such context.
     """
 
-    def __init__(
-        self, alphabet: Alphabet, text: str, start: int = 0, stop: int | None = None, edge: int = EDGE
-    ):
-        known = alphabet.encode(text[max(0, start - LONGEST_CONTEXT) : stop])
-        self._padded = np.concatenate((np.full(max(0, LONGEST_CONTEXT - start), edge, np.int32), known))
+    def __init__(self, alphabet: Alphabet, codes: Codes, earlier: int = 0, edge: int = EDGE) -> None:
+        """The first `earlier` codes are only context."""
+        self._padded = np.concatenate((np.full(LONGEST_CONTEXT - earlier, edge), codes), dtype=np.int32)
         self._space = alphabet.index.get(SPACE, -1)
-        self.codes: Codes = self._padded[LONGEST_CONTEXT:]
+        self.codes: Codes = np.maximum(self._padded[LONGEST_CONTEXT:], 0)
         self.size = len(alphabet)
         self.mask = symbol_mask(alphabet)
+        self.salt = np.zeros(1, np.uint64)
+        """Added to keys, it keeps the contexts of joined texts apart."""
         self._powers, inverses = (
             table[: len(self._padded)] for table in _powers(len(self._padded).bit_length())
         )
@@ -65,6 +67,27 @@ class Stretch:
         self._sums = np.zeros(len(self._padded) + 1, np.uint64)
         np.multiply(self._padded - self._space, inverses, self._sums[1:], dtype=np.uint64, casting="unsafe")
         np.cumsum(self._sums, out=self._sums)
+
+    @staticmethod
+    def of(
+        alphabet: Alphabet, text: str, start: int = 0, stop: int | None = None, edge: int = EDGE
+    ) -> "Stretch":
+        """Positions `start` to `stop` of a text."""
+        earlier = min(start, LONGEST_CONTEXT)
+        return Stretch(alphabet, alphabet.encode(text[start - earlier : stop]), earlier, edge)
+
+    @staticmethod
+    def joined(alphabet: Alphabet, texts: Sequence[str]) -> tuple["Stretch", Places]:
+        """Several whole texts, each followed by an edge, and where each begins."""
+        lengths = np.array([len(text) + 1 for text in texts])
+        ends = np.cumsum(lengths)
+        codes = alphabet.encode(alphabet.symbols[0].join([*texts, ""]))
+        codes[ends - 1] = EDGE
+        stretch = Stretch(alphabet, codes)
+        stretch.salt = (
+            np.repeat(np.arange(len(texts), dtype=np.uint64) * np.uint64(_SALT), lengths) & ~stretch.mask
+        )
+        return stretch, ends - lengths
 
     def __len__(self) -> int:
         return len(self.codes)

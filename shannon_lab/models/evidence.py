@@ -36,6 +36,7 @@ class _Timeline:
         ordered, self.places = sort_keys(keys, mask)
         self.starts = run_starts(ordered)
         self.distinct = ordered.take(self.starts)
+        self.firsts = self.places.take(self.starts)
         self._lengths = np.diff(self.starts, append=len(keys))
         # Far enough apart that looking back from one group never reaches the one before.
         self._pace = len(keys) + RECENT
@@ -70,41 +71,41 @@ class _Timeline:
 
 
 def gather(
-    tallies: Sequence[Tally], chain: Chain, stretch: Stretch, first: int, *, rows: bool
+    tallies: Sequence[Tally], chain: Chain, stretch: Stretch, asked: Places, *, rows: bool
 ) -> list[Evidence]:
-    """The evidence at each level for the stretch's positions from `first` on. `tallies` counts all before it."""
+    """The evidence at each level for some of a stretch's positions. `tallies` counts all before the stretch."""
     mask, evidence = stretch.mask, []
     counted = np.ones(len(stretch), np.bool_)
     for reach, tally in zip(chain[::-1], tallies[::-1], strict=True):
         keys = stretch.keys(reach)
-        pairs, contexts = _Timeline(keys, mask), _Timeline(keys & ~mask, np.uint64(0))
-        counts = pairs.so_far(counted, tally.counts_of(pairs.distinct))
+        own = keys + stretch.salt
+        pairs, contexts = _Timeline(own, mask), _Timeline(own & ~mask, np.uint64(0))
+        counts = pairs.so_far(counted, tally.counts_of(keys.take(pairs.firsts)))
         new = counted & (counts == 0)
-        lowest, stop = tally.entries(contexts.distinct, mask)
-        by_symbol = (
-            _by_symbol(pairs, counted, tally, keys, stretch, first)
-            if rows
-            else (counts[first:, None], pairs.recent()[first:, None])
-        )
+        if rows:
+            earlier = tally.look_up(keys.take(asked), stretch, rows=True).counts
+            by_symbol = _by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
+        else:
+            by_symbol = counts.take(asked)[:, None], pairs.recent().take(asked)[:, None]
+        lowest, stop = tally.entries(keys.take(contexts.firsts), mask)
         by_context = (
             contexts.so_far(counted, tally.totals(lowest, stop)),
             contexts.recent(),
             contexts.so_far(new, stop - lowest),
         )
-        evidence.append(Evidence(*by_symbol, *(column[first:, None] for column in by_context)))
+        evidence.append(Evidence(*by_symbol, *(column.take(asked)[:, None] for column in by_context)))
         counted = new
     return evidence[::-1]
 
 
 def _by_symbol(
-    pairs: _Timeline, counted: _Flags, tally: Tally, keys: Keys, stretch: Stretch, first: int
+    pairs: _Timeline, counted: _Flags, counts: Amounts, keys: Keys, asked: Places, mask: np.uint64
 ) -> tuple[Amounts, Amounts]:
-    asked, mask = keys[first:], stretch.mask
-    counts = tally.look_up(asked, stretch, rows=True).counts
+    """`counts` with what the stretch has added by each position, and the recent counts."""
     recent = np.zeros(counts.shape, np.int32)
-    row, group = spread(*Tally(pairs.distinct, pairs.starts).entries(asked, mask))
-    symbol, now = pairs.distinct.take(group) & mask, pairs.members_before(group, row + first)
-    below = pairs.running(counted)
+    row, group = spread(*Tally(pairs.distinct, pairs.starts).entries(keys, mask))
+    symbol, times = pairs.distinct.take(group) & mask, asked.take(row)
+    now, below = pairs.members_before(group, times), pairs.running(counted)
     counts[row, symbol] += below.take(now) - below.take(pairs.starts.take(group))
-    recent[row, symbol] = now - pairs.members_before(group, row + first - RECENT)
+    recent[row, symbol] = now - pairs.members_before(group, times - RECENT)
     return counts, recent

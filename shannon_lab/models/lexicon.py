@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError
 from shannon_lab.models.blocks import blocks
-from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch, symbol_mask
+from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch, spread, symbol_mask
 from shannon_lab.models.tally import Tally
 from shannon_lab.text.alphabet import SPACE, Alphabet
 
@@ -18,27 +18,29 @@ WORD_SO_FAR = Reach(LONGEST_CONTEXT, words=0)
 _UNSPELLABLE = "\0"
 _MOST_WORDS = 350_000
 _COMMON_WORDS = 30_000
-_BLOCK = 60_000
+_SYMBOLS_AT_ONCE = 60_000
+_WORDS_AT_ONCE = 5000
 _WHOLE = 1e12  # Weights are whole numbers, so that a difference of their running sums is exact.
 
 
 class Lexicon:
     """Words over `alphabet`, whose space marks the end of a word. In reverse, each is spelled backwards."""
 
-    def __init__(self, words: list[str], frequencies: NDArray[np.float64], alphabet: Alphabet) -> None:
-        """The words come commonest first. One may come twice, as `its` and `it's` do once folded."""
+    def __init__(self, words: str, frequencies: NDArray[np.float64], alphabet: Alphabet) -> None:
+        """The words come commonest first, with spaces between. One may come twice, as `its` and `it's` do."""
         self.alphabet = alphabet
-        self._words = words
         self._weights = np.ceil(frequencies / frequencies.sum() * _WHOLE).astype(np.int64)
         self.total = int(self._weights.sum())
-        self._text = SPACE + SPACE.join(words) + SPACE
-        self._codes = alphabet.encode(self._text)
+        self._text = SPACE + words + SPACE
+        self._codes = np.empty(len(self._text), np.min_scalar_type(len(alphabet)))
+        for start, stop in blocks(0, len(self._text), _SYMBOLS_AT_ONCE):
+            self._codes[start:stop] = alphabet.encode(self._text[start:stop])
         self._starts = np.flatnonzero(self._codes == alphabet.index[SPACE]) + 1
         self.continuations_anywhere = lru_cache(maxsize=1024)(self._continuations_anywhere)
         self._places_after = lru_cache(maxsize=4096)(self._find_places_after)
 
     def __len__(self) -> int:
-        return len(self._words)
+        return len(self._weights)
 
     @cached_property
     def frequencies(self) -> dict[str, float]:
@@ -48,10 +50,17 @@ class Lexicon:
     @cached_property
     def continuations(self) -> Tally:
         """The weight of the words that begin with each `WORD_SO_FAR` and go on with each symbol."""
-        keys = np.empty(len(self._text) - 1, np.uint64)
-        for start, stop in blocks(1, len(self._text), _BLOCK):
-            keys[start - 1 : stop - 1] = Stretch(self.alphabet, self._text, start, stop).keys(WORD_SO_FAR)
-        return Tally.weighted(keys, self._symbol_weights(len(self)), symbol_mask(self.alphabet))
+        starts, mask, parts = self._starts, symbol_mask(self.alphabet), []
+        # Words that begin alike are taken together, so that little is left to merge and little memory is used.
+        order = np.lexsort((self._codes[starts[:-1] + 1], self._codes[starts[:-1]]))
+        for first, last in blocks(0, len(self), _WORDS_AT_ONCE):
+            numbers = order[first:last]
+            word, places = spread(starts[numbers], starts[numbers + 1])
+            stretch = Stretch(self.alphabet, self._codes[np.append(0, places)].astype(np.int32), earlier=1)
+            parts.append(Tally.weighted(stretch.keys(WORD_SO_FAR), self._weights[numbers].take(word), mask))
+        keys, weights = np.concatenate([p.keys for p in parts]), np.concatenate([p.counts for p in parts])
+        parts.clear()
+        return Tally.weighted(keys, weights, mask)
 
     def listing(self, count: int) -> str:
         """The commonest words, each between spaces."""
@@ -75,15 +84,13 @@ class Lexicon:
     def _summed(self, numbers: Iterable[int], total: int) -> dict[str, float]:
         shares: defaultdict[str, float] = defaultdict(float)
         for number in numbers:
-            shares[self._words[number]] += self._weights.item(number) / total
+            word = self._text[self._starts.item(number) : self._starts.item(number + 1) - 1]
+            shares[word] += self._weights.item(number) / total
         return dict(shares)
-
-    def _symbol_weights(self, count: int) -> NDArray[np.int64]:
-        return np.repeat(self._weights[:count], np.diff(self._starts[: count + 1]))
 
     @cached_property
     def _common_weights(self) -> NDArray[np.int64]:
-        return self._symbol_weights(_COMMON_WORDS)
+        return np.repeat(self._weights[:_COMMON_WORDS], np.diff(self._starts[: _COMMON_WORDS + 1]))
 
     def _find_places_after(self, letters: str) -> Places:
         if not letters:
@@ -112,15 +119,15 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
             band = [*band, *(word.replace("ss", "ß") for word in band if "ss" in word)]
         spelled = "\n".join(band).translate(spelling)[:: -1 if reverse else 1].split("\n")
         kept = [word for word in spelled if word and _UNSPELLABLE not in word]
-        words += kept
+        words += [SPACE.join(kept)] if kept else []
         sizes.append(len(kept))
-        if len(words) > _MOST_WORDS:
+        if sum(sizes) > _MOST_WORDS:
             break
     if not words:
         raise LabError(
             f"The alphabet {alphabet.name!r} spells no word of the language {alphabet.language!r}."
         )
-    return Lexicon(words, np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
+    return Lexicon(SPACE.join(words), np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
 
 
 def common_letters(language: str) -> str:
@@ -132,9 +139,10 @@ def _bands(language: str) -> list[list[str]]:
     """wordfreq keeps words in bands of equal frequency, one centibel apart."""
     import wordfreq
 
-    if language not in wordfreq.available_languages():
+    lists = wordfreq.available_languages()
+    if language not in lists:
         raise LabError(f"There is no word list for the language {language!r}.")
-    return wordfreq.get_frequency_list(language)
+    return wordfreq.read_cBpack(lists[language])  # Its other readers keep the list in memory for good.
 
 
 class _Spelling(dict[int, str]):

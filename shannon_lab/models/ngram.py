@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.models.blocks import BlockModel
-from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch, has_word_breaks
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel
+from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch, has_word_breaks, spread
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.tally import Amounts, Chain, Tally
 from shannon_lab.text.alphabet import Alphabet
@@ -43,7 +43,16 @@ class NgramModel(BlockModel):
         self.tallies = tallies
 
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
-        return self.stretch_shares(Stretch(self.alphabet, text, start, stop), rows=rows)
+        return self.stretch_shares(Stretch.of(self.alphabet, text, start, stop), rows=rows)
+
+    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+        reach = max((reach.symbols for reach in self.chain), default=0) + 1
+        if (reach + 1) * len(cases) * len(self.alphabet) > BLOCK_CELLS:
+            return super().predict_each(cases)
+        stretch, starts = Stretch.joined(self.alphabet, [context[-reach:] + text for context, text in cases])
+        stops = np.append(starts[1:], len(stretch)) - 1
+        _, wanted = spread(stops - [len(text) for _, text in cases], stops)
+        return self.stretch_shares(stretch, rows=True).take(wanted, axis=0)
 
     def stretch_shares(self, stretch: Stretch, *, rows: bool) -> Probabilities:
         shares = np.full((len(stretch), stretch.size if rows else 1), 1 / stretch.size)
@@ -60,7 +69,7 @@ class NgramModel(BlockModel):
     def observed_next(self, context: str) -> Amounts:
         """The counts of each symbol after the longest part of `context` that was seen, with no smoothing."""
         known = context[-LONGEST_CONTEXT:]
-        stretch = Stretch(self.alphabet, known + self.alphabet.symbols[0], len(known))
+        stretch = Stretch.of(self.alphabet, known + self.alphabet.symbols[0], len(known))
         for reach, tally in zip(self.chain[::-1], self.tallies[::-1], strict=True):
             counts: Amounts = tally.look_up(stretch.keys(reach), stretch, rows=True).counts[0]
             if counts.any():

@@ -29,7 +29,7 @@ class Overlap(NamedTuple):
 def fingerprints(text: str, alphabet: Alphabet) -> Keys:
     run, stride = _run_and_stride(alphabet)
     parts = [
-        Stretch(alphabet, text, start, stop, TRAINING_EDGE).keys(
+        Stretch.of(alphabet, text, start, stop, TRAINING_EDGE).keys(
             Reach(run - 1), slice(stride - 1, None, stride)
         )
         for start, stop in blocks(0, len(text), _BLOCK)
@@ -42,7 +42,7 @@ def find_overlap(text: str, known: Keys, alphabet: Alphabet) -> Overlap:
     run, _ = _run_and_stride(alphabet)
     found = [np.empty(0, np.intp)]
     for start, stop in blocks(0, len(text) if len(known) else 0, _BLOCK):
-        stretch = Stretch(alphabet, text, start, stop)
+        stretch = Stretch.of(alphabet, text, start, stop)
         keys, places = sort_keys(stretch.keys(Reach(run - 1)), np.uint64(0))
         found.append(start + np.sort(places[known.take(known.searchsorted(keys), mode="clip") == keys]))
     ends = np.concatenate(found) + 1

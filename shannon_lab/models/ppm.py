@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shannon_lab.models.blocks import BlockModel, true_column
-from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_breaks, trailing_sums
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks, true_column
+from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_breaks, spread, trailing_sums
 from shannon_lab.models.evidence import RECENT, Evidence, gather
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.recipes import Recipe
@@ -31,6 +31,8 @@ class Observed(NamedTuple):
     """The word list's prediction."""
     truth: Codes
     letters_before: Places
+    observed_before: Places
+    """How many of the rows before each are of the same text."""
     size: int
 
 
@@ -66,17 +68,50 @@ class PpmModel(BlockModel):
         first = max(0, start - self._look_back)
         return predicted(self.recipe, self.observe(text, first, stop, rows=rows))[start - first :]
 
+    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+        longest = max(len(context) + len(text) for context, text in cases)
+        if longest > RECENT:
+            return super().predict_each(cases)
+        rows = self._look_back + max(len(text) for _, text in cases)
+        together = max(1, BLOCK_CELLS // 8 // (longest + rows * len(self.alphabet) + 1))
+        return np.concatenate([self._together(cases[a:b]) for a, b in blocks(0, len(cases), together)])
+
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
-        origin = _origin(start)
-        stretch, first = Stretch(self.alphabet, text, origin, stop), start - origin
-        letters, phrases = (
-            gather(tallies, chain, stretch, first, rows=rows)
-            for tallies, chain in zip(self._after_reading(text[:origin]), self.recipe.chains, strict=True)
-        )
+        origin, steps = _origin(start), np.arange(stop - start)
+        stretch, tallies = Stretch.of(self.alphabet, text, origin, stop), self._after_reading(text[:origin])
         listed = self.words.shares(text, start, stop, rows=rows) if self.words else None
-        in_word = stretch.letters_before[first:]
-        in_word = np.minimum(in_word, _GATE_MEMORY if has_word_breaks(self.alphabet) else _UNMARKED_WORD)
-        return Observed(letters, phrases, listed, stretch.codes[first:], in_word, stretch.size)
+        return self._observed(tallies, stretch, start - origin + steps, steps, listed, rows=rows)
+
+    def _together(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+        texts = [context + text for context, text in cases]
+        given = np.array([len(context) for context, _ in cases])
+        firsts = np.maximum(given - self._look_back, 0)
+        stretch, starts = Stretch.joined(self.alphabet, texts)
+        case, at = spread(firsts, np.array([len(text) for text in texts]))
+        earlier_cuts = [
+            (text[:first], text[first:]) for text, first in zip(texts, firsts.tolist(), strict=True)
+        ]
+        listed = self.words.predict_each(earlier_cuts) if self.words else None
+        seen = self._observed(self.primed, stretch, starts[case] + at, at - firsts[case], listed, rows=True)
+        return predicted(self.recipe, seen).compress(at >= given[case], axis=0)
+
+    def _observed(
+        self,
+        tallies: Tallies,
+        stretch: Stretch,
+        asked: Places,
+        steps: Places,
+        listed: Probabilities | None,
+        *,
+        rows: bool,
+    ) -> Observed:
+        letters, phrases = (
+            gather(counted, chain, stretch, asked, rows=rows)
+            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
+        )
+        longest_word = _GATE_MEMORY if has_word_breaks(self.alphabet) else _UNMARKED_WORD
+        in_word = np.minimum(stretch.letters_before[asked], longest_word)
+        return Observed(letters, phrases, listed, stretch.codes[asked], in_word, steps, stretch.size)
 
     def _after_reading(self, lead_in: str, track: Track = untracked) -> Tallies:
         if not lead_in:
@@ -106,8 +141,8 @@ def predicted(recipe: Recipe, seen: Observed) -> Probabilities:
         middle, longest = seen.letters[len(seen.letters) // 2], seen.letters[-1]
         signs = (
             np.ones(len(lead)),
-            trailing_sums(lead, seen.letters_before),
-            trailing_sums(lead, _GATE_MEMORY) / _GATE_MEMORY,
+            trailing_sums(lead, np.minimum(seen.observed_before, seen.letters_before)),
+            trailing_sums(lead, np.minimum(seen.observed_before, _GATE_MEMORY)) / _GATE_MEMORY,
             seen.letters_before == 0,
             np.log1p(seen.letters[0].total[:, 0]),
             np.log1p(middle.total[:, 0]),

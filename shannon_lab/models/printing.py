@@ -47,7 +47,8 @@ class PrintedModel(BlockModel):
         before = np.array(list((". " + shapes)[len(context) : -1]))
         earlier, last = before[:-1], before[1:]
         in_word = (last == "a") | (last == "A")
-        [seen] = gather([Tally.empty()], (Reach(2),), Stretch(self._shapes, shapes), len(context), rows=True)
+        asked = np.arange(len(context), len(shapes))
+        [seen] = gather([Tally.empty()], (Reach(2),), Stretch.of(self._shapes, shapes), asked, rows=True)
         small, capitals, marks = seen.recent_counts[:, 0], seen.recent_counts[:, 1], seen.recent_counts[:, 2:]
 
         new_sentence = np.isin(earlier, list(".?!")) & (last == SPACE)

@@ -1,5 +1,6 @@
 """What every model offers."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -27,6 +28,10 @@ class Model(Protocol):
         Rows are positive and sum to 1. A call leaves no trace on the next.
         """
         ...
+
+    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+        """The rows of `predict` for each context and text in turn. A model overrides this to do them together."""
+        return np.concatenate([self.predict(context, text) for context, text in cases])
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         """What `predict` gives to each true symbol. A model overrides this to score long texts without rows."""

@@ -46,7 +46,7 @@ class RunningWordModel(BlockModel):
 
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
         first = max(text.rfind(SPACE, max(0, start - _USEFUL_CONTEXT), start) + 1, start - _USEFUL_CONTEXT, 0)
-        stretch = Stretch(self._letters, text, first, stop)
+        stretch = Stretch.of(self._letters, text, first, stop)
         codes, is_space = stretch.codes, stretch.codes == self._space
         run = np.minimum(stretch.letters_before, np.arange(len(stretch)))
         pause = np.where(run > 0, _PAUSE_AFTER_WORD, _PAUSE_AFTER_PAUSE) * (SPACE in self.alphabet)

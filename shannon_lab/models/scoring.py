@@ -39,8 +39,8 @@ def score_text(
 ) -> Score:
     """Score `text`, which follows `context` or, in reverse, comes before it.
 
-    `model` is a model, its name or file, or the name of a compressor. A break between words is taken to stand
-    between the two texts.
+    `model` is a model, its name or file, or the name of a compressor. The two are joined as they stand:
+    a context that ends in a letter may run on into the text's first word.
     """
     alphabet = _alphabet_of(text, context)
     chosen = None if model in COMPRESSORS else _model_for(model, alphabet, reverse)
@@ -49,7 +49,9 @@ def score_text(
     if chosen is None:
         bits = float(compressed_bits(str(model), alphabet, known, asked, track))
     else:
-        shown = _as_printed(context, alphabet) if context and chosen.reads_print and not reverse else known
+        shown = (
+            _as_printed(context, known, alphabet) if context and chosen.reads_print and not reverse else known
+        )
         bits = -float(np.log2(chosen.probabilities(shown, asked, track)).sum())
     overlaps = {"the context": find_overlap(asked, fingerprints(known, alphabet), alphabet)}
     caveats = []
@@ -86,13 +88,21 @@ def _in_play_order(
     asked = fold_text(text.printed, alphabet)
     known = fold_text(context.printed, alphabet) if context else ""
     step = -1 if reverse else 1
-    if known and SPACE in alphabet and not (asked if reverse else known).endswith(SPACE):
-        return known[::step] + SPACE, asked[::step]
+    if context and SPACE in alphabet:
+        first, second = (text, context) if reverse else (context, text)
+        broken = first.trimmed[1] or second.trimmed[0] or _begins_with_break(second, alphabet)
+        if broken and not (asked if reverse else known).endswith(SPACE):
+            return known[::step] + SPACE, asked[::step]
     return known[::step], asked[::step]
 
 
-def _as_printed(context: Corpus, alphabet: Alphabet) -> str:
-    """The context as a subject is shown it: cut at its last letter, and then a space."""
+def _begins_with_break(text: Corpus, alphabet: Alphabet) -> bool:
+    """Folding drops a leading space, such as the one that an opening comma becomes."""
+    return next(folded for folded in map(alphabet.fold_character, text.printed) if folded != "") is None
+
+
+def _as_printed(context: Corpus, known: str, alphabet: Alphabet) -> str:
+    """The context as a subject is shown it: cut at its last letter, and then a space if `known` has one."""
     tail = fold(context.printed[-_PRINTED_TAIL:], alphabet)
     shown = context.printed[:-_PRINTED_TAIL] + tail.printed_before(0, len(tail))
-    return shown.rstrip(SPACE) + SPACE * (SPACE in alphabet)
+    return shown.rstrip(SPACE) + SPACE * known.endswith(SPACE)

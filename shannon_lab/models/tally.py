@@ -138,7 +138,7 @@ def count_text(
     """The tallies of each chain for the positions `part` of a text, perhaps added to others."""
     counted = [list(tallies) for tallies in onto or [[Tally.empty()] * len(chain) for chain in chains]]
     for start, stop in track(blocks(part.start, part.stop, *_BLOCK_SIZES), "Counting"):
-        stretch = Stretch(alphabet, text, start, stop, edge)
+        stretch = Stretch.of(alphabet, text, start, stop, edge)
         for number, chain in enumerate(chains):
             counted[number] = count_stretch(counted[number], chain, stretch)
     return counted

@@ -1,5 +1,6 @@
 """Training a model on a corpus, and putting it to use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -69,6 +70,9 @@ class TrainedModel(Model):
 
     def predict(self, context: str, text: str) -> Probabilities:
         return self.inner.predict(context, text)
+
+    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+        return self.inner.predict_each(cases)
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         return self.inner.probabilities(context, text, track)

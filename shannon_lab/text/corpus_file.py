@@ -1,7 +1,7 @@
 """A long text to be counted or trained on, as printed, raw or folded."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -25,8 +25,11 @@ class Corpus:
     name: str = "The text"
     removed: float = 0.0
     """The share of the file that was Project Gutenberg's wrapping."""
+    trimmed: tuple[bool, bool] = field(init=False)
+    """Whether white space was trimmed from its start, and from its end."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "trimmed", (self.printed[:1].isspace(), self.printed[-1:].isspace()))
         object.__setattr__(self, "printed", unicodedata.normalize("NFC", self.printed.strip()))
         object.__setattr__(self, "language", language_code(self.language))
         if not self.printed:

@@ -95,7 +95,7 @@ def test_dmc_gives_the_same_compiled_or_not(monkeypatch):
 
 
 def test_words_follows_the_frequencies_of_the_words_that_fit():
-    lexicon = Lexicon(["the", "then", "to", "the"], np.array([4.0, 2.0, 1.0, 1.0]), EN)
+    lexicon = Lexicon("the then to the", np.array([4.0, 2.0, 1.0, 1.0]), EN)
     assert WordModel(lexicon).probabilities("to ", "then ") == pytest.approx(
         [1, 7 / 8, 1, 2 / 7, 1], abs=0.02
     )
@@ -109,7 +109,7 @@ def test_words_does_not_take_the_edge_of_a_window_for_the_start_of_a_word():
 
 def test_running_words_sums_over_every_division_into_words():
     shares = {"ab": 0.4, "a": 0.3, "bab": 0.2, "abab": 0.1}
-    lexicon = Lexicon(list(shares), np.array(list(shares.values())), Alphabet("custom", "en", "ab "))
+    lexicon = Lexicon(" ".join(shares), np.array(list(shares.values())), Alphabet("custom", "en", "ab "))
     model = RunningWordModel(lexicon, Alphabet("custom", "en", "ab"))
     words = [
         *((word, 0.98 * share) for word, share in shares.items()),

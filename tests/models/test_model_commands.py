@@ -50,6 +50,24 @@ def test_a_context_helps_and_is_not_scored(cli, model):
     assert 1 < after["bits"] < alone["bits"] < 6
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "context", "text"),
+    [
+        ("When tw", "o people", "when tw", "o people"),
+        ("When two\r\n", "people", "when two ", "people"),
+        ("When two", " people", "when two ", "people"),
+        ("When two", ", people", "when two ", "people"),
+        ("When two.\n", " people", "when two ", "people"),
+        ("When it", "'s late", "when it", "s late"),
+    ],
+)
+def test_context_and_text_are_joined_as_the_files_stand(cli, tmp_path, before, after, context, text):
+    (tmp_path / "a").write_text(before)
+    (tmp_path / "b").write_text(after)
+    expected = -np.log2(load_model("words", EN).probabilities(context, text)).mean()
+    assert cli.json("model", "score", "words", "b", "--context", "a")["bits"] == pytest.approx(expected)
+
+
 def test_text_that_the_model_was_trained_on_is_named(cli, tmp_path):
     cli("model", "train", "known.txt", "--kind", "ngram", "-o", "m")
     assert "Most or all of this text is also in the training text, known.txt" in cli(
@@ -181,4 +199,4 @@ def test_the_hash_in_saved_files_is_the_one_of_this_format():
     base = 0x9E3779B97F4A7C15
     t, h, e = (EN.index[symbol] for symbol in "the")
     expected = ((t - 26) * base**2 + (h - 26) * base) % 2**64 // 32 * 32 + e
-    assert (FORMAT, int(Stretch(EN, "the").keys(Reach(2))[2])) == (1, expected)
+    assert (FORMAT, int(Stretch.of(EN, "the").keys(Reach(2))[2])) == (1, expected)

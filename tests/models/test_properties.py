@@ -76,6 +76,15 @@ def test_predictions_are_distributions_that_cannot_see_ahead(script, name, data)
     np.testing.assert_array_equal(model.predict(context, text), rows)
     truth = rows[np.arange(len(text)), model.alphabet.encode(text)]
     np.testing.assert_allclose(model.probabilities(context, text), truth, rtol=1e-9)
+    cases = [
+        (seen, other),
+        (context, text),
+        ("", natural[:2]),
+        (natural[:71][:-1], natural[0]),
+        (context, text),
+    ]
+    one_by_one = np.concatenate([model.predict(*case) for case in cases])
+    np.testing.assert_allclose(model.predict_each(cases), one_by_one, rtol=1e-9)
 
 
 @pytest.mark.parametrize(("script", "name"), [case for case in CASES if case[0] in ("en", "zh", "ascii")])
