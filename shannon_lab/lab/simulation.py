@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.games.pages import Page
+from shannon_lab.games.study.answers import AGREE, CONSENT
+from shannon_lab.games.task import Task
 from shannon_lab.lab.joining import Design, Entrant, about, join
 from shannon_lab.lab.players import Player
 from shannon_lab.lab.session import Session
@@ -40,35 +42,34 @@ def simulate(
         rng = np.random.default_rng([seed, number])
         name = f"sim-{model[-40:]}-{seed}-{number + 1}"
         visit = join(db, design, Entrant(name, simulated=True))
-        before, player = visit.seq, Player.drawn(rng)
-        while (step := visit.step) is not None:
-            if isinstance(step, Session):
-                play_session(visit, step, player, predictor, rng)
-            else:
-                turn_pages(visit)
+        if not visit.stored:
+            visit.answer(CONSENT, {"button": AGREE})
+        before = visit.seq
+        _go_through(visit, Player.drawn(rng), predictor, rng)
         responses += visit.seq - before
     return SimulationSummary(subjects, responses)
 
 
-def turn_pages(visit: Visit) -> None:
-    """Answer every page up to the next game, as an attentive subject would."""
-    from shannon_lab.lab.study_visit import StudyVisit
-
-    assert isinstance(visit, StudyVisit)
+def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.random.Generator) -> None:
+    # The model runs before the transaction begins, so that it holds up nobody who is playing.
+    beliefs = {
+        session: player.beliefs(_predictions(session.record.task, predictor), rng)
+        for session in visit.sessions
+        if not session.game.done
+    }
     with visit.db.transaction():
-        while isinstance(page := visit.step, Page):
-            visit.answer(page.key, visit.way.attentive_answers(page))
+        visit.catch_up()
+        while (step := visit.step) is not None:
+            if isinstance(step, Session):
+                for move in player.moves(beliefs[step][len(step.game.played)], step.record.task.rules):
+                    if visit.respond(visit.seq, move).settled:
+                        break
+            else:
+                from shannon_lab.lab.study_visit import StudyVisit  # Free play never pays for pydantic.
+
+                assert isinstance(visit, StudyVisit)
+                visit.answer(step.key, visit.way.attentive_answers(step))
 
 
-def play_session(
-    visit: Visit, session: Session, player: Player, predictor: Predictor, rng: np.random.Generator
-) -> None:
-    task, game = session.record.task, session.game
-    beliefs = player.beliefs(
-        np.concatenate([predictor.span_predictions(task, span) for span in task.spans]), rng
-    )
-    with visit.db.transaction():
-        while visit.step is session:
-            for move in player.moves(beliefs[len(game.played)], task.rules):
-                if visit.respond(visit.seq, move).settled:
-                    break
+def _predictions(task: Task, predictor: Predictor) -> NDArray[np.float64]:
+    return np.concatenate([predictor.span_predictions(task, span) for span in task.spans])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 
+PASSAGES = Path("passages")
 STUDIES = Path("sessions")
 DEFAULT_DATABASE = STUDIES / "lab.db"
 TEMPLATES = {
@@ -13,19 +14,25 @@ TEMPLATES = {
     "classroom": "ten minutes of guessing, on phones",
     "online": "a paid study with two conditions, on Prolific or SONA",
 }
-_LAYOUT = {
-    "passages/README.md": 'Put plain .txt files here. A study takes them with passages = ["passages/*.txt"].\n',
-    "sessions/README.md": (
-        "Study files go here: `shannon-lab study new` writes one.\n\n"
-        "lab.db will hold every response. Copy it with `shannon-lab backup FILE`.\n"
-    ),
-    "sessions/.gitignore": "# The database holds names and recruiters' ids.\n*.db\n*.db-journal\n",
+_FILES = {
+    Path("README.md"): """# A shannon-lab workspace
+
+Run the commands from this folder.
+
+- `passages/`: your texts, as plain .txt files. A study takes them with `passages = ["passages/*.txt"]`.
+- `sessions/`: study files. `shannon-lab study new` writes one.
+- `sessions/lab.db`: every response, once someone has played. Copy it with `shannon-lab backup FILE`.
+""",
+    STUDIES / ".gitignore": "# The database holds names and recruiters' ids.\n*.db\n*.db-journal\n",
 }
 
 
 def init_workspace(folder: Path | str = ".") -> list[Path]:
-    """Lay out a workspace, and return the files that were made. What is there already is left alone."""
-    return [path for name, text in _LAYOUT.items() if _create(path := Path(folder) / name, text)]
+    """Lay out a workspace, and return the folders and files that were made. What is there is left alone."""
+    made = [path for name in (PASSAGES, STUDIES) if not (path := Path(folder) / name).is_dir()]
+    for path in made:
+        path.mkdir(parents=True)
+    return made + [path for name, text in _FILES.items() if _create(path := Path(folder) / name, text)]
 
 
 def new_study(template: str, path: Path | str | None = None) -> Path:

@@ -201,3 +201,11 @@ design, db = PlayFlags().design(Path("lab.db")), Database("lab.db")
 about(design), version_notice(db, design), open_visit(db, join(db, design).token).view(), open_visit(db, "none")
 sys.exit("pydantic" in sys.modules)"""
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=ENVIRONMENT, check=True)
+
+
+def test_coming_back_gives_one_bonus_line_for_the_amount_shown(cli, db):
+    design = study(db, CONSENT, BLOCK, 'game = "gamble"', PROLIFIC, "[bonus]\nper_bit = 0.1\ncap = 5")
+    for _ in range(2):
+        finish(visit := join(db, design, recruit()))
+    assert "1.13 GBP" in visit.view().page.paragraphs[-1]
+    assert cli("study", "pay", "--db", db.path).splitlines() == [f"{PID},1.13"]

@@ -58,7 +58,9 @@ def test_every_problem_is_listed_at_once_with_its_key(db):
     [
         ("", "blocks", "[[blocks]]"),
         ('[blocks]\npassages = ["ferry"]', "blocks", "double brackets"),
-        ("title = “Hello”", "not TOML", "line 2"),
+        ("title = “Hello”", "not TOML", "not curly"),
+        ('title =\u00a0"Hello"', "not TOML", "no-break"),
+        ('[[blocks]]\npassages = "C:\\Users\\me.txt"', "not TOML", "Write / for each"),
         (BLOCK + BLOCK, "blocks[2].per_subject", "none twice"),
         (BLOCK + '[[blocks]]\npassages = ["ferry", "bees"]', "blocks[2].passages", "none in common"),
         ('[[blocks]]\npassages = ["ferry", "ferry"]', "blocks[1].passages", "same text twice"),
@@ -109,6 +111,10 @@ def test_a_file_saved_on_windows_is_the_same_study(db, tmp_path, encoding):
     assert load_study(db, tmp_path / "saved.toml").hash == load_study(db, tmp_path / "clean.toml").hash
 
 
+def test_decomposed_accents_are_the_same_study(db):
+    assert study(db, BLOCK, name="e\u0301tude").hash == study(db, BLOCK, name="étude").hash
+
+
 @pytest.mark.parametrize("template", TEMPLATES)
 def test_a_template_runs_as_written_in_an_empty_folder(cli, template):
     cli("init")
@@ -126,9 +132,9 @@ def test_a_template_runs_as_written_in_an_empty_folder(cli, template):
 
 def test_init_and_new_overwrite_nothing(cli):
     cli("init", "my lab")
-    Path("my lab/passages/README.md").write_text("mine")
+    Path("my lab/README.md").write_text("mine")
     assert "Nothing was changed" in cli("init", "my lab")
-    assert Path("my lab/passages/README.md").read_text() == "mine"
+    assert Path("my lab/README.md").read_text() == "mine"
     cli("study", "new", "cover", "-o", 'a "b".toml')
     assert cli("study", "check", 'a "b".toml').startswith("a-b-: no problems")
     assert "left alone" in cli.refusal("study", "new", "online", "-o", 'a "b".toml')

@@ -116,7 +116,7 @@ def test_keyboard_check_names_what_is_missing_and_takes_any_spelling(db):
     design = study(db, 'language = "de"', '[[blocks]]\npassages = "wald"')
     visit, other = join(db, design), join(db, design)
     to_game(visit, until="keyboard-1")
-    with pytest.raises(IllegalMoveError, match="Still to type: ü ß"):
+    with pytest.raises(IllegalMoveError, match="Missing: ü ß"):
         visit.answer("keyboard-1", {"button": "continue", "typed": "äö u ss"})
     visit.answer("keyboard-1", {"button": "continue", "typed": "Ä o\u0308 üß"})
     to_game(other, until="keyboard-1")

@@ -19,7 +19,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Made if n
 
     made = init_workspace(folder)
     for path in made:
-        say(f"Wrote {path}")
+        say(f"Made {path}{'/' if path.is_dir() else ''}")
     if not made:
         say(f"{folder.resolve()} is a workspace already. Nothing was changed.")
     move = "" if folder == Path() else f"cd {quote(str(folder))} && "

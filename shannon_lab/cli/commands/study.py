@@ -71,4 +71,4 @@ def strings(
         raise LabError(f"There is no interface in {interface!r}. Choose {', '.join(interface_languages())}.")
     for group, texts in groupby(Strings(interface).texts.items(), lambda item: item[0].partition(".")[0]):
         lines = (f"{key.partition('.')[2]} = {json.dumps(text, ensure_ascii=False)}" for key, text in texts)
-        print(f"[strings.{group}]", *lines, "", sep="\n")
+        typer.echo("\n".join([f"[strings.{group}]", *lines, ""]).encode())  # TOML is UTF-8 everywhere.

@@ -6,6 +6,7 @@ Answers = Mapping[str, Mapping[str, str]]
 """By page, then by question, as `load_answers` gives them."""
 
 CONSENT = "consent"
+AGREE = "agree"
 DECLINE = "decline"
 QUESTIONS_BEFORE = "questions-before"
 QUESTIONS_AFTER = "questions-after"

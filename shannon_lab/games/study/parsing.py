@@ -1,6 +1,8 @@
 """From the text of a study file to a `Study`, with every problem named by its key."""
 
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
@@ -22,6 +24,11 @@ _TOML_WORDS = {
     "bool_parsing": "It should be true or false.",
     "missing": "This key is required.",
 }
+_SYNTAX_REMEDIES = (
+    ("“”‘’«»", 'Put straight "quotes" around text, not curly ones.'),
+    ("\\", "Write / for each \\ in a path."),
+    ("\u00a0\u202f\u200b", "The line holds a no-break or invisible space. Type it afresh."),
+)
 
 
 class Problem(NamedTuple):
@@ -39,11 +46,11 @@ def key_at(*location: str | int) -> str:
 
 def parse_study(text: str) -> tuple[Study | None, list[Problem]]:
     """Where there are problems, the study is what is left without them, so that it can be checked further."""
+    text = unicodedata.normalize("NFC", text)
     try:
         fields = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        hint = 'Text needs straight "quotes", and a path on Windows / for each \\.'
-        return None, [Problem("not TOML", f"{error}. {hint}")]
+        return None, [Problem("not TOML", _syntax_fault(text, str(error)))]
     problems: list[Problem] = []
     while True:
         try:
@@ -57,6 +64,14 @@ def parse_study(text: str) -> tuple[Study | None, list[Problem]]:
             fields["name"] = "unnamed"
         elif not any([_drop(fields, error) for error in reversed(errors)]):  # noqa: C419 (all must be dropped)
             return None, problems
+
+
+def _syntax_fault(text: str, error: str) -> str:
+    found = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    remedy = next((remedy for signs, remedy in _SYNTAX_REMEDIES if any(sign in line for sign in signs)), "")
+    remedy = remedy or 'A line is key = value, [table] or a # comment, and text stands in "quotes".'
+    return f"{error}. {remedy}" + (f" The line reads: {line.strip()[:100]}" if line else "")
 
 
 def _follows_from_another(error: ErrorDetails, errors: Sequence[ErrorDetails]) -> bool:

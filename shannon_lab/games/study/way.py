@@ -8,6 +8,7 @@ from itertools import accumulate
 from shannon_lab.games.pages import Choice, Page, Question
 from shannon_lab.games.study import lessons
 from shannon_lab.games.study.answers import (
+    AGREE,
     CONSENT,
     DECLINE,
     KEYBOARD,
@@ -43,7 +44,7 @@ class Way:
     def consent(self) -> Page | None:
         if (wording := self.study.consent) is None:
             return None
-        buttons = (Choice("agree", self.strings("way.agree")), Choice(DECLINE, self.strings("way.decline")))
+        buttons = (Choice(AGREE, self.strings("way.agree")), Choice(DECLINE, self.strings("way.decline")))
         title = wording.title or self.strings("way.consent_title")
         return Page(CONSENT, title, paragraphs_of(wording.text), buttons)
 
