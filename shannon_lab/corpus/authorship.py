@@ -44,7 +44,7 @@ class AuthorFit:
     """The author's."""
     bands: list[Band] = field(default_factory=list)
     total_z: float | None = None
-    """Too many rare words, or too few, in all."""
+    """Too many rare words, or too few, in all. Its variance is binomial, since the text's length is fixed."""
     new_z: float | None = None
     """Too many or too few of those are new."""
     slope_z: float | None = None
@@ -91,13 +91,13 @@ def _fit(text: Words, author: str, canon: Words | Mapping[str, int], track: Trac
         Band(least, stop - 1, int(found), float(mean))
         for (least, stop), found, mean in zip(pairwise(edges), observed, expected, strict=True)
     ]
-    misfit = _misfit(observed, expected)
+    misfit, rare = _misfit(observed, expected), float(expected.sum())
     own = _own_misfits(canon, len(text), edges, track) if isinstance(canon, Words) else []
     return AuthorFit(
         author,
         tokens,
         bands,
-        total_z=float((observed.sum() - expected.sum()) / math.sqrt(expected.sum())),
+        total_z=float(observed.sum() - rare) / math.sqrt(max(rare * (1 - rare / len(text)), 1)),
         new_z=_trend_z(observed, expected, np.array([float(band.most == 0) for band in bands])),
         slope_z=_trend_z(
             observed[1:], expected[1:], np.log([(b.least + 1) * (b.most + 1) for b in bands[1:]])

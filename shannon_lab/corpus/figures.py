@@ -93,12 +93,14 @@ def plot_laws(ranked: ArrayLike, fits: Sequence[LawFit]) -> Figure:
     for number, (axes, (fit, probabilities)) in enumerate(zip(panels, drawn, strict=False)):
         axes.loglog(*_thinned(counts / counts.sum()), ".", color=PALE, label="Counted")
         axes.loglog(*_thinned(probabilities), color=BLUE, label="Law")
+        axes.minorticks_off()
         axes.set_title(fit.law)
         axes.text(0.04, 0.05, f"{fit.divergence:.3f} bits", transform=axes.transAxes)
         axes.tick_params(labelbottom=number >= len(drawn) - columns)
     for axes in panels[len(drawn) :]:
         axes.remove()
-    panels[0].set_ylim(counts[-1] / counts.sum() / 5, counts[0] / counts.sum() * 3)
+    highest = max(counts[0] / counts.sum(), *(probabilities[0] for _, probabilities in drawn))
+    panels[0].set_ylim(counts[-1] / counts.sum() / 5, 2 * highest)
     panels[0].legend(loc="upper right")
     figure.supxlabel("Rank (each panel gives the law's divergence from the counts)", fontsize=9)
     figure.supylabel("Probability", fontsize=9)

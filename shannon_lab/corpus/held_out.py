@@ -5,12 +5,11 @@ symbol needs is the number of marked entries in one run of the sorted text.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.sorting import CHUNK, SortedText
+from shannon_lab.corpus.sorting import CHUNK, SortedText, Value
 from shannon_lab.entropy.estimate import Estimate
 
 HELD_OUT_SHARE = 0.1
@@ -23,7 +22,6 @@ _QUANTILE = (
 _DISCOUNT_RANGE = (0.5, 0.95)
 _DISCOUNT_RUNS = 10_000
 _NEVER = 255
-Value = TypeVar("Value", bound=np.generic)
 Runs = NDArray[np.intp]
 """Two rows: where runs start and where they stop."""
 
@@ -60,17 +58,17 @@ class HeldOut:
         self._contexts: Runs = np.repeat([[0], [size]], len(self._slots), axis=1)
         self._lower = np.full((self._blocks, block - self._lead), 1 / alphabet_size)
 
-    def next_order(self, edges: NDArray[np.intp]) -> Estimate:
+    def next_order(self, edges: NDArray[np.int32]) -> Estimate:
         """The score at order 0, then 1, and so on, given the runs of that order's n-grams."""
         if not self._is_possible:
             return Estimate.missing(
                 "The text is too short to hold a part out. Give a longer one, or a lower order."
             )
         self._order += 1
-        after = np.searchsorted(edges, self._slots, side="right")
-        grams = np.stack((edges[after - 1], edges[after]))
+        after = np.searchsorted(edges, self._slots.astype(np.int32), side="right")
+        grams = np.stack((edges[after - 1], edges[after]), dtype=np.intp)
         step = len(edges) // _DISCOUNT_RUNS + 1
-        some_runs = np.stack((edges[:-1:step], edges[1::step]))
+        some_runs = np.stack((edges[:-1:step], edges[1::step]), dtype=np.intp)
         scored = self._in_text_order[:, self._lead - self._order : self._in_text_order.shape[1] - self._order]
 
         def within(runs: Runs, before: Callable[[Runs], Runs]) -> NDArray[np.intp]:

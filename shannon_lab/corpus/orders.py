@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.corpus.held_out import HeldOut
-from shannon_lab.corpus.sorting import CHUNK, SortedText
+from shannon_lab.corpus.sorting import CHUNK, SortedText, places
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.spectrum import Spectrum
 from shannon_lab.errors import LabError
@@ -47,7 +47,7 @@ def order_entropies(
     uniform = math.log2(alphabet_size)
     orders = [Order(-1, uniform, alphabet_size, Estimate(uniform) if held_out else None)]
     model = HeldOut(text, alphabet_size, max_order) if held_out else None
-    last_slots = np.flatnonzero(text.positions >= len(text) - max_order - 1)
+    last_slots = places(text.positions, lambda positions: positions >= len(text) - max_order - 1)
     last_slots = last_slots[np.argsort(-text.positions[last_slots])]
     context_weight = _weight(len(text))
     for order in track(range(max_order + 1), "Orders"):
@@ -71,7 +71,7 @@ def _weight(count: int) -> float:
     return count * math.log2(count) if count else 0.0
 
 
-def _spectrum(edges: NDArray[np.intp], overhanging: int) -> Spectrum:
+def _spectrum(edges: NDArray[np.int32], overhanging: int) -> Spectrum:
     """Of the runs between `edges`, less the n-grams that overhang the text's end, each of which is a run of one."""
     small = np.zeros(1024, np.int64)
     types: Counter[int] = Counter({1: -overhanging})

@@ -1,37 +1,40 @@
 """One sort of a text's positions by what follows them, from which the counts at every length are read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.progress import Track, untracked
 
+Value = TypeVar("Value", bound=np.generic)
 Codes = NDArray[np.unsignedinteger]
 """A text as one number a symbol, from 1 up: 0 stands for whatever lies past the end."""
 
-CHUNK = 1 << 18  # Items handled at once, so that temporary arrays stay in the processor's cache.
-_BATCHES = 48
+CHUNK = 1 << 16  # Items handled at once, so that temporary arrays stay in the processor's cache.
+_BATCHES = 64
 _SMALLEST_BATCH = 1 << 15
-_EXACT_BITS = 52  # What a float holds exactly, and less than one read of the bit stream gives.
+_READS = 1 << 13
+_EXACT_BITS = 52  # What a float holds exactly.
 
 
 @dataclass(frozen=True, eq=False)
 class SortedText:
-    """Equal n-grams stand side by side in `positions`, for every n up to `depth`."""
+    """Equal n-grams stand side by side in `positions`, for every n up to the depth of the sort."""
 
     positions: NDArray[np.int32]
     shared: NDArray[np.uint8]
     """How many symbols each entry has in common with the one before. A last 0 closes the list."""
-    depth: int
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def edges(self, length: int) -> NDArray[np.intp]:
+    def edges(self, length: int) -> NDArray[np.int32]:
         """Where each run of equal n-grams starts, and where the last one stops."""
-        return np.flatnonzero(self.shared < length)
+        return places(self.shared, lambda shared: shared < length)
 
     def numbered(self, length: int) -> NDArray[np.int32]:
         """The text as one number an n-gram, the same for equal ones."""
@@ -50,6 +53,18 @@ class SortedText:
         return list(zip(starts[best].tolist(), counts[best].tolist(), strict=True))
 
 
+def places(
+    values: NDArray[Value], is_wanted: Callable[[NDArray[Value]], NDArray[np.bool_]]
+) -> NDArray[np.int32]:
+    """`flatnonzero` of a test, in half the memory and without a mask of the whole text."""
+    found, filled = np.empty(len(values), np.int32), 0
+    for start in range(0, len(values), CHUNK):
+        within = is_wanted(values[start : start + CHUNK]).nonzero()[0]
+        np.add(within, start, out=found[filled : filled + len(within)], casting="unsafe")
+        filled += len(within)
+    return found[:filled]
+
+
 def count_codes(codes: NDArray[np.integer]) -> NDArray[np.int64]:
     """`bincount`, without its eight-byte copy of the whole text."""
     counts = np.zeros(int(codes.max(initial=0)) + 1, np.int64)
@@ -66,13 +81,29 @@ def sort_text(codes: Codes, depth: int, track: Track = untracked) -> SortedText:
     marks = np.searchsorted(before, np.arange(0, len(codes), size), side="right") - 1
     crowded = np.flatnonzero(np.diff(before) > size) + 1
     firsts = sorted({*marks.tolist(), *crowded.tolist(), len(before) - 1})
+    text = SortedText(_dealt(codes, firsts, before), np.zeros(len(codes) + 1, np.uint8))
     stream = _BitStream(codes)
-    text = SortedText(np.empty(len(codes), np.int32), np.zeros(len(codes) + 1, np.uint8), depth)
     for first, stop in track(list(pairwise(firsts)), "Counting"):
-        starts = np.flatnonzero(codes - first < stop - first)  # Smaller codes wrap round to large ones.
         batch = slice(before[first], before[stop])
-        _sort_batch(stream, starts, codes[starts] - first, depth, text.positions[batch], text.shared[batch])
+        starts = text.positions[batch].astype(np.intp)
+        _sort_batch(
+            stream, starts, codes.take(starts) - first, depth, text.positions[batch], text.shared[batch]
+        )
     return text
+
+
+def _dealt(codes: Codes, firsts: list[int], before: NDArray[np.int64]) -> NDArray[np.int32]:
+    """The positions, batch by batch. A batch has the symbols from one of `firsts` up to the next."""
+    batch_of = np.repeat(np.arange(len(firsts), dtype=np.uint8), np.diff([0, *firsts])) - 1
+    positions, filled = np.empty(len(codes), np.int32), before[firsts[:-1]].tolist()
+    for start in range(0, len(codes), CHUNK):
+        batches = batch_of.take(codes[start : start + CHUNK])
+        order = np.argsort(batches, kind="stable")
+        stops = np.searchsorted(batches.take(order), np.arange(len(filled), dtype=np.uint8), side="right")
+        for batch, hand in enumerate(np.split(order + start, stops[:-1])):
+            positions[filled[batch] : filled[batch] + len(hand)] = hand
+            filled[batch] += len(hand)
+    return positions
 
 
 class _BitStream:
@@ -87,18 +118,20 @@ class _BitStream:
             for place in range(self.width):
                 bits[:, place] = (part >> (self.width - 1 - place)) & 1
             pieces.append(np.packbits(bits))
-        packed = np.concatenate([*pieces, np.zeros(32 * self.width + 8, np.uint8)])
-        # Eight bytes from every byte on: the words overlap, and take no memory of their own.
-        self._words = np.ndarray(len(packed) - 7, ">u8", packed, strides=(1,))
+        packed = np.concatenate(
+            [*pieces, np.zeros(32 * self.width + 24, np.uint8)]
+        )  # Reads run past the end.
+        self._words = packed[: len(packed) // 8 * 8].view(">u8").astype(np.uint64)
 
     def read(self, positions: NDArray[np.intp], skipped: int, bits: int) -> NDArray[np.uint64]:
-        offsets = positions * self.width
-        offsets += skipped
-        words: NDArray[np.uint64] = self._words[offsets >> 3].astype(np.uint64)
-        offsets &= 7
-        words <<= offsets.view(np.uint64)
-        words >>= 64 - bits
-        return words
+        """The `bits` that start `skipped` bits after each position."""
+        found = np.empty(len(positions), np.uint64)
+        for start in range(0, len(positions), _READS):
+            offsets = positions[start : start + _READS] * self.width + skipped
+            word, shift = offsets >> 6, (offsets & 63).view(np.uint64)
+            joined = self._words.take(word) << shift | self._words[1:].take(word) >> (64 - shift)
+            found[start : start + _READS] = joined >> (64 - bits)
+        return found
 
 
 def _sort_batch(

@@ -10,7 +10,7 @@ import numpy as np
 from shannon_lab.entropy import coincidences
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.sample import ENDLESS, Sample
-from shannon_lab.entropy.zml import AUTHORS_ETA, smallest_size
+from shannon_lab.entropy.zml import AUTHORS_ETA, check_eta
 from shannon_lab.errors import LabError, did_you_mean
 
 KNOWN_ALPHABET = "zml-known"
@@ -30,7 +30,7 @@ class ZmlOptions:
     """Take M from the paper's fitted curve, and not from the law itself."""
 
     def __post_init__(self) -> None:
-        smallest_size(self.eta)
+        check_eta(self.eta)
         if self.rank < 1:
             raise LabError(f"There is no rank {self.rank}. The commonest symbol has rank 1.")
         if self.power_law and self.rank != 1:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from shannon_lab.entropy import monkeys
 from shannon_lab.entropy.ranks import Floats, RankBins, entropy_bits
 from shannon_lab.entropy.spectrum import seen_counts
-from shannon_lab.entropy.zml import AUTHORS_ETA, MandelbrotLaw, zml_law, zml_parameters
+from shannon_lab.entropy.zml import AUTHORS_ETA, MandelbrotLaw, check_eta, zml_law, zml_parameters
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 
@@ -99,6 +99,7 @@ def fit_laws(
     """Every law, best first. The monkeys are among them where the counts are of words with a known `spelling`."""
     ranked = _ranked(counts)
     size = len(ranked)
+    check_eta(eta)
     laws: list[tuple[str, int, Callable[[], Law]]] = [
         ("zipf", 0, lambda: (1 / np.arange(1.0, size + 1), {"mu": zipf_constant(size)})),
         ("zipf-mandelbrot", 2, lambda: _mandelbrot(fit_mandelbrot(ranked))),

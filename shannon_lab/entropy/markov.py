@@ -27,8 +27,9 @@ def self_entropy(transitions: ArrayLike) -> float:
     `transitions[state][next]` is a probability, where every arc writes a symbol of its own. Where several symbols
     lead to one state, give `transitions[state][symbol][next]`.
     """
-    arcs = _arcs(transitions)
-    return float(state_occupancy(arcs) @ [entropy_bits(leaving.ravel()) for leaving in arcs])
+    return float(
+        state_occupancy(transitions) @ [entropy_bits(leaving.ravel()) for leaving in _arcs(transitions)]
+    )
 
 
 def _arcs(transitions: ArrayLike) -> Floats:

@@ -62,9 +62,13 @@ def smallest_size(eta: float | None) -> int:
     """The least whole M for which the law exists: η(M−1) must exceed 1."""
     if eta is None:
         return 2
+    check_eta(eta)
+    return math.floor(1 / eta + 1e-6) + 2
+
+
+def check_eta(eta: float) -> None:
     if not 1e-9 <= eta <= 1:
         raise LabError(f"eta is {eta:g}. Give a share above 0 and up to 1, such as {AUTHORS_ETA}.")
-    return math.floor(1 / eta + 1e-6) + 2
 
 
 @dataclass(frozen=True)
