@@ -148,10 +148,10 @@ def main():
     )
     if "speed" in options.parts:
         measure(speed, Ours)
-        if options.otree:
-            measure(speed, lambda folder: Otree(folder, options.otree.absolute()))
-        else:
-            print("oTree: not measured. Name its program with --otree.")
+    if options.otree:
+        measure(speed, lambda folder: Otree(folder, options.otree.absolute()))
+    else:
+        print("oTree: not measured. Name its program with --otree.")
     if "kills" in options.parts:
         measure(kills, Ours)
 

@@ -47,9 +47,8 @@ class Desk:
         return self._whole_view(visit)
 
     def view(self, body: Body) -> Json:
-        visit = self._visit(body)
-        visit.catch_up()
-        return self._whole_view(visit)
+        self._visits.pop(body.text("token"), None)  # Another program may have moved it on, or erased it.
+        return self._whole_view(self._visit(body))
 
     def respond(self, body: Body) -> Json:
         visit, seq = self._visit(body), body.count("seq")
@@ -113,8 +112,8 @@ class Desk:
         """The number of the session whose result is asked for, if the subject may see it."""
         visit, part = self._visit(body), body.count("part")
         session = visit.sessions[part - 1] if 1 <= part <= len(visit.sessions) else None
-        over = session and session.game.played and (session.game.done or held_up(self.round, visit))
-        if not (over and visit.shows_results):
+        over = held_up(self.round, visit) or visit.step is None
+        if not (session and session.game.played and (over or session.game.done) and visit.shows_results):
             raise RefusedError(409, "no_result", "There is no result to show for that part.")
         return part
 

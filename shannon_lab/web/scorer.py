@@ -31,6 +31,8 @@ async def score(db: Database, function: Callable[..., Result], *arguments: objec
 
 @cache
 def _pool() -> ProcessPoolExecutor:
+    # The child inherits this. Linear algebra on every core would leave none for the guesses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_server)
 
 
@@ -38,7 +40,7 @@ def _follow_server() -> None:
     """Leave Ctrl-C to the server, give way to it for the processor, and end when it does, even by a kill."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(2)
+        os.nice(5)
 
     def end_with_server() -> None:
         if server := multiprocessing.parent_process():

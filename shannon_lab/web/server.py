@@ -4,6 +4,7 @@ import contextlib
 import errno
 import gc
 import ipaddress
+import signal
 import socket
 import sys
 from collections.abc import Iterable
@@ -78,6 +79,9 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     # Collections would otherwise stop the world to walk every imported module and open session.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
+    signal.signal(
+        signal.SIGTERM, signal.default_int_handler
+    )  # A service manager's stop is as clean as Ctrl-C.
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -22,9 +22,9 @@ TRUTH = "quiet zebras jumped over my foxglove hedge before anybody woke"
 class Client:
     """Calls the API at `url`, and keeps every reply."""
 
-    def __init__(self, url, verify=False):
+    def __init__(self, url):
         self.url = url
-        self.http = httpx.Client(base_url=url, trust_env=False, timeout=120, verify=verify)
+        self.http = httpx.Client(base_url=url, trust_env=False, timeout=120, verify=False)
         self.replies = []
 
     def post(self, name, /, **body):

@@ -256,3 +256,12 @@ def test_a_response_waits_out_anothers_lock_while_pages_are_still_served(serve, 
             assert site.http.get("").status_code == 200
             assert not waiting.done()
         assert waiting.result()["seq"] == 1
+
+
+def test_a_subject_who_has_withdrawn_is_gone_from_a_running_server(serve, cli):
+    site = serve()
+    leaving, staying = (site.guess(site("join", name=name), "q") for name in ("Ada", "Bo"))
+    cli("withdraw", "Ada", "--yes", "--db", site.path)
+    assert not site.post("respond", token=leaving["token"], seq=1, symbol="u").is_success
+    assert site.post("view", token=leaving["token"]).status_code == 404
+    assert site.guess(staying, "u")["seq"] == 2

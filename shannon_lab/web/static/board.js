@@ -78,7 +78,7 @@ export class Board {
   drawEntry(game, entry) {
     this.letters.update(game, entry);
     this.pad?.update(game, entry);
-    fill(this.asked, entry.chosen === null ? "?" : glyph(entry.chosen));
+    fill(this.asked, entry.latest === null ? "?" : glyph(entry.latest));
     const typing = entry.typed !== null;
     const [command, label] = typing
       ? ["Enter", "web.enter_exact"]
@@ -91,11 +91,11 @@ export class Board {
 
   /** What to do next, given the move so far. */
   promptFor(entry) {
-    if (entry.chosen === null) return this.question;
-    const symbol = named(entry.chosen);
+    if (entry.latest === null) return this.question;
+    const symbol = named(entry.latest);
     if (entry.typed !== null) return words("web.typing", { symbol, typed: entry.typed || "…" });
-    if (entry.awaitsAmount) return words("game.how_sure", { symbol });
-    const share = percent(entry.shareOf(entry.chosen) ?? 0);
+    if (entry.chosen !== null) return words("game.how_sure", { symbol });
+    const share = percent(entry.shareOf(entry.latest));
     return words("web.given", { symbol, share, left: percent(entry.left) });
   }
 

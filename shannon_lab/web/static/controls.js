@@ -5,6 +5,7 @@ import { percent, words } from "./words.js";
 
 /** With more symbols than this, people type with their own keyboard or input method. */
 export const MOST_LETTERS = 130;
+const MOST_UNSCROLLED = 48;
 
 /** A button that leaves the focus where keys are read. */
 export function tap(selector, keys, press, attributes = {}, ...children) {
@@ -16,7 +17,9 @@ export function tap(selector, keys, press, attributes = {}, ...children) {
 export class Letters {
   constructor(rules, keys) {
     const symbols = [...rules.symbols];
-    const ordered = [...symbols.filter((symbol) => symbol !== " "), ...symbols.filter((symbol) => symbol === " ")];
+    // The space comes last, as on a keyboard, unless it would take scrolling to reach it there.
+    const spaceLast = symbols.length <= MOST_UNSCROLLED ? 1 : -1;
+    const ordered = [...symbols].sort((a, b) => spaceLast * ((a === " ") - (b === " ")));
     this.buttons = new Map(ordered.map((symbol) => [symbol, tap("button.letter", keys, { symbol }, { tabindex: -1 })]));
     const cells = symbols.length + symbols.includes(" ");
     const [narrow, wide] = [Math.min(10, Math.max(7, Math.ceil(cells / 5))), Math.min(16, Math.max(14, cells / 3))];
@@ -33,11 +36,11 @@ export class Letters {
     const missed = new Set(game.misses);
     for (const [symbol, button] of this.buttons) {
       const share = entry.shareOf?.(symbol);
-      const state = `${missed.has(symbol)} ${entry.chosen === symbol} ${share}`;
+      const state = `${missed.has(symbol)} ${entry.latest === symbol} ${share}`;
       if (button.dataset.state === state) continue;
       button.dataset.state = state;
       button.setAttribute("aria-disabled", missed.has(symbol));
-      button.classList.toggle("chosen", entry.chosen === symbol);
+      button.classList.toggle("chosen", entry.latest === symbol);
       button.style.setProperty("--share", share ?? 0);
       const label = symbol === " " ? element("span.word", {}, words("game.space")) : glyph(symbol);
       fill(button, label, share != null && element("small", { dir: "ltr" }, percent(share)));
@@ -79,7 +82,7 @@ export class Pad {
 
   update(game, entry) {
     this.typing = entry.typed !== null;
-    this.node.classList.toggle("idle", entry.chosen === null);
+    this.node.classList.toggle("idle", entry.latest === null);
     fill(this.exact, this.typing ? "." : "=");
     this.exact.setAttribute("aria-label", this.typing ? "." : words("web.exact"));
     for (const { digit, stake, button } of this.stakes) {

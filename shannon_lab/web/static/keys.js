@@ -73,7 +73,7 @@ export class Keys {
 
   #command(event) {
     if (event.isComposing || event.keyCode === 229) return;
-    if (event.repeat && !event.key.startsWith("Arrow")) return event.preventDefault();
+    if (event.repeat && !/^(Arrow|Page|Backspace)/.test(event.key)) return event.preventDefault();
     if (!COMMANDS.has(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
     if (event.key === "Tab" && (event.shiftKey || !this.takesTab)) return;
     event.preventDefault();

@@ -85,7 +85,8 @@ while (view) {
   if (view.code === "unknown") view = await enter();
   else if (!view.token) view = sheet(words("web.trouble"), element("p", {}, view.error));
   else {
-    stored((storage) => storage.setItem(slot, view.token));
+    // Someone who declined or found the study full has no session, and may try the link again.
+    stored((storage) => (view.done && !view.parts ? storage.removeItem(slot) : storage.setItem(slot, view.token)));
     view = await (view.done ? finish(view) : view.page ? answer(view) : playGame(view));
   }
 }

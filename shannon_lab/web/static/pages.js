@@ -13,7 +13,8 @@ export function sheet(title, ...parts) {
 
 /**
  * A screen with a form. `submit(answers)` gives a value to leave with, or {problem} to stay.
- * Where there is one button, Enter presses it from anywhere; a choice among several must be made on purpose.
+ * Where there is one button, Enter presses it from anywhere. Among several, it presses the first only from
+ * a field of text, so that consent is never given by a stray key.
  */
 function formSheet(title, parts, buttons, submit) {
   return new Promise((leave) => {
@@ -41,7 +42,7 @@ function formSheet(title, parts, buttons, submit) {
     function onKey(event) {
       if (event.key !== "Enter" || event.isComposing) return;
       if (event.repeat) return event.preventDefault();
-      if (!single || busy || event.target.closest("button, a")) return;
+      if (busy || event.target.closest("button, a") || !(single || event.target.type === "text")) return;
       event.preventDefault();
       send(buttons[0].value);
     }
@@ -61,11 +62,11 @@ function nameField(maxlength) {
 
 export function instructions(rules, submit, longestName = 0) {
   const parts = [
+    nameField(longestName),
     paragraphs(rules.instructions),
     element("p.touch-help", {}, words(`web.touch_${rules.name}`)),
     keyHelp(rules),
     element("p.muted", {}, words("game.saved")),
-    nameField(longestName),
   ];
   return formSheet(words(`game.${rules.name}`), parts.flat(), [{ label: words("web.start") }], submit);
 }
@@ -91,10 +92,13 @@ function question({ key, prompt, choices, required }, number) {
   return element("fieldset", {}, element("legend", { dir: "auto" }, prompt), choices.map(choice));
 }
 
+/** The last symbol's result, which the game's own screen had no time to show. */
+const lastWords = ({ outcome }) => outcome?.settled && element("p.muted", {}, outcome.words);
+
 /** The end of a game that has more after it. */
 export function gameOver(view) {
   const parts = [
-    element("p", {}, view.outcome.words),
+    lastWords(view),
     view.results && resultSection(view.token, view.outcome.part),
   ];
   return formSheet(words("web.game_over"), parts, [{ label: words("web.continue") }], () => {});
@@ -106,11 +110,11 @@ export function closing(view) {
   const shown = code && !said.some((text) => text.includes(code));
   sheet(
     page?.title ?? words(view.stopped ? "web.stopped" : "game.thanks"),
-    view.outcome && element("p.muted", {}, view.outcome.words),
+    lastWords(view),
     paragraphs(said),
     shown && element("div.card", {}, element("p", {}, words("web.code")), element("p.code", { translate: "no" }, code)),
     href && element("div.buttons", {}, element("a.button.primary", { href, rel: "noreferrer" }, words("web.return"))),
     element("div.buttons", { id: "next-round", role: "status" }),
-    view.results && !page && view.game?.played > 0 && resultSection(view.token, view.part),
+    view.results && view.game?.played > 0 && resultSection(view.token, view.part),
   );
 }

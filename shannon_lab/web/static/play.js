@@ -56,7 +56,7 @@ class Play {
 
   async take(press) {
     const { entry, board, view } = this;
-    if (press.command === "Escape" && entry.typed === null) return this.passage.node.focus();
+    if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
     const { move, hint } = entry.take(press, view.game) ?? {};
     if (move) {
@@ -73,6 +73,7 @@ class Play {
     if (outcome) {
       const snippet = reply.game.snippet === this.view.game.snippet ? "" : ` ${words("game.new_snippet")}`;
       this.draw(reply, outcome.words + snippet, outcome.good ? "good" : "bad");
+      fill(this.board.model);
       if (outcome.settled && this.rules.feedback) this.showModel();
     } else if (reply.seq === this.view.seq) {
       this.board.say(reply.error, "hint");
@@ -99,10 +100,9 @@ class Play {
 
   async showModel() {
     const { played } = this.view.game;
-    fill(this.board.model);
     while (played === this.view.game.played && this.board.node.isConnected) {
       const reply = await this.ask("feedback");
-      if (reply.played === this.view.game.played) fill(this.board.model, reply.words);
+      if (reply.played === this.view.game.played && !this.view.game.misses) fill(this.board.model, reply.words);
       if (reply.ready !== false) return;
       await pause(500);
     }

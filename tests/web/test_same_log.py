@@ -1,0 +1,44 @@
+"""The same keys give the same log in a real terminal and in a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.serving import START, TEXT
+from tests.support.terminal import BACKSPACE, ENTER, TAB, Terminal
+
+UP, DOWN = "\x1b[A", "\x1b[B"
+NAMES = {ENTER: "Enter", TAB: "Tab", BACKSPACE: "Backspace", UP: "ArrowUp", DOWN: "ArrowDown"}
+LOG = (
+    "SELECT seq, position, kind, symbol, amount, shares, guesses, hit, settled, probability"
+    " FROM responses JOIN sessions ON id = session WHERE origin = '{}' ORDER BY seq"
+)
+SIGNS = {"⏎": ENTER, "⇥": TAB, "⌫": BACKSPACE, "↑": UP, "↓": DOWN}
+# Each plays "quiet ", with slips of every kind on the way. Beside it stands the number of rows that it makes.
+PLAYS = {
+    "guess": ("⇥e7E?⏎Q" + "abc⇥def⇥" + "⌫ i" + "ett ", 15),
+    "once": ("7Q⏎x⌫?i⇥ t ", 6),
+    "gamble": ("5e⌫5xe3e4Q0" + "u=2.25⏎" + "a.7,5⏎⇥" + "e=100⏎⌫x⌫⌫⌫5" + "t=1x2.56⏎" + " =⇥", 8),
+    "spread": ("⏎" + "5u7e9↓⏎" + "i⏎5↑↑a↑⌫⏎" + "e=0⏎.05⏎⌫⌫⌫3.35⏎⏎" + "t1a2⌫⌫↑T0t⏎" + "↓ 4↓?⏎", 6),
+}
+
+
+@pytest.mark.parametrize("game", PLAYS)
+def test_the_same_keys_give_the_same_log(serve, visit, tmp_path, game):
+    site, (written, rows) = serve(game=game, symbols=6), PLAYS[game]
+    keys = [SIGNS.get(sign, sign) for sign in written]
+    page = visit(site.url)
+    for key in (ENTER, *keys):
+        page.keyboard.press(NAMES.get(key, key))
+    expect(page.locator(".headline")).to_be_visible()
+    in_browser = site.rows(LOG.format("browser"))
+    assert len(in_browser) == rows
+
+    (tmp_path / "text.txt").write_text(TEXT)
+    options = ("--game", game, "--passage", "text.txt", "--start", START, "--symbols", 6, "--db", site.path)
+    with Terminal("play", *options, cwd=tmp_path) as terminal:
+        terminal.wait_for("Press Enter")
+        terminal.send(ENTER)
+        terminal.wait_for("What comes")
+        terminal.send("".join(keys))
+        terminal.wait_until(lambda: len(site.rows(LOG.format("terminal"))) >= rows)
+    assert site.rows(LOG.format("terminal")) == in_browser
