@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from glob import glob
 from pathlib import Path
 
-from shannon_lab.errors import LabError
+from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.games.study.checks import stock_problems, study_problems
 from shannon_lab.games.study.dealing import Dealer, Stock
 from shannon_lab.games.study.definition import Study, freeze
@@ -14,6 +14,7 @@ from shannon_lab.games.study.way import Way
 from shannon_lab.lab.designs import StudyDesign
 from shannon_lab.lab.free_play import STUDY_NAME
 from shannon_lab.lab.library import find_passage
+from shannon_lab.lab.workspace import STUDIES
 from shannon_lab.store.database import Database
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.folding import check_fit
@@ -40,6 +41,11 @@ def _place_in_file(problem: Problem) -> tuple[bool, str, int]:
 def load_study(db: Database, path: Path | str) -> StudyDesign:
     """Check a study file. Nothing is stored. Raises `StudyFileError` with every problem that it has."""
     path = Path(path)
+    if not path.exists():
+        nearby = (str(file) for folder in (Path(), STUDIES) for file in folder.glob("*.toml"))
+        raise LabError(
+            f"There is no study file {path}.{did_you_mean(str(path), nearby, 0.4)} `shannon-lab study new` writes one."
+        )
     study, problems = parse_study(read_text(path, limit_mb=STUDY_LIMIT_MB))
     if study is None:
         raise StudyFileError(path, problems)

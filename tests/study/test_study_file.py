@@ -138,6 +138,8 @@ def test_init_and_new_overwrite_nothing(cli):
     cli("study", "new", "cover", "-o", 'a "b".toml')
     assert cli("study", "check", 'a "b".toml').startswith("a-b-: no problems")
     assert "left alone" in cli.refusal("study", "new", "online", "-o", 'a "b".toml')
+    cli("study", "new", "online")
+    assert "Did you mean 'sessions/online.toml'" in cli.refusal("simulate", "online")
     assert "Did you mean 'classroom'" in cli.refusal("study", "new", "clasroom")
 
 

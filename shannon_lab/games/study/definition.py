@@ -22,6 +22,7 @@ from shannon_lab.games.study.policies import Bonus, Exclusions, Online, Recruitm
 from shannon_lab.games.task import Direction, GameName
 
 MOST_LISTS = 10_000
+MOST_SNIPPETS = 1000
 
 
 class Condition(Table):
@@ -57,7 +58,7 @@ class Block(Table):
     symbols: Count | None = None
     start: Whole | None = None
     spans: dict[str, tuple[tuple[Whole, Whole], ...]] = Field(default_factory=dict)
-    snippets: Count | None = None
+    snippets: Annotated[Count, Field(le=MOST_SNIPPETS)] | None = None
     own_places: bool = False
 
     conditions: Texts = ()
