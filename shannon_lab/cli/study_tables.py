@@ -55,7 +55,7 @@ def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
         f"{limit:g} {name.replace('_', ' ')}"
         for name, limit in block.limits.model_dump(exclude_none=True).items()
     ]
-    rows = []
+    rows: list[list[str]] = []
     for rules in stock.conditions:
         also = [
             *(["aids"] if stock.variants[rules.label].aids else []),
@@ -70,7 +70,7 @@ def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
                 f"{rules.game} in reverse" if rules.reverse else rules.game,
                 str(rules.context),
                 f"{rules.alphabet.name} ({len(rules.alphabet)})",
-                f"{stock.per_subject} of {len(stock.passages)}",
+                "" if rows else f"{stock.per_subject} of {len(stock.passages)}",
                 symbols,
                 ", ".join(also),
             ]

@@ -165,7 +165,7 @@ def test_answers_are_checked_in_the_interfaces_language_and_strings_are_replaced
     visit = join(db, study(db, 'interface = "fr"', WHOLE, '[strings.way]\ncontinue = "Hop {"'))
     to_game(visit, until="questions-before")
     assert visit.view().page.buttons[0].label == "Hop {"
-    with pytest.raises(IllegalMoveError, match="Merci de répondre : Age"):
+    with pytest.raises(IllegalMoveError, match=r"Merci de répondre\s: Age"):
         visit.answer("questions-before", {"button": "continue", "age": " "})
     with pytest.raises(IllegalMoveError, match="2000 caractères"):
         visit.answer("questions-before", {"button": "continue", "age": "9" * 2001})
