@@ -1,6 +1,7 @@
 """Measure how well people predict text. The public names are those of `shannon_lab.api`."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,9 +10,12 @@ else:
     # Loaded on first use, so that a command imports only what it needs.
 
     def __getattr__(name: str) -> object:
+        if name == "__all__":
+            return __dir__()
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(import_module("shannon_lab.api"), name)
 
     def __dir__() -> list[str]:
-        return dir(import_module("shannon_lab.api"))
+        offered = vars(import_module("shannon_lab.api")).items()
+        return [name for name, value in offered if name[0] != "_" and not isinstance(value, ModuleType)]

@@ -13,6 +13,7 @@ from shannon_lab.text.passages import Passage
 APPLICATION_ID = 0x53484E4C  # "SHNL"
 FORMAT_VERSION = 1
 _LOCK_WAIT_S = 24 * 3600  # A subject's write waits out any lock.
+_LOCK_RETRY_MS = 8
 _PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON")
 _NOT_OURS = "it is not a shannon-lab database. Name another file with --db"
 _NOT_WRITABLE = "the file or its folder is read-only or missing. Make it writable, or name another with --db"
@@ -100,7 +101,10 @@ class Database:
     def transaction(self) -> Iterator[None]:
         """All or nothing. The outermost takes the write lock at once; an inner one is a savepoint."""
         nested = self.connection.in_transaction
-        self.run("SAVEPOINT part" if nested else "BEGIN IMMEDIATE")
+        if nested:
+            self.run("SAVEPOINT part")
+        else:
+            self._take_write_lock()
         try:
             yield
             self.run("RELEASE part" if nested else "COMMIT")
@@ -126,6 +130,20 @@ class Database:
         """The first column of the first row, or `None`."""
         rows = self.run(sql, *parameters)
         return rows[0][0] if rows else None
+
+    def _take_write_lock(self) -> None:
+        """SQLite's own wait backs off to 100 ms, so newcomers overtake whoever has waited longest. Keep it short."""
+        self.run(f"PRAGMA busy_timeout = {_LOCK_RETRY_MS}")
+        try:
+            while not self.connection.in_transaction:
+                try:
+                    self.connection.execute("BEGIN IMMEDIATE")
+                except sqlite3.DatabaseError as error:
+                    if getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
+                        raise self._explain(error) from error
+                    time.sleep(0.001)  # SQLite does not wait at all where it fears a deadlock.
+        finally:
+            self.run(f"PRAGMA busy_timeout = {_LOCK_WAIT_S * 1000}")
 
     def _needs_migration(self) -> bool:
         [(owner, version, tables)] = self.run(

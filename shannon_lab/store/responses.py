@@ -69,12 +69,21 @@ def positions_answered(db: Database, session: int) -> tuple[int, int] | None:
 def response_array(db: Database, session: int | None = None) -> NDArray[Any]:
     """Every response, or one session's, in order of session id and `seq`."""
     where, parameters = ("", ()) if session is None else ("WHERE session = ?", (session,))
+    # Each column costs a Python object a row, so the integers travel packed.
     cursor = db.connection.execute(
-        "SELECT session, position, coalesce(unicode(symbol), 0), amount, guesses, hit, settled, probability, rt_ms"
-        f" FROM responses {where} ORDER BY session, seq",
+        "SELECT (session << 32) + position,"
+        " (coalesce(unicode(symbol), 0) << 32) + 4 * guesses + 2 * hit + settled,"
+        f" amount, probability, rt_ms FROM responses {where} ORDER BY session, seq",
         parameters,
     )
-    return np.fromiter(cursor, RESPONSE_DTYPE)
+    packed = np.fromiter(cursor, np.dtype("i8, i8, f8, f8, f4"))
+    where_played, move = packed["f0"], packed["f1"]
+    rows = np.empty(len(packed), RESPONSE_DTYPE)
+    rows["session"], rows["position"] = where_played >> 32, where_played & 0xFFFFFFFF
+    rows["symbol"], rows["guesses"] = move >> 32, (move & 0xFFFFFFFF) >> 2
+    rows["hit"], rows["settled"] = move & 2, move & 1
+    rows["amount"], rows["probability"], rows["rt_ms"] = packed["f2"], packed["f3"], packed["f4"]
+    return rows
 
 
 def append_event(db: Database, session: int, seq: int, kind: str, detail: str) -> None:
