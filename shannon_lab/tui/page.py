@@ -41,7 +41,7 @@ class PageScreen(Screen[Answers | None]):
         self._fields = [
             RadioSet(*(Radio(plain(choice.label)) for choice in question.choices), compact=True)
             if question.choices
-            else Input(max_length=LONGEST_ANSWER, compact=True)
+            else Input(max_length=LONGEST_ANSWER, compact=True, select_on_focus=False)
             for question in page.questions
         ]
         self._buttons = [
