@@ -55,7 +55,7 @@ async def peer(context, target):
     from genlm.bytes.byte_lm.trie_state import LazyTrieState
     from genlm.bytes.trie import AsyncTokenByteTrie
 
-    # By default it waits 20 ms for a batch to fill, and prunes nothing.
+    # The beam is that of its README. By default it would also wait 20 ms for each batch to fill.
     llm = load_model_by_name(str(locate(NAME)), backend="hf", llm_opts={"timeout": 0.001})
     settings = BeamParams(K=5, prune_threshold=0.05)
     trie = AsyncTokenByteTrie.from_vocab(llm.byte_vocab)

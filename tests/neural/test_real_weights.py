@@ -32,7 +32,7 @@ def test_rows_are_distributions_that_ignore_unseen_text(english):
 
 
 def test_it_finds_its_way_again_after_nonsense(english):
-    assert bits(english, "", "qzxjq kvvw the united states of america")[-12:].mean() < 0.5
+    assert bits(english, "", "qzxjq kvvw the united states of america")[-17:].mean() < 0.3
 
 
 def test_it_reads_the_print_of_an_unfinished_word(english):

@@ -79,7 +79,8 @@ def test_it_is_the_sum_over_tokenisations_case_marks_and_bytes(symbols, text, mo
     ],
 )
 def test_any_architecture_predicts_as_it_does_with_no_cache(architecture, shares_cache, monkeypatch):
-    monkeypatch.setattr(tree, "_SPARE_SLOTS", 30)
+    # GPT-Neo's own mask shows only once the cache holds more slots than its window.
+    monkeypatch.setattr(tree, "_SPARE_SLOTS", 200 if architecture == "gpt_neo" else 4)
     monkeypatch.setattr(tree, "_CHUNK", 3)
     tokenizer, counts = trained_tokenizer(), Even(alphabet_for())
     network = tiny_network(tokenizer, architecture)

@@ -18,7 +18,7 @@ _SETTINGS = {
         "num_layers": 2,
         "num_heads": 2,
         "attention_types": [[["global", "local"], 1]],
-        "window_size": 40,
+        "window_size": 32,
     },
     "bloom": {"hidden_size": 16, "n_layer": 2, "n_head": 2},
     "mamba": {"hidden_size": 16, "num_hidden_layers": 2, "state_size": 4},

@@ -50,6 +50,10 @@ def effort_for(alphabet: Alphabet) -> Effort:
 _MOST_WAITING = 100
 _MOST_ENDINGS = 64
 _LONGEST_WAIT = 24
+_FAR_BEHIND = 3
+_LOST_SHARE = 0.9
+_THIN_SHARE = 0.6
+"""When waiting paths hold this much in all, the heaviest are opened, however light."""
 _FLOOR = 1e-6
 """The count model's share when no path has been dropped."""
 
@@ -121,11 +125,12 @@ class Beam:
         least = self._effort.least_share
         self._open = [path for path in self._open if self._mass_of(path) > least]
         self._waiting = [w for w in self._waiting if w.mass > least and position - w.position < _LONGEST_WAIT]
-        if (lost := 1 - self._total()) > 0.9:
+        behind = sum(path.mass for path in self._waiting if position - path.position >= _FAR_BEHIND)
+        if (lost := 1 - self._total() + behind) > _LOST_SHARE:
             self._recover(lost)
 
     def _recover(self, weight: float) -> None:
-        """The true path was dropped. Go on from the anchor with the tokenizer's own tokens."""
+        """The likely paths were dropped, or are too many to catch up. Add the tokenizer's own, from the anchor."""
         last = self._anchor.node
         tokens = self._vocabulary.encode_continuation("".join(self._text[self._anchor.position :]))
         node = Node(last.token, last.parent, last.depth).extended(tokens)
@@ -184,7 +189,12 @@ class Beam:
         marked = [path for path in heaviest if not self._speller.is_plain(path.node.token)]
         if sum(path.mass for path in marked) > effort.marked_share * total:
             return heaviest
-        return [path for path in heaviest if path not in marked and path.mass > effort.plain_share * total]
+        if plain := [
+            path for path in heaviest if path not in marked and path.mass > effort.plain_share * total
+        ]:
+            return plain
+        spread_thin = sum(path.mass for path in self._waiting) > _THIN_SHARE * total
+        return self._waiting[: effort.width] if spread_thin else []
 
     def _merge(self) -> None:
         """Join waiting paths that end alike, and put the heaviest first."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from shannon_lab.models.neural.model import NeuralModel
     from shannon_lab.models.neural.network import Network
 
-_METHOD = 1  # Raise this with any change that moves scores, so that cached ones are not used.
+_METHOD = 2  # Raise this with any change that moves scores, so that cached ones are not used.
 
 
 def check_neural(name_or_folder: str) -> Path:

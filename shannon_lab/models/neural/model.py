@@ -47,7 +47,7 @@ class NeuralModel(Model):
     def _rows(self, context: str, text: str, track: Track) -> Iterator[Probabilities]:
         if not text:
             return
-        context = context[-self.network.window * _CHARACTERS_A_TOKEN :]
+        context = context[-self.network.window * _CHARACTERS_A_TOKEN :].encode(errors="replace").decode()
         head, tail, owed = self._split_lead_in(context)
         before = self._speller.fold(head).lstrip()
         known = self._speller.fold(tail)

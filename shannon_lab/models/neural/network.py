@@ -39,7 +39,8 @@ class Network:
         self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
         self._tolerance = 1e-3 if module.dtype == torch.float32 else 0.1
         self._sample = self.vocabulary.encode("It is a test of the cache")
-        self.shares_cache = self._can_share_cache()
+        takes_positions = "position_ids" in arguments and not getattr(config, "alibi", False)
+        self.shares_cache = takes_positions and self._can_share_cache()
         if self.shares_cache:
             lift_slot_masks(module)
             pack_linear_layers(module)
@@ -58,7 +59,7 @@ class Network:
         return bool((one - other).abs().sum() < self._tolerance)
 
     def _can_share_cache(self) -> bool:
-        """Whether paths on one cache get what each gets alone. Recurrent layers and ALiBi do not allow it."""
+        """Whether paths on one cache get what each gets alone. Recurrent layers do not allow it."""
         root = Node(self.vocabulary.start).extended(self._sample[:1])
         first, second = root.extended(self._sample[2:]), root.extended(self._sample[1:2])
         alone = Tree(self._module, self.window).chances([second])
