@@ -1,4 +1,4 @@
-"""The server under load, on loopback: python -m benchmarks.web [speed] [kills] [--otree PROGRAM]
+"""The server under load, on loopback: python -m benchmarks.web [speed] [peer] [kills] [--otree PROGRAM]
 
 The peer is oTree, if `--otree` names its program. It needs an environment of its own:
 python -m venv /tmp/otree && /tmp/otree/bin/pip install otree
@@ -138,7 +138,7 @@ def measure(part, make_server):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["speed", "kills"])
+    parser.add_argument("parts", nargs="*", default=["speed", "peer", "kills"])
     parser.add_argument("--otree", type=Path)
     options = parser.parse_args()
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -148,9 +148,9 @@ def main():
     )
     if "speed" in options.parts:
         measure(speed, Ours)
-    if options.otree:
+    if "peer" in options.parts and options.otree:
         measure(speed, lambda folder: Otree(folder, options.otree.absolute()))
-    else:
+    elif "peer" in options.parts:
         print("oTree: not measured. Name its program with --otree.")
     if "kills" in options.parts:
         measure(kills, Ours)

@@ -109,7 +109,8 @@ class Ours(Server):
     def __init__(self, folder):
         self._prepare(folder)
         self.database = self.folder / "lab.db"
-        self.environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+        paths = {"PYTHONPATH": Path(__file__).parents[1], "SHANNON_LAB_CACHE": self.folder / "cache"}
+        self.environment = os.environ | {name: str(path) for name, path in paths.items()}
         options = f"--passage ferry --start {START} --symbols {SYMBOLS} --db lab.db --port {self.port}"
         self.command = [sys.executable, "-m", "shannon_lab", "serve", *options.split()]
 

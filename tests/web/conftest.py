@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,9 +17,11 @@ QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-back-forward-cache",
 ]
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+SETTINGS = {"reduced_motion": "reduce", "ignore_https_errors": True}
 PATIENCE_MS = 90_000
 
 
@@ -53,27 +56,42 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """A new window costs Chromium a second, so tests share them: those for desktops, and those for phones."""
+    return {False: [], True: []}
+
+
 @pytest.fixture
-def visit(browser):
-    """Opens an address in a new browser profile. A script error or a request to another host fails the test."""
-    contexts, faults = [], []
+def visit(browser, spare_pages):
+    """Opens an address with nothing stored. A script error or a request to another host fails the test."""
+    faults = []
+    with ExitStack() as afterwards:
 
-    def open_page(url, *, phone=False):
-        contexts.append(
-            browser.new_context(
-                **(PHONE if phone else DESKTOP), reduced_motion="reduce", ignore_https_errors=True
-            )
-        )
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        origin = "/".join(url.split("/")[:3])
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
-        page.goto(url)
-        page.locator("h1").wait_for()
-        return page
+        def open_page(url, *, phone=False):
+            spare, size = spare_pages[phone], PHONE if phone else DESKTOP
+            page = spare.pop() if spare else browser.new_context(**size, **SETTINGS).new_page()
+            page.set_default_timeout(PATIENCE_MS)
+            afterwards.callback(spare.append, page)
+            afterwards.callback(wipe, page)
+            origin = "/".join(url.split("/")[:3])
+            listeners = {
+                "pageerror": lambda error: faults.append(error),
+                "request": lambda request: request.url.startswith(origin) or faults.append(request.url),
+            }
+            for event, listener in listeners.items():
+                page.on(event, listener)
+                afterwards.callback(page.remove_listener, event, listener)
+            page.goto(url)
+            page.locator("h1").wait_for()
+            return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+        yield open_page
     assert not faults
+
+
+def wipe(page):
+    page.evaluate("localStorage.clear()")
+    page.unroute_all()
+    page.context.clear_cookies()
+    page.goto("about:blank")

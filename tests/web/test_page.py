@@ -131,6 +131,7 @@ def test_two_tabs_share_one_session(serve, visit):
     first.keyboard.type("x")
     expect(status(first)).to_contain_text("moved on in another window")
     assert site.rows(GUESSES) == [("qu",)]
+    second.close()
 
 
 def test_times_focus_and_aids_are_logged_and_the_keyboard_can_leave(serve, visit):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, with_play_flags
+from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
 from shannon_lab.errors import LabError
 from shannon_lab.lab.workspace import DEFAULT_DATABASE
 
@@ -13,7 +13,7 @@ _LONGEST_URL = 500
 
 
 @app.command()
-@with_play_flags
+@with_flags
 def serve(
     flags: PlayFlags,
     host: Annotated[
