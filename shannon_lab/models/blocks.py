@@ -10,13 +10,13 @@ from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
 
 BLOCK_CELLS = 2_000_000
-_SCORED_AT_ONCE = 200_000
 
 
 class BlockModel(Model):
     """One formula gives whole rows for play, and single probabilities for texts too long for rows."""
 
-    largest_block = _SCORED_AT_ONCE
+    block_sizes = (200_000, 200_000)
+    """The fewest and the most symbols to score at once."""
 
     @abstractmethod
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
@@ -29,9 +29,7 @@ class BlockModel(Model):
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         whole, found = context + text, np.empty(len(text))
-        for start, stop in track(
-            blocks(len(context), len(whole), _SCORED_AT_ONCE, self.largest_block), "Scoring"
-        ):
+        for start, stop in track(blocks(len(context), len(whole), *self.block_sizes), "Scoring"):
             found[start - len(context) : stop - len(context)] = self.shares(whole, start, stop, rows=False)[
                 :, 0
             ]

@@ -21,7 +21,8 @@ _DOUBT = 0.05
 _MOST_COUNT = 1 << 20  # Single precision would soon stop counting.
 _MOST_BRAIDED_BITS = 8
 _BLOCK = 500_000
-_WORTH_COMPILING = 100_000
+_SHORT = 25_000
+_WORTH_COMPILING = 200_000
 STATE = np.dtype([("next", "i4", 2), ("counts", "f4", 2)])
 States = NDArray[np.void]
 
@@ -53,6 +54,8 @@ class DmcModel(Model):
     def __init__(self, alphabet: Alphabet, machine: Machine | None = None) -> None:
         self.alphabet = alphabet
         self.machine = machine or Machine.new(alphabet)
+        self._steps = 0
+        self._spares: list[States] = []
 
     def predict(self, context: str, text: str) -> Probabilities:
         return self._read(context, text, len(self.alphabet), untracked)[1]
@@ -64,20 +67,34 @@ class DmcModel(Model):
         return DmcModel(self.alphabet, self._read(text, "", 1, track)[0])
 
     def _read(self, context: str, text: str, columns: int, track: Track) -> tuple[Machine, Probabilities]:
+        """The predictions for `text`. The machine that comes with them is of use only where there is no text."""
         (known, bits), whole = self.machine, context + text
-        states = np.empty(max(len(known), min(MOST_STATES, len(known) + len(whole) * bits)), STATE)
-        # One line of the processor's cache then holds all of a state.
+        # After a short text, undoing its changes is quicker than copying a large machine for the next.
+        short = len(whole) <= _SHORT
+        room = max(len(known), min(MOST_STATES, len(known) + max(len(whole), _SHORT) * bits))
+        states = self._spares.pop() if short and self._spares else _grown(known, room)
+        # One line of the processor's cache holds all of a state.
         successors, counts = states.view(np.int32).reshape(-1, 4), states.view(np.float32).reshape(-1, 4)
-        successors[: len(known)] = known.view(np.int32).reshape(-1, 4)
-        found = np.empty((len(text), columns))
-        run = _compiled() if len(whole) * bits + found.size > _WORTH_COMPILING else _run
+        found, changed = np.empty((len(text), columns)), np.zeros((len(whole) * short, bits, 2), np.int32)
+        self._steps += len(whole) * bits + found.size
+        run = _compiled() if self._steps > _WORTH_COMPILING else _run
         state, used = 1, len(known)
         parts = [*blocks(0, len(context), _BLOCK), *blocks(len(context), len(whole), _BLOCK)]
         for start, stop in track(parts, "Reading"):
             wanted = found[max(0, start - len(context)) : max(0, stop - len(context))]
-            codes = self.alphabet.encode(whole[start:stop])
-            state, used = run(successors, counts, state, used, codes, bits, len(self.alphabet), wanted)
+            codes, log = self.alphabet.encode(whole[start:stop]), changed[start:stop]
+            state, used = run(successors, counts, state, used, codes, bits, len(self.alphabet), wanted, log)
+        if short and text:
+            old = changed[changed < len(known)]
+            states[old] = known[old]
+            self._spares.append(states)
         return Machine(states[:used], bits), found
+
+
+def _grown(known: States, room: int) -> States:
+    states = np.empty(room, STATE)
+    states.view(np.uint8)[: known.nbytes] = known.view(np.uint8)
+    return states
 
 
 def _run(
@@ -89,10 +106,12 @@ def _run(
     bits: int,
     size: int,
     found: Probabilities,
+    changed: NDArray[np.int32],
 ) -> tuple[int, int]:
     """Predict each symbol into its row of `found`, if there are rows, and then learn it.
 
-    Both arrays view the same states: columns 0 and 1 are successors, and 2 and 3 their counts.
+    Both arrays view the same states: columns 0 and 1 are successors, and 2 and 3 their counts. If `changed`
+    has rows, they get the states that may have changed.
     """
     columns = found.shape[1]
     reached = np.empty(columns, np.int64)
@@ -120,6 +139,8 @@ def _run(
         for shift in range(bits - 1, -1, -1):
             bit = code >> shift & 1
             following, taken = int(successors[state, bit]), np.float64(counts[state, 2 + bit])
+            if len(changed):
+                changed[at, shift, 0], changed[at, shift, 1] = state, following
             entered = np.float64(counts[following, 2]) + np.float64(counts[following, 3])
             if taken >= enough and entered - taken >= enough and used < len(counts):
                 # The state is often entered both from here and from elsewhere: give this way in its own copy.

@@ -20,6 +20,7 @@ from shannon_lab.text.alphabet import Alphabet
 Tallies = Sequence[Sequence[Tally]]
 _GATE_MEMORY = 32
 _UNMARKED_WORD = 2
+_LARGEST_BLOCK = 2_000_000
 
 
 class Observed(NamedTuple):
@@ -39,8 +40,6 @@ class Observed(NamedTuple):
 class PpmModel(BlockModel):
     """Starts each call from `primed`, or from nothing, and learns from the context and the text as it reads."""
 
-    largest_block = 2_000_000
-
     def __init__(
         self,
         alphabet: Alphabet,
@@ -52,6 +51,9 @@ class PpmModel(BlockModel):
         self.alphabet = alphabet
         self.recipe = recipe
         self.primed = primed or count_text(alphabet, recipe.chains, "", range(0))
+        # Each block is merged into a copy of all the counts, so many counts call for large blocks.
+        entries = sum(len(tally.keys) for tallies in self.primed for tally in tallies)
+        self.block_sizes = (min(max(self.block_sizes[0], entries // 8), _LARGEST_BLOCK), _LARGEST_BLOCK)
         self.words = words
         self._look_back = _GATE_MEMORY if words else 0
         self._remarks = remarks

@@ -44,6 +44,7 @@ def train(
     """Count an n-gram model on a corpus, or prime an adaptive one."""
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.models.files import check_destination, save_model
+    from shannon_lab.models.loading import names_file
     from shannon_lab.models.training import check_kind, train_model
 
     check_kind(kind, order)
@@ -59,6 +60,8 @@ def train(
         f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB): {model.kind}{of_order}, "
         f"trained on {counted(model.origin.symbols, 'symbol')} from an alphabet of {len(model.alphabet):,}."
     )
+    if not names_file(str(output)):
+        say(f"Name it as ./{output}, since {output} alone is the built-in model.")
 
 
 @app.command()
