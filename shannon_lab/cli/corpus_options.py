@@ -1,11 +1,8 @@
 """Options that `corpus` and `entropy` share, and the reading that they ask for."""
 
-import functools
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -97,22 +94,6 @@ class UnitFlags(WordFlags):
         return letter_units(
             read(file, self.language, self.alphabet), raw=self.raw, within_words=self.within_words
         )
-
-
-def with_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the fields of its parameter `flags` as options."""
-    kind = inspect.signature(command).parameters["flags"].annotation
-    shared = inspect.signature(kind).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> None:
-        command(flags=kind(**{name: given.pop(name) for name in shared}), **given)
-
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*shared.values(), *own)]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
-    return wrapper
 
 
 def read(file: Path, language: str, alphabet: str | None = None) -> "Corpus":

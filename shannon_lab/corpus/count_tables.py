@@ -24,6 +24,8 @@ def read_counts(path: Path | str, language: str = "en") -> dict[str, int]:
     """Rows of a symbol or word and its count, under any header or none. Rows of one symbol are added up."""
     counts: Counter[str] = Counter()
     for row, count in _numbered(path, ("symbol", "count"), language):
+        if "" in counts and not row.cells["symbol"]:
+            raise row.error("a second row has no symbol. Fill it in.")
         counts[unicodedata.normalize("NFC", row.cells["symbol"])] += (
             count  # A space may be part of an n-gram.
         )
@@ -44,6 +46,10 @@ def read_spectrum(path: Path | str, language: str = "en") -> Spectrum:
         types[count] = number
     if not 0 < sum(count * number for count, number in types.items()) <= MOST_TOKENS:
         raise LabError(f"{path} holds no tokens, or more than 10^18. Check its numbers.")
+    if 1 not in types and sorted(types.values())[:3] == [1, 2, 3]:
+        raise LabError(
+            f"The columns of {path} seem to be swapped. Put the count first, then the number of types."
+        )
     return Spectrum(*np.array(sorted(pair for pair in types.items() if pair[1])).T)
 
 

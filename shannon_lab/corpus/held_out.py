@@ -52,9 +52,8 @@ class HeldOut:
         earlier = np.zeros(size + 1, np.uint8)
         for start in range(0, size, CHUNK):
             earlier[1:][text.positions[start : start + CHUNK]] = self._shared[start : start + CHUNK]
-        earlier[1:][text.positions[self._slots]] = 0
+        earlier[firsts + block] = 0
         self._shared_leftwards = _gather(earlier, text.positions)
-        self._shared_leftwards[self._slots] = _NEVER
         self._contexts: Runs = np.repeat([[0], [size]], len(self._slots), axis=1)
         self._lower = np.full((self._blocks, block - self._lead), 1 / alphabet_size)
 
@@ -75,7 +74,7 @@ class HeldOut:
             start, stop = before(runs)
             return np.take(stop - start, scored)
 
-        successors = within(self._contexts, _counter(self._shared <= self._order))
+        successors = np.maximum(within(self._contexts, _counter(self._shared <= self._order)), 1)
 
         def interpolated(before: Callable[[Runs], Runs]) -> NDArray[np.float64]:
             counts = np.diff(before(some_runs), axis=0)

@@ -15,7 +15,7 @@ from shannon_lab.errors import LabError, did_you_mean
 
 KNOWN_ALPHABET = "zml-known"
 DEFAULT_ESTIMATOR = "nsb"
-"""It has the least error on letters, n-grams and words alike: see docs/corpus.md."""
+"""It has the least error over letters, n-grams and words: see docs/corpus.md."""
 
 
 @dataclass(frozen=True)

@@ -187,8 +187,9 @@ def test_a_table_of_counts_is_read_as_people_save_it(cli, table):
         ("word,n\na,\nb,2\n", "line 2"),
         ("a,4\nb,-2\n", "line 2"),
         ("a,0.25\nb,0.75\n", "whole number"),
-        ("a\t1,200\n", "two ways"),
+        ("a\t1,200\n", "no separators"),
         ("a,0\n", "is 0"),
+        (",4\n,2\n", "no symbol"),
         ("1,a,4\n2,b,2\n", "just those columns"),
         ("", "not a table"),
     ],
@@ -201,6 +202,7 @@ def test_vocabulary_takes_a_spectrum(cli):
     found = cli.json("corpus", "vocabulary", write("s.tsv", "j\tn_j\n2\t30\n1\t100\n3\t10\n4\t0\n9\t1\n"))
     assert (found["predicted"], found["sd"], found["tokens"]) == (81, pytest.approx(141**0.5), 199)
     assert "line 2" in cli.refusal("corpus", "vocabulary", write("s.csv", "1,5\n1,3\n"))
+    assert "swapped" in cli.refusal("corpus", "vocabulary", write("s.csv", "100,1\n30,2\n10,3\n"))
 
 
 def test_an_author_may_be_a_table_of_word_counts(cli, text):

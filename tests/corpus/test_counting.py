@@ -86,22 +86,17 @@ def test_the_held_out_figure_is_kneser_ney(monkeypatch):
 
     @cache
     def successors(context, is_highest):
-        seen = [
-            (
-                text[at - 1] if at - 1 in counted and not is_highest else at,
-                text[at + len(context) : at + len(context) + 1],
-            )
-            for at in counted
-            if text.startswith(context, at)
-        ]
-        return Counter(symbol for _, symbol in set(seen))
+        starts = [at for at in range(len(text)) if text.startswith(context, at)]
+        seen = {(at, text[at + len(context) : at + len(context) + 1]) for at in starts}
+        if is_highest:
+            return Counter(symbol for at, symbol in seen if at in counted)
+        before = {(text[at - 1] if at - 1 in counted else at, s) for at, s in seen if {at - 1, at} & counted}
+        return Counter(symbol for _, symbol in before)
 
     def probability(context, symbol, is_highest=True):
         lower = probability(context[1:], symbol, False) if context else 1 / 27
-        counts = successors(context, is_highest)
-        return (
-            (max(counts[symbol] - 0.75, 0) + 0.75 * len(counts) * lower) / counts.total() if counts else lower
-        )
+        counts, kinds = successors(context, is_highest), max(len(successors(context, True)), 1)
+        return (max(counts[symbol] - 0.75, 0) + 0.75 * kinds * lower) / counts.total() if counts else lower
 
     for order in lab.letter_statistics(lab.Corpus(text), max_order=3).orders[1:]:
         chances = [probability(text[at - order.order : at], text[at]) for block in blocks for at in block[3:]]

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.commands import ROOT
 
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 WITTEN_BELL = """
 Letters, raw, order 0 = 4.417; Letters, raw, order 1 = 3.544; Letters, raw, order 2 = 2.914
 Letters, raw, order 3 = 2.340; Letters, raw, order 5 = 1.625; Letters, raw, order 11 = 0.3625

@@ -21,9 +21,8 @@ from shannon_lab.cli.corpus_options import (
     read,
     read_for_words,
     save,
-    with_flags,
 )
-from shannon_lab.cli.options import AlphabetChoice, AsJson, Language
+from shannon_lab.cli.options import AlphabetChoice, AsJson, Language, with_flags
 from shannon_lab.errors import LabError
 
 app = typer.Typer(

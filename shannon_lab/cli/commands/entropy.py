@@ -16,9 +16,8 @@ from shannon_lab.cli.corpus_options import (
     TextOrTable,
     UnitFlags,
     save,
-    with_flags,
 )
-from shannon_lab.cli.options import AsJson
+from shannon_lab.cli.options import AsJson, with_flags
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
