@@ -1,12 +1,13 @@
 """SIMULATED. How often does a 95% interval hold the value that it speaks for?
 
 `population`: the bounds and the gamblers' mean, with new subjects and new text in every run, against one study of
-400,000 symbols or more. `committees`: the same members on new text, against their mean over all runs. `conditioned`
-is fitted to the study, so it too is held against its mean over all runs, with new subjects in each.
+400,000 symbols or more. `guessers` and `gamblers`: committees of the same members on new text, against their mean
+over all runs. `conditioned` is fitted to the study, so it too is held against its mean, with new subjects each run.
 """
 
 import argparse
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -61,19 +62,17 @@ def conditioned(trial, runs, rng):
     return [covered([run_trial(trial, rng).estimates["conditioned"] for _ in range(runs)])]
 
 
-def committees(trial, runs, rng):
-    cells = []
-    for game in POPULATION:
-        members = replace(trial, game=game, same_subjects=True, model_noise=1.5)
-        found = [run_trial(members, rng).estimates for _ in range(runs)]
-        cells += [covered([estimates[name] for estimates in found]) for name in ("committee", "assisted")]
-    return cells
+def committees(game, trial, runs, rng):
+    members = replace(trial, game=game, same_subjects=True, model_noise=1.5)
+    found = [run_trial(members, rng).estimates for _ in range(runs)]
+    return [covered([estimates[name] for estimates in found]) for name in ("committee", "assisted")]
 
 
 PARTS = {
     "population": (population, "upper | lower | average_subject"),
     "conditioned": (conditioned, "conditioned"),
-    "committees": (committees, "committee, guess | assisted, guess | committee, gamble | assisted, gamble"),
+    "guessers": (partial(committees, "guess"), "committee | assisted"),
+    "gamblers": (partial(committees, "gamble"), "committee | assisted"),
 }
 
 

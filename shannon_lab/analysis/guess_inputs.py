@@ -41,7 +41,7 @@ class Guesses:
 def guesses_on(
     condition: Condition, history: GuessHistory, rows: Labels, model: ModelView | None, *, skilled: bool
 ) -> Guesses:
-    """Unless the guessers are `skilled`, only the guess number is used.
+    """Unless the guessers are `skilled`, only the guess number is used, and beside a model not even that.
 
     From aimless guesses the other inputs would learn where spaces fall, or mend the model, and credit the people.
     """
@@ -61,7 +61,7 @@ def guesses_on(
     first, depth = tried == 0, history.depth[row]
     offset = -np.log(np.maximum(size - 1 - tried, 1))
     rest = 1 / np.maximum(size - made, 1)
-    inputs = _guess_number(tried)
+    inputs = _guess_number(tried) if skilled or model is None else []
     if skilled:
         space = (condition.responses["symbol"][response] == ord(SPACE)) & named
         inputs += _subject(history, row, first, history.pace[response])
@@ -70,7 +70,8 @@ def guesses_on(
     if model is not None:
         share = model.on_named[response] * named
         others = np.maximum(1 - before(share) - share, 0) + _ROUNDING
-        odds = np.clip(np.log(np.maximum(share, _ROUNDING) / others), -_LONGEST_ODDS, _LONGEST_ODDS)
+        longest = _LONGEST_ODDS if skilled else np.inf
+        odds = np.clip(np.log(np.maximum(share, _ROUNDING) / others), -longest, longest)
         offset = np.where(named, odds, offset)
         rest = np.where(history.named[rows], model.on_truth[rows] / others[starts + made - 1], rest)
         if skilled:

@@ -83,10 +83,15 @@ def test_a_trial_gives_what_its_log_gives_through_the_engine(db, game):
 
 
 def test_the_scripts_run(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["", "committees", "--design", "12x1", "--runs", "2"])
+    monkeypatch.setattr(sys, "argv", ["", "guessers", "--design", "12x1", "--runs", "2"])
     INTERVALS["main"]()
     assert BOUNDS["table"]("", {"exact": BOUNDS["CASES"]["exact gamblers"]}, lambda r, _: r.surprise, 2, 0)
     assert not BOUNDS["table"](
         "", {"leak": BOUNDS["CASES"]["exact gamblers"]}, lambda r, _: r.surprise + 0.1, 2, 0
     )
     assert "| 12x1 | 2 |" in capsys.readouterr().out
+
+
+def test_random_guesses_do_not_mend_a_poor_model():
+    found = run_trial(Trial(subjects=5, aimless=True, model_noise=4), 0)
+    assert found.estimates["assisted"].bits == pytest.approx(found.model, abs=0.005)
