@@ -42,6 +42,8 @@ def train(
     alphabet: AlphabetChoice = None,
 ) -> None:
     """Count an n-gram model on a corpus, or prime an adaptive one."""
+    from rich.filesize import decimal
+
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.models.files import check_destination, save_model
     from shannon_lab.models.loading import names_file
@@ -57,7 +59,7 @@ def train(
         say(f"There is no word list for this language and alphabet, so the model is {model.kind} alone.")
     of_order = "" if model.order is None else f" of order {model.order}"
     say(
-        f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB): {model.kind}{of_order}, "
+        f"Wrote {output} ({decimal(output.stat().st_size)}): {model.kind}{of_order}, "
         f"trained on {counted(model.origin.symbols, 'symbol')} from an alphabet of {len(model.alphabet):,}."
     )
     if not names_file(str(output)):
