@@ -2,33 +2,34 @@
 
 from textual.theme import Theme
 
+# The greys are nearly neutral, or a terminal with 256 colours turns them teal.
 DARK = Theme(
     name="textual-dark",
     primary="#7cb7ff",
-    secondary="#9aa7b8",
+    secondary="#9fa5ae",
     accent="#ffd166",
     success="#5fd7a7",
     warning="#ffb454",
     error="#ff8a80",
-    foreground="#e4e8ee",
-    background="#14181f",
-    surface="#1b212b",
-    panel="#2a3342",
+    foreground="#e6e7e9",
+    background="#17181b",
+    surface="#1f2125",
+    panel="#30333a",
     dark=True,
-    variables={"block-cursor-foreground": "#14181f", "button-color-foreground": "#14181f"},
+    variables={"block-cursor-foreground": "#17181b", "button-color-foreground": "#17181b"},
 )
 LIGHT = Theme(
     name="textual-light",
     primary="#1558b0",
-    secondary="#596577",
+    secondary="#5d636c",
     accent="#855a00",
     success="#0a6e4a",
     warning="#a04a00",
     error="#b3261e",
-    foreground="#1c222b",
-    background="#faf8f3",
+    foreground="#1f2125",
+    background="#f9f9f8",
     surface="#ffffff",
-    panel="#e6e1d5",
+    panel="#e4e3df",
     dark=False,
     variables={"block-cursor-foreground": "#ffffff", "button-color-foreground": "#ffffff"},
 )
