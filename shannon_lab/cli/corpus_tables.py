@@ -23,7 +23,9 @@ def figure(value: float | None, form: str = ".3f") -> str:
 
 
 def span(low: float | None, high: float | None, form: str = ".3f") -> str:
-    return "" if low is None else f"{figure(low, form)} to {figure(high, form)}"
+    if low is None:
+        return ""
+    return f"at least {low:{form}}" if high is None else f"{low:{form}} to {high:{form}}"
 
 
 def print_notes(notes: Iterable[str]) -> None:

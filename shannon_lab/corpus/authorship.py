@@ -86,6 +86,9 @@ def _fit(text: Words, author: str, canon: Words | Mapping[str, int], track: Trac
     if expected.sum() < _FEWEST_EXPECTED or not (expected > 0).all():
         reason = "Too few rare words are expected to test. Give a longer text, and more of the author."
         return AuthorFit(author, tokens, reason=reason)
+    if expected[0] >= _FEWEST_EXPECTED and (seen >= text.counts).all():
+        reason = "Every word of the text is in the author's file, which seems to hold it. Take the text out."
+        return AuthorFit(author, tokens, reason=reason)
 
     bands = [
         Band(least, stop - 1, int(found), float(mean))

@@ -88,7 +88,7 @@ def plot_laws(ranked: ArrayLike, fits: Sequence[LawFit]) -> Figure:
     drawn = [(fit, fit.probabilities) for fit in fits if fit.probabilities is not None]
     columns = min(len(drawn), 3)
     rows = -(-len(drawn) // columns)
-    figure = new_figure(0.5 + 1.8 * rows)
+    figure = new_figure(0.8 + 1.8 * rows)
     panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for number, (axes, (fit, probabilities)) in enumerate(zip(panels, drawn, strict=False)):
         axes.loglog(*_thinned(counts / counts.sum()), ".", color=PALE, label="Counted")
@@ -101,7 +101,7 @@ def plot_laws(ranked: ArrayLike, fits: Sequence[LawFit]) -> Figure:
         axes.remove()
     highest = max(counts[0] / counts.sum(), *(probabilities[0] for _, probabilities in drawn))
     panels[0].set_ylim(counts[-1] / counts.sum() / 5, 2 * highest)
-    panels[0].legend(loc="upper right")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     figure.supxlabel("Rank (each panel gives the law's divergence from the counts)", fontsize=9)
     figure.supylabel("Probability", fontsize=9)
     return figure
@@ -122,6 +122,8 @@ def plot_vocabulary(vocabulary: Vocabulary) -> Figure:
     types = vocabulary.types + _floats([0, *(p.types for p in predictions)])
     axes.plot(sizes, types, "o--", markevery=[0], color=VERMILION, label="Predicted, with 95%")
     axes.fill_between(sizes[1:], low, high, color=VERMILION, alpha=0.2, linewidth=0)
+    if np.isnan(high[-1]) and not np.isnan(low[-1]):
+        axes.plot(sizes[1:], low, ":", color=VERMILION, label="Lower limit, where the prediction runs low")
     axes.set(ylabel="Different words", xlim=(0, None), ylim=(0, None))
     axes.set_xlabel("Words of text" if vocabulary.tokens else "Length, as a multiple of the known text's")
     axes.yaxis.set_major_formatter(EngFormatter(sep=""))

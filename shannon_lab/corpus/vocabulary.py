@@ -100,6 +100,8 @@ def predict_vocabulary(
     unseen.euler_transform(
         spectrum, theta, terms
     )  # Refuses a bad θ or number of terms now, and not on first use.
+    if is_cut_short:
+        terms = min(terms, int(spectrum.counts[-1]))
     growth = None if isinstance(known, Spectrum) else _growth(known)
     return Vocabulary(spectrum, types or spectrum.total_types, tokens, theta, terms, growth=growth)
 

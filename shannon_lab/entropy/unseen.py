@@ -4,7 +4,7 @@
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from shannon_lab.errors import LabError
 
 EULER_TERMS = 9
 MOST_THETA = 1000
+_UNBIASED_THETA = 3  # On English words the transform is 10% low at θ = 5, and 20 to 30% low at 10.
 _MOST_TERMS = 40
 _FITTED_COUNTS = 40
 
@@ -28,14 +29,15 @@ class NewTypes:
     """Of the estimate."""
     parameters: dict[str, float] = field(default_factory=dict)
     reason: str = ""
+    """Why `types`, or only the interval's upper end, is missing."""
 
     @property
-    def interval(self) -> tuple[float, float] | None:
+    def interval(self) -> tuple[float, float | None] | None:
         """95% for the number that will turn up: the estimate's variance, plus the outcome's own Poisson variance."""
         if self.types is None or self.sd is None:
             return None
         margin = NORMAL_95 * math.sqrt(self.sd**2 + self.types)
-        return max(self.types - margin, 0.0), self.types + margin
+        return max(self.types - margin, 0.0), None if self.reason else self.types + margin
 
     def to_json(self) -> dict[str, object]:
         low, high = self.interval or (None, None)
@@ -65,7 +67,10 @@ def euler_transform(spectrum: Spectrum, theta: float, terms: int = EULER_TERMS) 
         raise LabError(f"Cannot take {terms} terms. Give from 1 to {_MOST_TERMS}.")
     chances = [math.comb(terms, k) * theta ** (terms - k) / (1 + theta) ** terms for k in range(terms + 1)]
     weights = [-((-theta) ** r) * sum(chances[r:]) if r <= terms else 0.0 for r in spectrum.counts.tolist()]
-    return _weighted("euler", spectrum, np.array(weights))
+    found = _weighted("euler", spectrum, np.array(weights))
+    if theta <= _UNBIASED_THETA or found.reason:
+        return found
+    return replace(found, reason=f"Past θ = {_UNBIASED_THETA} this runs low, so it has a lower limit alone.")
 
 
 def negative_binomial(spectrum: Spectrum, theta: float) -> NewTypes:

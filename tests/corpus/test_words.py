@@ -92,10 +92,19 @@ def test_the_interval_covers_the_new_words_that_turn_up(split, method):
     assert sum(c.predicted.interval[0] <= c.observed <= c.predicted.interval[1] for c in checks) >= 26
 
 
+def test_far_ahead_there_is_a_lower_limit_alone():
+    check = lab.check_vocabulary(zipf_words(np.random.default_rng(3), 100_000), 0.1)
+    low, high = check.predicted.interval
+    assert 0 < low < check.observed
+    assert high is None
+
+
 def test_a_spectrum_cut_short_gives_the_negative_binomial_of_the_whole(data):
     whole = lab.read_spectrum(data / "tables/shakespeare-spectrum.tsv")
     first_ten = lab.Spectrum(whole.counts[:10], whole.types[:10])
     assert lab.negative_binomial(first_ten, 1).types == pytest.approx(11_490, rel=0.01)
+    first_five = lab.predict_vocabulary(lab.Spectrum(whole.counts[:5], whole.types[:5]), theta=4)
+    assert first_five.predicted.types == pytest.approx(lab.euler_transform(whole, 4, terms=5).types)
     with pytest.raises(lab.LabError, match="--tokens"):
         lab.predict_vocabulary(whole, more=430)
 
@@ -110,6 +119,12 @@ def test_the_authorship_statistics_are_standard_normal_for_independent_draws():
     assert scores.std(axis=0) == pytest.approx(1, abs=0.35)
     assert sum(fit.p < 0.05 for fit in fits) <= 7
     assert lab.ascribe(zipf_words(rng, 400, exponent=0.6), author)[0].p < 1e-6
+
+
+def test_a_text_inside_the_authors_file_is_noticed():
+    canon = zipf_words(np.random.default_rng(9), 20_000)
+    text = lab.words_of(lab.Corpus(" ".join(canon.types[number] for number in canon.sequence[:400])), 1)
+    assert "seems to hold it" in lab.ascribe(text, {"author": canon})[0].reason
 
 
 def test_a_passage_is_ascribed_to_its_novel(data):
