@@ -19,16 +19,16 @@ class RoundChange(StrEnum):
     NEW = "new"
 
 
-def open_round(db: Database, design: Design) -> Round:
-    """The design's round as it was left, so that a restarted server carries on."""
+def open_round(db: Database, design: Design, *, pilot: bool = False) -> Round:
+    """The design's round as it was left, so that a restarted server carries on. Pilots have their own."""
     key = design.request if isinstance(design, FreePlay) else f"study {about(design).name}"
     with db.transaction():
-        return present_round(db, key)
+        return present_round(db, f"pilot {key}" if pilot else key)
 
 
-def change_round(db: Database, design: Design, change: RoundChange) -> Round:
+def change_round(db: Database, state: Round, change: RoundChange) -> Round:
     with db.transaction():
-        state = replace(open_round(db, design), stopped=change is RoundChange.STOP)
+        state = replace(present_round(db, state.design), stopped=change is RoundChange.STOP)
         return save_round(db, replace(state, opened_ms=now_ms()) if change is RoundChange.NEW else state)
 
 

@@ -9,11 +9,15 @@ from shannon_lab.store.database import Database
 @dataclass(frozen=True)
 class Round:
     design: str
-    """Free play's request, or `study NAME`: a round outlasts an edit of the study."""
+    """Free play's request or `study NAME`, perhaps after `pilot`. A round outlasts an edit of its study."""
     secret: str
     """It opens the experimenter's pages."""
     opened_ms: int = 0
     stopped: bool = False
+
+    @property
+    def pilot(self) -> bool:
+        return self.design.startswith("pilot ")
 
 
 def present_round(db: Database, design: str) -> Round:
@@ -35,7 +39,8 @@ def sessions_of_round(db: Database, state: Round) -> list[str]:
     rows = db.run(
         "SELECT sessions.uuid FROM visits JOIN sessions ON visit = visits.uuid"
         " JOIN studies ON hash = visits.study"
-        " WHERE ? IN (request, 'study ' || name) AND visits.started_ms >= ? AND origin = 'browser' ORDER BY id",
-        *(state.design, state.opened_ms),
+        " WHERE ? IN (request, 'study ' || name) AND pilot = ? AND visits.started_ms >= ?"
+        " AND origin = 'browser' ORDER BY id",
+        *(state.design.removeprefix("pilot "), state.pilot, state.opened_ms),
     )
     return [uuid for (uuid,) in rows]

@@ -90,9 +90,9 @@ class Subjects:
         return await score(self._db, scores.feedback, body.text("token"), part)
 
 
-def make_app(db: Database, design: Design, state: Round, address: str, *, pilot: bool = False) -> Starlette:
+def make_app(db: Database, design: Design, state: Round, address: str) -> Starlette:
     """`address` is the one that the projector hands out."""
-    desk, failures = Desk(db, design, state, pilot=pilot), Failures()
+    desk, failures = Desk(db, design, state), Failures()
     writer = Writer(db, desk.forget)
     projector = Projector(db, design, desk, writer, address)
     handlers = Subjects(db, desk, writer, _welcome(db, design)).handlers() | projector.handlers()

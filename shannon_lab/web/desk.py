@@ -26,9 +26,9 @@ _EVENTS = ("focus", "paste")
 
 
 class Desk:
-    def __init__(self, db: Database, design: Design, state: Round, *, pilot: bool) -> None:
+    def __init__(self, db: Database, design: Design, state: Round) -> None:
         self.round = state
-        self._db, self._design, self._pilot = db, design, pilot
+        self._db, self._design = db, design
         self._visits: OrderedDict[str, Visit] = OrderedDict()
         self._attempts: OrderedDict[str, str] = OrderedDict()
 
@@ -66,9 +66,11 @@ class Desk:
         except IllegalMoveError as error:
             raise RefusedError(422, "illegal", str(error), **self._whole_view(visit)) from None
         except StorageError:
-            del self._visits[visit.token]  # Its subject may have withdrawn.
+            self._visits.pop(visit.token, None)  # Its subject may have withdrawn.
             raise
         view = visit.view()
+        if view.done:
+            self._visits.pop(visit.token, None)
         goes_on = visit.step is session and not held
         after = view.game if goes_on and view.game else session.game.view()
         reply = views.visit_json(view, visit.strings) if goes_on else self._whole_view(visit)
@@ -124,7 +126,9 @@ class Desk:
 
     def _admit(self, body: Body) -> Visit:
         name, external_id = (body.text(key) if body.has(key) else None for key in ("name", "id"))
-        entrant = Entrant(name, Origin.BROWSER, trusted=False, external_id=external_id, pilot=self._pilot)
+        entrant = Entrant(
+            name, Origin.BROWSER, trusted=False, external_id=external_id, pilot=self.round.pilot
+        )
         try:
             with self._db.transaction():
                 visit = join(self._db, self._design, entrant)

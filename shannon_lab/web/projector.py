@@ -68,7 +68,7 @@ class Projector:
                 400, "malformed", f"Send JSON whose 'change' is one of {', '.join(RoundChange)}."
             )
         self._desk.round = await self._writer.run(
-            lambda: change_round(self._db, self._design, RoundChange(change))
+            lambda: change_round(self._db, self._desk.round, RoundChange(change))
         )
         return {"stopped": self._desk.round.stopped}
 

@@ -49,9 +49,9 @@ class Client:
 class Site(Client):
     """The real application on a real port, in a thread."""
 
-    def __init__(self, path, design, port=0):
+    def __init__(self, path, design, port=0, pilot=False):
         self.path, self.db = path, Database(path)
-        state, listener = open_round(self.db, design), listen("127.0.0.1", port)
+        state, listener = open_round(self.db, design, pilot=pilot), listen("127.0.0.1", port)
         [address] = addresses(listener)
         super().__init__(f"{address}/")
         self.port, self.projector = listener.getsockname()[1], f"{address}/projector?key={state.secret}"

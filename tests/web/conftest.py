@@ -30,13 +30,13 @@ def serve(tmp_path):
     """Starts a server for a design, or for free play with these options, by default on `TEXT` from `START`."""
     sites = []
 
-    def start(design=None, *, text=TEXT, language="en", port=0, **options):
+    def start(design=None, *, text=TEXT, language="en", port=0, pilot=False, **options):
         path = tmp_path / "lab.db"
         if design is None:
             passage = Passage("secret-title", text, language)
             with Database(path) as db:
                 design = free_play(db, **{"passage": passage, "start": START, "symbols": 8} | options)
-        sites.append(Site(path, design, port))
+        sites.append(Site(path, design, port, pilot))
         return sites[-1]
 
     yield start

@@ -129,6 +129,16 @@ def test_a_stop_sends_a_studys_subjects_on_to_the_debrief_and_their_code(study):
     assert site("standings")["standings"]["tables"][0]["symbols"] == 1
 
 
+def test_pilots_take_no_slot_and_stay_off_the_real_projector(study):
+    cap = "[recruitment]\nmax_subjects = 1"
+    trial, real = study(cap, pilot=True), study(cap)
+    for site, joined in ((trial, 2), (real, 1)):
+        for _ in range(joined):
+            assert onward(site, site("join"))["page"]["key"] == "instructions"
+        site.teach()
+        assert site("standings")["standings"]["joined"] == joined
+
+
 def test_a_link_that_was_never_filled_in_is_refused(study, visit):
     site = study(PROLIFIC)
     page = visit(f"{site.url}?PROLIFIC_PID={{{{%PROLIFIC_PID%}}}}")

@@ -48,10 +48,10 @@ def serve(
     design = flags.design(db)
     with server.listen(host, port) as listener, Database(db) as database:
         database.check_writable()
-        state = open_round(database, design)
+        state = open_round(database, design, pilot=pilot)
         own, *others = server.addresses(listener)
         address = url or own
-        application = make_app(database, design, state, address, pilot=pilot)
+        application = make_app(database, design, state, address)
         if url or not server.is_local(listener):
             _print_qr_code(address)
         say(f"Play at    {address}", "bold")
@@ -68,6 +68,8 @@ def serve(
         say(f"Keep the projector's address to yourself. Responses go to {db}. Ctrl-C ends the server.")
         if not url and server.is_local(listener):
             say("Only this computer can reach it. For a class on their phones, add --host 0.0.0.0.")
+        if pilot:
+            say("Everyone who joins is a pilot. Start again without --pilot before you recruit.", "bold")
         if notice := version_notice(database, design):
             say(notice)
         if state.stopped:

@@ -42,6 +42,7 @@ export function openAids(token, rules, nearest, onClose) {
     fill(table, entries.map(row));
   }
 
+  const cursor = element("span.cursor");
   const close = element("button.primary", { onclick: () => dialog.close() }, words("web.close"));
   const dialog = element(
     "dialog.aids",
@@ -54,7 +55,7 @@ export function openAids(token, rules, nearest, onClose) {
       },
     },
     element("header", {}, element("h2", {}, words("game.aids")), close),
-    element("p.nearest", passageText(rules), rules.reverse ? `▯${nearest}…` : `…${nearest}▯`),
+    element("p.nearest", passageText(rules), rules.reverse ? [cursor, `${nearest}…`] : [`…${nearest}`, cursor]),
     element("div.tabs", {}, tabs),
     query,
     about,

@@ -29,7 +29,8 @@ export class Board {
       rules.reverse && words("game.reverse"),
       view.name && element("bdi", { translate: "no" }, view.name),
     ].filter(Boolean);
-    const title = element("h1", {}, words(`game.${rules.name}`), element("small", {}, remarks.flatMap((remark) => [" · ", remark]).slice(1)));
+    const subtitle = element("small", {}, remarks.flatMap((remark) => [" · ", remark]).slice(1));
+    const title = element("h1", {}, words(`game.${rules.name}`), subtitle);
     const aids = rules.aids && element("button.quiet", { onclick: onAids }, words("game.aids"));
     this.node = element(
       `div.board.${rules.name}`,
@@ -66,12 +67,9 @@ export class Board {
     if (revealed) this.trail.children[1]?.classList.add("fresh");
     const { capital } = game;
     const firstGuesses = words("game.first_guesses", { count: game.first_guesses, done: game.played });
-    fill(
-      this.score,
-      capital
-        ? [element("p", {}, element("b", {}, capital.coins), element("small", {}, capital.wealth)), sparkline(capital.history)]
-        : element("small", {}, game.played ? firstGuesses : ""),
-    );
+    if (!capital) return fill(this.score, game.played > 0 && element("small", {}, firstGuesses));
+    const wealth = element("p", {}, element("b", {}, capital.coins), element("small", {}, capital.wealth));
+    fill(this.score, wealth, sparkline(capital.history));
   }
 
   /** Draw the move being put together. */
