@@ -24,7 +24,10 @@ def print_comparisons(comparisons: Mapping[str, ModelComparison], *, people: str
         say("As a guesser: Shannon's lower and upper bounds, had the model played the guessing game.", "dim")
     for name, found in comparisons.items():
         for remark in filter(None, (*found.caveats, found.difference.reason)):
-            say(f"{name}: {remark}", "dim" if name in scored else "")
+            say(
+                remark if remark.startswith(f"{name} ") else f"{name}: {remark}",
+                "dim" if name in scored else "",
+            )
     for name, found in scored.items():
         places = [*found.people_better[:_PLACES_SHOWN], *found.model_better[:_PLACES_SHOWN][::-1]]
         if places:

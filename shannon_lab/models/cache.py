@@ -3,9 +3,10 @@
 import contextlib
 import hashlib
 import os
+import unicodedata
 import uuid
-import zipfile
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from shannon_lab.models.protocol import Probabilities
 
 FOLDER_VARIABLE = "SHANNON_LAB_CACHE"
 _LIMIT_BYTES = 500_000_000
+_PACKAGE = Path(__file__).parents[1]
 
 
 class Prediction(NamedTuple):
@@ -29,6 +31,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("shannon-lab")) / "predictions"
 
 
+def file_stamp(path: Path) -> str:
+    """Text that changes whenever the file does, even if its size and date are kept."""
+    status = path.stat()
+    return f"{path.resolve()} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+library_version = cache(version)
+
+
 class PredictionCache:
     """It can only save time: a file that cannot be read is a miss, and one that cannot be written is skipped."""
 
@@ -39,10 +50,12 @@ class PredictionCache:
     def get(self, model: str, question: str) -> Prediction | None:
         try:
             with self._path(model, question).open("rb") as file, np.load(file) as stored:
+                if stored.zip.testzip():  # numpy alone stops short of the checksum if a shape has shrunk.
+                    return None
                 return Prediction(
                     stored["rows"], tuple(stored["caveats"].tolist()), bool(stored["reads_print"])
                 )
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        except Exception:  # Changed bytes can upset zipfile and numpy in more ways than they document.
             return None
 
     def put(self, model: str, question: str, prediction: Prediction) -> None:
@@ -76,6 +89,7 @@ class PredictionCache:
 
 @cache
 def _code_version() -> str:
-    """A hash of the models' source, so that no prediction outlives the code that made it."""
-    sources = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".json"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    """So that no prediction outlives the code that made it: the models, and what folds and chooses their context."""
+    sources = sorted(path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".json", ".toml"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return f"{digest} with Unicode {unicodedata.unidata_version} and wordfreq {library_version('wordfreq')}"

@@ -130,9 +130,9 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     return Lexicon(SPACE.join(words), np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
 
 
-def common_letters(language: str) -> str:
+def common_letters(language: str, words: int = 5000) -> str:
     """The characters of a language's commonest words."""
-    return "".join(islice(chain.from_iterable(_bands(language)), 5000))
+    return "".join(islice(chain.from_iterable(_bands(language)), words))
 
 
 def _bands(language: str) -> list[list[str]]:

@@ -1,13 +1,14 @@
 """From a model's name to a model."""
 
+import os
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.models.built_in import mix_model, ppm_model, words_model
+from shannon_lab.models.cache import file_stamp
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.dmc import DmcModel
 from shannon_lab.models.files import read_model
@@ -37,7 +38,7 @@ def check_model_name(name: str) -> None:
 
 def trained_file(name: str) -> TrainedModel:
     """The model in the file of that name, read once for as long as the file stays the same."""
-    return _read_once(name, _file_stamp(name))
+    return _read_once(name, model_fingerprint(name))
 
 
 def names_file(name: str) -> bool:
@@ -49,10 +50,15 @@ def model_fingerprint(name: str) -> str:
     if name.startswith(NEURAL_PREFIX):
         from shannon_lab.models.neural.loading import neural_fingerprint
 
-        own = NEURAL_PREFIX + neural_fingerprint(name.removeprefix(NEURAL_PREFIX))
-    else:
-        own = _file_stamp(name) if names_file(name) else name
-    return f"{own} with wordfreq {_wordfreq_version()}"
+        return neural_fingerprint(name.removeprefix(NEURAL_PREFIX))
+    if not names_file(name):
+        return name
+    if not os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises for a name that is too long.)
+        raise LabError(
+            f"There is no model {name!r}.{did_you_mean(name, (*BUILT_IN, *COMPRESSORS))} Choose "
+            f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, or hf:NAME_OR_FOLDER."
+        )
+    return file_stamp(Path(name))
 
 
 def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> Model:
@@ -61,11 +67,11 @@ def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> M
     Raises `LabError` where it cannot serve them.
     """
     name = str(name.absolute() if isinstance(name, Path) else name)
-    return _load(name, _file_stamp(name) if names_file(name) else "", alphabet, reverse)
+    return _load(name, model_fingerprint(name), alphabet, reverse)
 
 
 @lru_cache(maxsize=8)
-def _load(name: str, _stamp: str, alphabet: Alphabet, reverse: bool) -> Model:
+def _load(name: str, _fingerprint: str, alphabet: Alphabet, reverse: bool) -> Model:
     check_model_name(name)
     match name:
         case "mix":
@@ -88,8 +94,12 @@ def suited(model: TrainedModel, name: str, alphabet: Alphabet, reverse: bool) ->
     """A trained model that knows every symbol of `alphabet`. Two texts of a language derive different ones."""
     own = model.alphabet
     if model.reverse != reverse:
-        direction, remedy = ("backwards", "without") if model.reverse else ("forwards", "with")
-        raise LabError(f"{name} was trained to read {direction}. Train another {remedy} --reverse.")
+        direction, own_way, other = (
+            ("backwards", "with", "without") if model.reverse else ("forwards", "without", "with")
+        )
+        raise LabError(
+            f"{name} was trained to read {direction}. Use it {own_way} --reverse, or train another {other} it."
+        )
     if own.name == alphabet.name == DERIVED and own.language == alphabet.language:
         return model.including(alphabet.symbols)
     if set(own.symbols) != set(alphabet.symbols):
@@ -120,22 +130,6 @@ def _described(alphabet: Alphabet) -> str:
     return f"{alphabet.name!r} ({alphabet.language}, {len(alphabet):,} symbols)"
 
 
-def _file_stamp(name: str) -> str:
-    path = Path(name)
-    if not path.is_file():
-        raise LabError(
-            f"There is no model {name!r}.{did_you_mean(name, (*BUILT_IN, *COMPRESSORS))} Choose "
-            f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, or hf:NAME_OR_FOLDER."
-        )
-    status = path.stat()
-    return f"{path.resolve()} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
 @lru_cache(maxsize=4)
-def _read_once(name: str, _stamp: str) -> TrainedModel:
+def _read_once(name: str, _fingerprint: str) -> TrainedModel:
     return read_model(name)
-
-
-@lru_cache(maxsize=1)
-def _wordfreq_version() -> str:
-    return version("wordfreq")

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from shannon_lab.errors import LabError
 from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
+from shannon_lab.models.contexts import has_characters
+from shannon_lab.models.lexicon import common_letters
 from shannon_lab.models.loading import load_model, names_file, suited, trained_file
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
@@ -16,6 +19,8 @@ from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.folding import check_fit, fold, fold_text
 
 _PRINTED_TAIL = 10_000
+_COMMON_WORDS = 100_000
+_TOLD = "The model was told which characters occur in this text, so the score of a short text is too good."
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,12 @@ def score_text(
     `model` is a model, its name or file, or the name of a compressor. The two are joined as they stand:
     a context that ends in a letter may run on into the text's first word.
     """
-    alphabet = _alphabet_of(text, context)
+    alphabet, caveats = _alphabet_of(text, context), []
+    if isinstance(model, str) and not names_file(model) and _is_telling(text):
+        try:
+            alphabet = _with_common_characters(alphabet)
+        except LabError:
+            caveats.append(_TOLD)
     chosen = None if model in COMPRESSORS else _model_for(model, alphabet, reverse)
     alphabet = chosen.alphabet if chosen else alphabet
     known, asked = _in_play_order(text, context, alphabet, reverse)
@@ -54,11 +64,10 @@ def score_text(
         )
         bits = -float(np.log2(chosen.probabilities(shown, asked, track)).sum())
     overlaps = {"the context": find_overlap(asked, fingerprints(known, alphabet), alphabet)}
-    caveats = []
     if isinstance(chosen, TrainedModel):
         overlaps[chosen.source] = chosen.overlap(asked)
     elif chosen:
-        caveats = chosen.caveats(asked)
+        caveats += chosen.caveats(asked)
     caveats += [caveat for source, overlap in overlaps.items() for caveat in overlap.caveats(source)]
     share, example = max(overlaps.values())
     return Score(bits / len(asked), len(asked), share, example[:: -1 if reverse else 1], tuple(caveats))
@@ -68,10 +77,24 @@ def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:
     alphabet = text.alphabet
     if context is None:
         return alphabet
-    if alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet):
+    if _is_derived(text):
         alphabet = alphabet_for(text.language, DERIVED, text=context.printed + text.printed)
     check_fit(context.printed, alphabet, context.name)
     return alphabet
+
+
+def _is_telling(text: Corpus) -> bool:
+    """A page of Chinese uses few of the language's characters. A model that is told which gains bits a symbol."""
+    return _is_derived(text) and has_characters(text.alphabet)
+
+
+def _is_derived(text: Corpus) -> bool:
+    return text.alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet)
+
+
+def _with_common_characters(alphabet: Alphabet) -> Alphabet:
+    common = common_letters(alphabet.language, _COMMON_WORDS)
+    return alphabet_for(alphabet.language, DERIVED, text=alphabet.symbols + common)
 
 
 def _model_for(model: str | Path | Model, alphabet: Alphabet, reverse: bool) -> Model:

@@ -23,6 +23,7 @@ KNOWN = "\n".join(p.text for name, p in starter_passages().items() if p.language
 def _texts(tmp_path):
     for name, text in {"known.txt": KNOWN, "new.txt": NEW, "short.txt": KNOWN[:1500]}.items():
         (tmp_path / name).write_text(text, "utf-8")
+    (tmp_path / "russian.txt").write_text("Было уже поздно.", "utf-8")
 
 
 @pytest.mark.parametrize("kind", ORDERS)
@@ -103,6 +104,17 @@ def test_a_chinese_model_serves_a_text_with_other_characters(cli, tmp_path, kind
     assert alphabet.symbols[rows[0].argmax()] == "们"
 
 
+@pytest.mark.parametrize("model", ["ppm", "dmc", "gzip"])
+def test_an_untrained_model_is_not_told_which_characters_a_text_uses(cli, tmp_path, model):
+    (tmp_path / "a.txt").write_text("天地玄黄宇宙洪荒日月盈昃辰宿列张", "utf-8")
+    assert cli.json("model", "score", model, "a.txt", "--language", "zh")["bits"] > math.log2(3000)
+
+
+def test_with_no_word_list_a_telling_alphabet_is_named(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("".join(map(chr, range(0x5000, 0x5200))), "utf-8")
+    assert "told which characters" in cli("model", "score", "ppm", "a.txt", "--language", "yue")
+
+
 def test_generated_text_is_seeded_and_drawn_from_the_counts(cli):
     cli("model", "train", "known.txt", "--kind", "ngram", "--order", "3", "-o", "m")
     text, again, other = (cli("model", "generate", "m", "--seed", seed)[:-1] for seed in (1, 1, 2))
@@ -136,6 +148,9 @@ def test_the_series_has_every_order_and_real_words(cli):
         ("score mxi new.txt", "Did you mean 'mix'"),
         ("score new.txt new.txt", "not a model file"),
         ("score m new.txt --language fr", "another alphabet"),
+        ("score m russian.txt", "the alphabet that the model was trained for"),
+        ("score m new.txt --reverse", "Use it without --reverse"),
+        (f"score {'m' * 300} new.txt", "There is no model"),
         ("score m absent.txt", "Cannot read absent.txt"),
         ("score words new.txt --language cy", "no word list"),
         ("generate xz", "cannot predict one symbol"),

@@ -70,6 +70,19 @@ def test_the_model_reads_exactly_what_was_on_show(monkeypatch, rule, direction):
     np.testing.assert_allclose(Predictor("mix").predictions(task, np.array(positions)), expected, rtol=1e-7)
 
 
+@pytest.mark.parametrize("rule", ["all", "window:7", "window:40", "snippet:12"])
+def test_a_model_that_reads_print_reads_exactly_what_was_on_show(monkeypatch, rule):
+    model = Listener(monkeypatch, reads_print=True)
+    task = with_rules(TASK, context=ContextRule.parse(f"{rule} printed"))
+    game, shown = Game(task), []
+    while not game.done:
+        shown.append(game.view().lead_in + game.view().recent)
+        game.advance(game.judge(Move.guess(TEXT[game.position])))
+    for span in task.spans:
+        Predictor("mix").span_predictions(task, span)
+    assert [context + text[:at] for context, text in model.calls for at in range(len(text))] == shown
+
+
 def test_a_model_that_reads_print_gets_the_lead_in_as_shown(monkeypatch):
     model = Listener(monkeypatch, reads_print=True)
     task = Task(TASK.rules, Passage("p", "Well, Mr. Hall, it's late."), (Span(12, 16),))
@@ -88,6 +101,33 @@ def test_a_second_run_needs_no_model_and_a_damaged_cache_is_a_miss(monkeypatch, 
     Predictor("ppm").span_predictions(TASK, TASK.spans[0])
     Predictor("mix").span_predictions(with_rules(TASK, context=ContextRule("snippet", 9)), TASK.spans[0])
     assert len(model.calls) == 4
+
+
+def test_no_changed_byte_in_the_cache_changes_a_prediction(cache_folder):
+    expected = Predictor("ppm").span_predictions(TASK, TASK.spans[0])
+    [stored] = cache_folder.iterdir()
+    whole = stored.read_bytes()
+    flipped = (
+        whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in (*range(130), *range(-200, 0, 3))
+    )
+    for damaged in (whole.replace(b"(30, 27)", b"(30, 26)"), *flipped):
+        stored.write_bytes(damaged)
+        np.testing.assert_array_equal(Predictor("ppm").span_predictions(TASK, TASK.spans[0]), expected)
+
+
+@pytest.mark.parametrize(
+    "changed", ["text/alphabets.toml", "text/folding.py", "games/task.py", "models/ppm.py"]
+)
+def test_another_version_of_the_program_is_not_answered_from_the_cache(monkeypatch, tmp_path, changed):
+    model, source = Listener(monkeypatch), tmp_path / "package" / changed
+    assert (cache._PACKAGE / changed).is_file()
+    source.parent.mkdir(parents=True)
+    monkeypatch.setattr(cache, "_PACKAGE", tmp_path / "package")
+    monkeypatch.setattr(cache, "_code_version", cache._code_version.__wrapped__)
+    for version in "112":
+        source.write_text(version)
+        Predictor("mix").span_predictions(TASK, TASK.spans[0])
+    assert len(model.calls) == 2
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):

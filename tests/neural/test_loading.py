@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from shannon_lab.errors import LabError
+from shannon_lab.models.loading import load_model
 from shannon_lab.models.neural import loading
 from shannon_lab.models.neural.loading import load_neural, neural_fingerprint
 from shannon_lab.text.alphabet import alphabet_for
@@ -60,6 +61,21 @@ def test_a_folder_is_a_model_whose_fingerprint_follows_its_files(folder):
     assert neural_fingerprint(str(folder)) != before
 
 
+def test_weights_saved_again_are_loaded_again_even_under_their_old_date(folder):
+    name, weights = f"hf:{folder}", folder / "model.safetensors"
+    before, status = load_model(name, alphabet_for()).predict("When tw", "o"), weights.stat()
+    written = weights.read_bytes()
+    weights.write_bytes(written.replace(lm_head := _bytes_of(written, "lm_head.weight"), bytes(len(lm_head))))
+    os.utime(weights, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert abs(load_model(name, alphabet_for()).predict("When tw", "o") - before).max() > 0.01
+
+
+def _bytes_of(stored, name):
+    from safetensors.numpy import load
+
+    return load(stored)[name].tobytes()
+
+
 DAMAGE = {
     "no config.json": lambda f: (f / "config.json").unlink(),
     "Cannot read the config.json": lambda f: (f / "config.json").write_text("{"),
@@ -97,7 +113,7 @@ def test_reverse_play_and_a_missing_extra_name_the_remedy(monkeypatch):
     with pytest.raises(LabError, match="only forwards"):
         load_neural(SMOL, alphabet_for(), reverse=True)
     monkeypatch.setattr(loading, "find_spec", lambda _: None)
-    with pytest.raises(LabError, match=r"shannon-lab\[neural\]"):
+    with pytest.raises(LabError, match=r"pip install '\.\[neural\]'"):
         load_neural(SMOL, alphabet_for())
 
 

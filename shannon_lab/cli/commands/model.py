@@ -168,11 +168,22 @@ def _read(
     """A text file, in a trained model's own language and alphabet unless others are named."""
     from shannon_lab.text.alphabet import DERIVED, language_code
     from shannon_lab.text.corpus_file import read_corpus
+    from shannon_lab.text.folding import check_fit
 
     if trained is None or alphabet or (language and language_code(language) != trained.alphabet.language):
         return read_corpus(path, language or (trained.alphabet.language if trained else "en"), alphabet)
     own = trained.alphabet
-    return read_corpus(path, own.language, DERIVED if own.name == DERIVED else own)
+    if own.name == DERIVED:
+        return read_corpus(path, own.language, DERIVED)
+    text = read_corpus(path, own.language, own)
+    try:
+        check_fit(text.printed, own, text.name)
+    except LabError:
+        raise LabError(
+            f"{path} is not written in the alphabet that the model was trained for, {own.name!r}. "
+            "Give a text that is, or train a model in this text's language."
+        ) from None
+    return text
 
 
 def _say_removed(text: "Corpus") -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError
+from shannon_lab.models.cache import file_stamp, library_version
 from shannon_lab.models.loading import DEFAULT_MODEL, load_model
 from shannon_lab.models.neural.source import locate
 from shannon_lab.text.alphabet import Alphabet
@@ -14,14 +15,12 @@ if TYPE_CHECKING:
     from shannon_lab.models.neural.model import NeuralModel
     from shannon_lab.models.neural.network import Network
 
-_METHOD = 2  # Raise this with any change that moves scores, so that cached ones are not used.
-
 
 def check_neural(name_or_folder: str) -> Path:
     """The model's folder, or `LabError`. A named model is downloaded if it is not here yet."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise LabError(
-            "hf: models need the extra 'neural'. Install it with: pip install 'shannon-lab[neural]'"
+            "hf: models need the extra 'neural'. In the project's folder, run: pip install '.[neural]'"
         )
     return locate(name_or_folder)
 
@@ -29,8 +28,8 @@ def check_neural(name_or_folder: str) -> Path:
 def neural_fingerprint(name_or_folder: str) -> str:
     """Text that changes whenever the model does."""
     folder = check_neural(name_or_folder)
-    files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
-    return repr([_METHOD, DEFAULT_MODEL, str(folder), *((n, s.st_size, s.st_mtime_ns) for n, s in files)])
+    files = [file_stamp(file) for file in sorted(folder.iterdir()) if file.is_file()]
+    return repr([*files, *map(library_version, ("transformers", "tokenizers"))])
 
 
 def load_neural(name_or_folder: str, alphabet: Alphabet, reverse: bool = False) -> "NeuralModel":

@@ -54,7 +54,7 @@ def _lack(folder: Path) -> str | None:
 
 
 def _from_hub(name: str) -> Path:
-    from huggingface_hub import errors, snapshot_download, try_to_load_from_cache
+    from huggingface_hub import constants, errors, snapshot_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     try:
@@ -65,6 +65,10 @@ def _from_hub(name: str) -> Path:
             disable_progress_bars()
         # The weights come last, so that a folder that has them has everything.
         snapshot_download(name, allow_patterns=_SETTINGS, ignore_patterns="*/*")
+        print(
+            f"Downloading {name} to {constants.HF_HUB_CACHE}, once. HF_HOME chooses the folder.",
+            file=sys.stderr,
+        )
         return Path(snapshot_download(name, allow_patterns=_WEIGHTS, ignore_patterns="*/*"))
     except Exception as error:  # The client raises its own errors, its HTTP library's and the system's.
         causes = (error, error.__cause__)
