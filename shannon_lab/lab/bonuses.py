@@ -13,9 +13,9 @@ from shannon_lab.lab.study_file import STUDY_LIMIT_MB, StudyFileError
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import Claim, claims
 from shannon_lab.store.responses import response_array
-from shannon_lab.store.roster import SHORT_ID
 from shannon_lab.store.sessions import sessions_of_visit
 from shannon_lab.store.studies import load_studies, stored_study
+from shannon_lab.store.subjects import SHORT_ID
 from shannon_lab.text.reading import read_text
 
 

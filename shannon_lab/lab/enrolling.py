@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
+from functools import cache
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.study.answers import CONSENT
@@ -20,6 +21,8 @@ from shannon_lab.store.visits import (
     save_answers,
     visits_of,
 )
+
+_ARRIVALS_APART = 1_000_000
 
 
 def visit_to_resume(db: Database, design: StudyDesign, entrant: Entrant) -> VisitRecord | None:
@@ -72,7 +75,7 @@ def enrol(
 
 
 def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subject | None) -> tuple[int, int]:
-    """The emptiest list that holds no passage the subject has seen, and how many came before them."""
+    """The emptiest list that holds no passage the subject has seen, and the seed of their own order and places."""
     recruitment, dealer = design.study.recruitment, design.dealer
     counts = list_counts(
         db,
@@ -81,19 +84,24 @@ def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subje
         simulated=entrant.simulated,
         active_since_ms=now_ms() - round(recruitment.idle_minutes * 60_000),
     )
-    seen: set[str] = set()
+    seen: set[str] = set()  # Texts.
     if not (entrant.pilot or entrant.simulated):
         if not recruitment.open:
             raise StudyClosedError("closed", design.way.strings)
         if recruitment.max_subjects and sum(held for held, _ in counts.values()) >= recruitment.max_subjects:
             raise StudyClosedError("full", design.way.strings)
-        seen = {session.task.passage.hash for session in sessions_of_subject(db, known)} if known else seen
-    for number in sorted(range(1, dealer.lists + 1), key=lambda number: counts.get(number, (0,))[0]):
+        seen = {session.task.passage.text for session in sessions_of_subject(db, known)} if known else seen
+
+    @cache
+    def was_seen(text: str) -> bool:
+        return any(text in other or other in text for other in seen)  # One may be an excerpt of the other.
+
+    in_turn = ((recruitment.first_list - 1 + step) % dealer.lists + 1 for step in range(dealer.lists))
+    arrival = (recruitment.first_list - 1) * _ARRIVALS_APART + sum(begun for _, begun in counts.values())
+    for number in sorted(in_turn, key=lambda number: counts.get(number, (0,))[0]):
         # Practice is left out of the analysis, so knowing its passage does no harm.
-        if not seen or seen.isdisjoint(
-            task.passage.hash for task in dealer.deal(number) if not task.practice
-        ):
-            return number, sum(begun for _, begun in counts.values())
+        if not (seen and any(was_seen(t.passage.text) for t in dealer.deal(number) if not t.practice)):
+            return number, arrival
     raise LabError(
         "This subject has already seen a passage of this study, and so cannot take part. "
         "Someone else needs a name of their own; to try the study out, join as a pilot."

@@ -14,6 +14,7 @@ from shannon_lab.store.subjects import (
     returning_subject,
     save_recruit,
     save_subject,
+    subject_with_id,
 )
 
 LONGEST_NAME = 80
@@ -66,9 +67,11 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
         # Prolific's id names a person. Another recruiter's may come up again, for someone else, in another study.
         within = None if entrant.recruiter == "prolific" else study_name
         return recruited_subject(db, entrant.recruiter, entrant.external_id, within)
-    if entrant.name and entrant.trusted:
-        return returning_subject(db, entrant.name, simulated=entrant.simulated)
-    return None
+    if not entrant.name:
+        return None
+    named = returning_subject(db, entrant.name, simulated=entrant.simulated) if entrant.trusted else None
+    # Only the experimenter knows an id, so it reopens a visit even at a kiosk, where a name may not.
+    return named or (subject_with_id(db, entrant.name) if entrant.origin is Origin.TERMINAL else None)
 
 
 def new_subject(entrant: Entrant) -> Subject:

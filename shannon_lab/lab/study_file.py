@@ -9,6 +9,7 @@ from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.games.study.checks import stock_problems, study_problems
 from shannon_lab.games.study.dealing import Dealer, Stock
 from shannon_lab.games.study.definition import Study, freeze
+from shannon_lab.games.study.excerpts import excerpts_of
 from shannon_lab.games.study.parsing import Problem, key_at, parse_study
 from shannon_lab.games.study.way import Way
 from shannon_lab.lab.designs import StudyDesign
@@ -18,7 +19,7 @@ from shannon_lab.lab.workspace import STUDIES
 from shannon_lab.store.database import Database
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.folding import check_fit
-from shannon_lab.text.passages import Passage
+from shannon_lab.text.passages import Passage, starter_passages
 from shannon_lab.text.reading import read_text
 
 STUDY_LIMIT_MB = 2
@@ -88,6 +89,14 @@ def _model_problems(stocks: Sequence[Stock | None]) -> Iterable[Problem]:
                 yield Problem(key_at("blocks", number, "feedback"), str(error))
 
 
+def _other_language(passage: Passage, language: str) -> LabError:
+    starters = ", ".join(name for name, starter in starter_passages().items() if starter.language == language)
+    return LabError(
+        f"{passage.name} is in {passage.language!r}, not {language!r}. Set `language`, or name another passage."
+        + (f" The starters in {language!r} are {starters}." if starters else "")
+    )
+
+
 class _Shelf:
     """Finds each block's passages, reading a file once, and notes what it cannot find."""
 
@@ -104,6 +113,11 @@ class _Shelf:
         choice = block.alphabet or (study.alphabet if language == study.language else None)
         before = len(self.problems)
         passages = self._passages(block.passages, language, key_at("blocks", number, "passages"))
+        books = passages if block.excerpts else ()
+        try:
+            passages = tuple(p for book in books for p in excerpts_of(book, block.excerpts or 0)) or passages
+        except LabError as error:
+            self.problems.append(Problem(key_at("blocks", number, "excerpts"), str(error)))
         complete = len(self.problems) == before
         practice = self._passages(block.practice, language, key_at("blocks", number, "practice"))
         try:
@@ -119,9 +133,7 @@ class _Shelf:
         for passage in (*passages, *practice):
             try:
                 if passage.language != language:
-                    raise LabError(
-                        f"{passage.name} is in {passage.language!r}, not {language!r}. Set `language`."
-                    )
+                    raise _other_language(passage, language)
                 check_fit(passage.text, alphabet, passage.name)
             except LabError as error:
                 message = (
@@ -132,7 +144,7 @@ class _Shelf:
                 self.problems.append(Problem(key_at("blocks", number, "language"), message))
                 complete = False
         return (
-            Stock(block, study.variants(block), alphabet, passages, practice)
+            Stock(block, study.variants(block), alphabet, passages, practice, books)
             if passages and complete
             else None
         )

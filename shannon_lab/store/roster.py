@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from shannon_lab.store.database import Database
-
-SHORT_ID = 8
+from shannon_lab.store.subjects import SHORT_ID
 
 
 @dataclass(frozen=True)

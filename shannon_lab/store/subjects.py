@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from shannon_lab.store.database import Database
 
+SHORT_ID = 8
+"""How much of a UUID an experimenter sees and types."""
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -27,6 +30,16 @@ def returning_subject(db: Database, name: str, *, simulated: bool = False) -> Su
         *(name, simulated),
     )
     return Subject(uuid, name, simulated) if uuid else None
+
+
+def subject_with_id(db: Database, short_id: str) -> Subject | None:
+    """The person who played here under the id that the monitor shows."""
+    rows = db.run(
+        "SELECT uuid, name FROM subjects WHERE substr(uuid, 1, ?) = ? AND NOT simulated"
+        " AND uuid IN (SELECT subject FROM visits)",
+        *(SHORT_ID, short_id),
+    )
+    return Subject(*rows[0]) if len(rows) == 1 else None
 
 
 def withdrawn_subjects(db: Database) -> set[str]:

@@ -209,3 +209,22 @@ def test_coming_back_gives_one_bonus_line_for_the_amount_shown(cli, db):
         finish(visit := join(db, design, recruit()))
     assert "1.13 GBP" in visit.view().page.paragraphs[-1]
     assert cli("study", "pay", "--db", db.path).splitlines() == [f"{PID},1.13"]
+
+
+def test_an_id_reopens_a_visit_at_a_kiosk_but_not_over_the_network(db):
+    design = study(db, BLOCK)
+    first = join(db, design, Entrant("ann", Origin.TERMINAL, trusted=False))
+    short_id = first.record.subject.uuid[:8]
+    assert join(db, design, Entrant("ann", Origin.TERMINAL, trusted=False)).token != first.token
+    assert join(db, design, Entrant(short_id, Origin.BROWSER, trusted=False)).token != first.token
+    assert join(db, design, Entrant(short_id, Origin.TERMINAL, trusted=False)).token == first.token
+
+
+def test_two_laptops_deal_different_lists_and_places(db, tmp_path):
+    block = FOUR_LISTS + "snippets = 3\nown_places = true\n"
+    with Database(tmp_path / "laptop.db") as laptop:
+        here, there = study(db, block), study(laptop, block, "[recruitment]\nfirst_list = 3")
+        visits = [join(db, here) for _ in range(4)] + [join(laptop, there) for _ in range(4)]
+    assert here.hash == there.hash
+    assert [visit.record.list_number for visit in visits] == [1, 2, 3, 4, 3, 4, 1, 2]
+    assert len({visit.sessions[0].record.task.spans for visit in visits}) == 8

@@ -48,19 +48,26 @@ def stock_problems(study: Study, stocks: Sequence[Stock | None]) -> Iterator[Pro
     """Those of the passages. A block whose passages could not be found is `None`."""
     found = {number: stock for number, stock in enumerate(stocks) if stock}
     played = {key for stock in found.values() for key in stock.pool}
+    books = {book.hash for stock in found.values() for book in stock.books}
     dealt: Counter[frozenset[str]] = Counter()
     for number, stock in found.items():
         dealt[stock.pool] += stock.per_subject
         problems = list(_place_problems(study, stock))
         if len(stock.pool) < len(stock.passages):
             problems.append(("passages", "It holds the same text twice, and nobody may see a passage twice."))
+        elif stock.pool & books and not stock.books:
+            problems.append(
+                ("excerpts", "Another block plays excerpts of this text. Ask for the same ones here.")
+            )
         elif any(pool != stock.pool and pool & stock.pool for pool in dealt):
-            problems.append(("passages", "Two blocks must list the same passages, or have none in common."))
+            same = "the same passages and `excerpts`" if stock.books else "the same passages"
+            problems.append(("passages", f"Two blocks must list {same}, or have none in common."))
         elif dealt[stock.pool] > len(stock.pool):
             need = f"A subject would need {dealt[stock.pool]} of these {len(stock.pool)} passages"
-            problems.append(("per_subject", f"{need}, and may see none twice. Lower it, or add passages."))
+            remedy = "Lower it, add passages, or cut a long text into several with `excerpts`."
+            problems.append(("per_subject", f"{need}, and may see none twice. {remedy}"))
         for passage in stock.practice:
-            if passage.hash in played:
+            if passage.hash in played or passage.hash in books:
                 problems.append(
                     ("practice", f"{passage.name} is played elsewhere in the study. Choose another.")
                 )

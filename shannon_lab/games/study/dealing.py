@@ -26,6 +26,8 @@ class Stock:
     alphabet: Alphabet
     passages: tuple[Passage, ...]
     practice: tuple[Passage, ...]
+    books: tuple[Passage, ...] = ()
+    """The texts that `passages` were cut from, if they are excerpts."""
 
     @cached_property
     def conditions(self) -> tuple[Rules, ...]:

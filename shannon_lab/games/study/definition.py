@@ -53,6 +53,7 @@ class Block(Table):
     alphabet: str | None = None
 
     passages: Texts = ()
+    excerpts: Count | None = None
     per_subject: Count | None = None
     shuffle: bool = True
     symbols: Count | None = None
@@ -133,8 +134,11 @@ class Study(Table):
 
 
 def freeze(study: Study, passages: Sequence[Mapping[str, Sequence[str]]]) -> str:
-    """A study as it is stored, with every default written out and each block's passages by hash."""
-    fields = study.model_dump(mode="json", exclude={"recruitment"})
+    """A study as it is stored, with every default written out and each block's passages by hash.
+
+    Unset keys are left out, so that a release which adds one does not give a running study a new version.
+    """
+    fields = study.model_dump(mode="json", exclude={"recruitment"}, exclude_none=True)
     return json.dumps({"study": fields, "passages": passages}, ensure_ascii=False, sort_keys=True)
 
 

@@ -17,6 +17,8 @@ class Recruitment(Table):
 
     open: bool = True
     max_subjects: Count | None = None
+    first_list: Count = 1
+    """Where this database starts dealing lists. Laptops that start at different ones stay balanced together."""
     idle_minutes: Annotated[Positive, Field(ge=2)] = 30
     """An unfinished visit gives its slot back after this long without a response."""
 

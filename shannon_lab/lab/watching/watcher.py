@@ -8,7 +8,7 @@ from shannon_lab.lab.watching.mirror import Mirror, Watched
 from shannon_lab.lab.watching.overview import Overview, Part, Seat, State
 from shannon_lab.lab.watching.pooling import Pools, study_title
 from shannon_lab.store.database import Database, now_ms
-from shannon_lab.store.roster import SHORT_ID
+from shannon_lab.store.subjects import SHORT_ID
 
 IDLE_MINUTES = 2.0
 LEFT_MINUTES = 30.0

@@ -17,7 +17,7 @@ _MARKS = {
     State.DONE: ("✓", "$secondary"),
 }
 _BAR = 6
-_WIDE = 110
+_WIDE = 118
 Cell = str | tuple[str, str]
 """Text, perhaps with a style."""
 
@@ -29,11 +29,12 @@ class Column(NamedTuple):
 
 
 def seat_columns(width: int) -> list[Column]:
-    """The study has a column where there is room, and the notes take what is left."""
+    """The id and the study have columns where there is room, and the notes take what is left."""
     wide = width >= _WIDE
     air = 2 * wide
     columns = [
         Column("Subject", 20 if wide else 13),
+        Column("Id", 8 if wide else 0),
         Column("Study", 18 if wide else 0),
         Column("State", 9 + air),
         Column("Part", 12),
@@ -58,6 +59,7 @@ def seat_line(seat: Seat, columns: Sequence[Column]) -> Content:
         columns,
         [
             seat.name,
+            (seat.short_id, "$secondary"),
             seat.study,
             (f"{mark} {seat.state}", style),
             place + ("practice" if part.practice else part.game),
@@ -79,7 +81,7 @@ def part_lines(seat: Seat, width: int, rows: int) -> list[Content]:
     """As many of the seat's sessions as fit, around the one in play."""
     columns = [
         Column("", 4, True),
-        Column("", 32 if width >= _WIDE else 18),
+        Column("", 32 if width >= _WIDE else 24),
         Column("", 9, True),
         Column("", 10, True),
     ]
