@@ -1,5 +1,6 @@
 """Which sessions are excluded, and why. An exclusion is a flag: the responses stay in the file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -30,16 +31,29 @@ class Exclusion:
         return {"hand": "by hand: ", "rule": "by rule: ", "pilot": ""}[self.source] + self.reason
 
 
+PILOT_RUN = Exclusion("pilot", "pilot")
+
+
+def grounds_of_flag(reason: str) -> list[Exclusion]:
+    """A flag's reason is the experimenter's own, or what an export listed: the grounds, with `; ` between."""
+    return [
+        PILOT_RUN
+        if ground == str(PILOT_RUN)
+        else Exclusion("rule", ground.removeprefix("by rule: "))
+        if ground.startswith("by rule: ")
+        else Exclusion("hand", ground.removeprefix("by hand: "))
+        for ground in re.split(r"; (?=by rule: |pilot$)", reason)
+    ]
+
+
 def excluded_sessions(snapshot: Database) -> dict[int, list[Exclusion]]:
     """Every ground on which each session is excluded, by session id. Sessions that are kept are absent."""
-    found: dict[int, list[Exclusion]] = {}
-    for session, reason in flagged_by_hand(snapshot).items():
-        found.setdefault(session, []).append(Exclusion("hand", reason))
+    found = {session: grounds_of_flag(reason) for session, reason in flagged_by_hand(snapshot).items()}
     for session, reason in _by_rule(snapshot):
         found.setdefault(session, []).append(Exclusion("rule", reason))
     for session in pilot_sessions(snapshot):
-        found.setdefault(session, []).append(Exclusion("pilot", "pilot"))
-    return found
+        found.setdefault(session, []).append(PILOT_RUN)
+    return {session: list(dict.fromkeys(grounds)) for session, grounds in found.items()}
 
 
 def rules_on_answers(rules: "Exclusions", session: StudySession, answers: Answers) -> Iterator[str]:

@@ -1,20 +1,19 @@
 """Importing a log: every row goes through the rules of play, and then all of it is stored or none."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
-from shannon_lab.lab.log_judging import check_alignment, judge_session
+from shannon_lab.lab.collector import collector_paused
+from shannon_lab.lab.log_judging import judge_session
 from shannon_lab.lab.log_reading import LoggedSession, read_log
+from shannon_lab.lab.log_slips import check_alignment, check_direction
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import record_flag
+from shannon_lab.store.exclusions import record_imported_flag
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import (
     Origin,
@@ -58,6 +57,7 @@ class ImportSummary:
     """Rows left out, by reason."""
 
 
+@collector_paused()
 def import_log(
     db: Database,
     log: Path | str,
@@ -86,9 +86,10 @@ def check_log(
     alphabet_for(language, alphabet, text="a")  # A wrong option is not the fault of a line of the log.
     skipped: Counter[str] = Counter()
     sessions = []
-    with _collector_paused():
+    with collector_paused():
         read = read_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
         check_alignment(log, read)
+        check_direction(log, read)
         for session in track(read, "Checking"):
             sessions.append(CheckedSession(session, *judge_session(log, session, skipped)))
             session.moves.clear()
@@ -97,7 +98,7 @@ def check_log(
 
 def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> ImportSummary:
     skipped, added, known = log.skipped.copy(), 0, 0
-    with _collector_paused(), db.transaction():
+    with collector_paused(), db.transaction():
         withdrawn = withdrawn_subjects(db)
         new = {s.logged.study for s in log.sessions if s.logged.subject.uuid not in withdrawn}
         studies = {study: study_for_import(db, study.name, study.hash_start) for study in sorted(new)}
@@ -141,7 +142,7 @@ def _create(db: Database, session: CheckedSession, study: str) -> SessionRecord:
     save_subject(db, logged.subject)
     record = create_session(db, logged.uuid, logged.subject, study, session.task, origin=Origin.IMPORT)
     if logged.exclusion_reason:
-        record_flag(db, logged.subject.uuid, logged.uuid, excluded=True, reason=logged.exclusion_reason)
+        record_imported_flag(db, logged.subject.uuid, logged.uuid, logged.exclusion_reason)
     return record
 
 
@@ -151,15 +152,3 @@ def _append(db: Database, session: CheckedSession, record: SessionRecord, stored
         set_spans(db, record.id, session.task.spans)
     if session.logged.finished:
         finish_session(db, record.id)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of tuples hold no cycles, yet Python would search them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
 
@@ -19,7 +17,6 @@ AFTER_THE_ANSWER = "came after the right symbol had been told"
 REPEATED = "repeated a wrong guess"
 _SUMMARIES = (MoveKind.RANK, MoveKind.PROBABILITY)
 _CHECK_THE_PASSAGE = "Positions count from 0 in the folded text; check the passage and its language."
-_FEWEST_TO_ALIGN, _ENOUGH_TO_ALIGN = 20, 10_000
 _position = attrgetter("position")
 
 
@@ -62,26 +59,6 @@ def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> t
     return task, responses
 
 
-def check_alignment(log: Path, sessions: Iterable[LoggedSession]) -> None:
-    """Refuse guesses whose positions are off by one: each would be a miss, and the estimate far too high."""
-    found: Counter[int] = Counter()
-    asked = 0
-    for session in sessions:
-        text = session.passage.folded(session.rules.alphabet).text
-        last_named = {m.position: m.move.symbol for m in session.moves.get(None, ()) if m.move.symbol}
-        for shift in (-1, 0, 1):
-            found[shift] += sum(text[p + shift : p + shift + 1] == s for p, s in last_named.items())
-        if (asked := asked + len(last_named)) > _ENOUGH_TO_ALIGN:
-            break
-    for shift, remedy in ((-1, "Subtract 1 from"), (1, "Add 1 to")):
-        if asked >= _FEWEST_TO_ALIGN and found[shift] > asked / 2 and found[shift] > 4 * found[0]:
-            raise LabError(
-                f"{log}: the last guess is right at {found[0]} of {asked} positions, but would be at "
-                f"{found[shift]} if they were moved by one. Positions count from 0 in the folded text. "
-                f"{remedy} each."
-            )
-
-
 def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:
     """Where the log names no spans there is one, except that each run of positions is a snippet of its own."""
     if None not in session.moves:
@@ -90,12 +67,6 @@ def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:
     if len(session.moves) > 1:
         raise LabError(f"{log}, line {moves[0].line}: span_start is empty, unlike in other rows. Fill it in.")
     positions = set(map(_position, moves))
-    if not session.states_direction and len(positions) > 2 and _runs_backwards(moves):
-        raise LabError(
-            f"{log}, line {session.line}: the positions of subject {session.subject.name!r} run backwards. "
-            "If the text was played from its end, add a column direction that says reverse; "
-            "if not, put the rows in the order of play."
-        )
     if session.rules.context.extent != "snippet":
         return {Span(min(positions), max(positions) + 1): moves}
     starts = sorted(p for p in positions if p - 1 not in positions)
@@ -104,10 +75,6 @@ def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:
     for move in moves:
         by_span.setdefault(spans[bisect_right(starts, move.position) - 1], []).append(move)
     return by_span
-
-
-def _runs_backwards(moves: list[LoggedMove]) -> bool:
-    return all(earlier.position >= later.position for earlier, later in pairwise(moves))
 
 
 def _check_positions(log: Path, task: Task, span: Span, moves: list[LoggedMove]) -> None:

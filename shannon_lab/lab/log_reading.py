@@ -15,6 +15,7 @@ from shannon_lab.progress import Track
 from shannon_lab.store.sessions import rules_hash
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
+from shannon_lab.store.transfer import HASH_SHOWN
 from shannon_lab.text.alphabet import DERIVED
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.tables import Row, read_table
@@ -22,7 +23,6 @@ from shannon_lab.text.tables import Row, read_table
 _NAMESPACE = uuid.UUID("6f1d3c52-7a0e-4b8c-9d55-1951197800aa")
 _SESSION_COLUMNS = ("subject", "passage", "span_start", "span_stop", *SESSION_FACTS)
 _MOST_MOVES_REMEMBERED = 10_000
-_LONGEST_HASH_START = 16
 _KnownMoves = dict[object, tuple[Move, bool]]
 
 
@@ -142,7 +142,7 @@ def _study(row: Row, usual_name: str) -> LoggedStudy:
     name = row.name("study", "") or usual_name
     version = row.integer("study_version") if row.text("study_version") else 1
     hash_start = row.name("study_hash", "") or (content_hash(name, version) if version > 1 else "")
-    return LoggedStudy(name, version, hash_start[:_LONGEST_HASH_START])
+    return LoggedStudy(name, version, hash_start[:HASH_SHOWN])
 
 
 def _span(row: Row) -> Span | None:

@@ -102,7 +102,8 @@ def write_copy(db: Database, target: Path) -> None:
                 ) from None
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
-        shutil.copymode(db.path, partial)
+        if db.path.exists():
+            shutil.copymode(db.path, partial)
         # SQLite would roll a replaced file's journal back into the new one.
         Path(f"{target}-journal").unlink(missing_ok=True)
         partial.replace(target)

@@ -45,6 +45,11 @@ def record_flag(db: Database, subject: str, session: str | None, *, excluded: bo
     )
 
 
+def record_imported_flag(db: Database, subject: str, session: str, reason: str) -> None:
+    """A log's flag has no time, so any decision made in a database goes before it. It takes its session's id."""
+    db.run("INSERT INTO exclusions VALUES (?1, ?2, ?1, 1, ?3, 0)", session, subject, reason)
+
+
 def flagged_by_hand(db: Database) -> dict[int, str]:
     """The reason for each session whose flag stands, by session id."""
     decisions = db.run(

@@ -63,7 +63,7 @@ ROW_RULES = {
         owner="theirs.subject",
         derived="{side}.origin = 'import'",
     ),
-    "exclusions": MergeRule(("uuid",), owner="theirs.subject"),
+    "exclusions": MergeRule(("uuid",), ours=("reason",), owner="theirs.subject"),
     "payments": MergeRule(("visit", "batch"), owner=_OF_VISIT),
 }
 LOGS = ("responses", "events")

@@ -9,7 +9,8 @@ from shannon_lab.store.copies import attached, table_columns
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasing import erase_withdrawn
 from shannon_lab.store.merge_rules import LOCAL_COLUMNS, ROW_RULES, MergeRule
-from shannon_lab.store.roster import SHORT_ID
+from shannon_lab.store.subjects import SHORT_ID
+from shannon_lab.store.transfer import drop_stand_ins
 
 # Times differ when one log was imported twice, and the verdict follows from the move.
 _MOVE = ("position", "kind", "symbol", "amount", "shares")
@@ -60,7 +61,8 @@ class _Merge:
         kept_out = db.value("SELECT count(*) FROM other.subjects JOIN main.tombstones ON subject = uuid")
         known = db.value("SELECT coalesce(max(id), 0) FROM main.sessions")
         added: Counter[str] = Counter()
-        completed = erased = 0
+        drop_stand_ins(db, "other", "main")
+        completed, erased = drop_stand_ins(db, "main", "other"), 0
         for table, rule in ROW_RULES.items():
             self._check_rows(table, rule)
             completed += self._complete_rows(table, rule)

@@ -1,7 +1,8 @@
 """The append-only log of responses and events."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,12 +34,31 @@ class Response(NamedTuple):
 
 def append_responses(db: Database, session: int, first_seq: int, responses: Iterable[Response]) -> None:
     db.run_many(
-        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
-        (
-            (session, seq, position, *move[:3], _shares_json(move), *verdict, rt_ms, at_ms)
-            for seq, ((position, move, *verdict), rt_ms, at_ms) in enumerate(responses, first_seq)
-        ),
+        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", _rows(session, first_seq, responses)
     )
+
+
+def _rows(session: int, first_seq: int, responses: Iterable[Response]) -> Iterator[tuple[object, ...]]:
+    """In plain str, int and float, which sqlite3 binds twice as fast as the rest. SQLite stores NaN as NULL."""
+    for seq, ((position, move, guesses, hit, settled, probability), rt_ms, at_ms) in enumerate(
+        responses, first_seq
+    ):
+        kind, symbol, amount, shares = move
+        yield (
+            session,
+            seq,
+            position,
+            str(kind),
+            nan if symbol is None else symbol,
+            nan if amount is None else amount,
+            nan if shares is None else json.dumps(dict(shares), ensure_ascii=False),
+            guesses,
+            int(hit),
+            int(settled),
+            nan if probability is None else probability,
+            nan if rt_ms is None else rt_ms,
+            nan if at_ms is None else at_ms,
+        )
 
 
 def load_responses(db: Database, session: int, first_seq: int = 0) -> list[Response]:
@@ -91,7 +111,3 @@ def append_event(db: Database, session: int, seq: int, kind: str, detail: str) -
         "INSERT INTO events SELECT ?1, coalesce(max(number) + 1, 0), ?2, ?3, ?4, ?5 FROM events WHERE session = ?1",
         *(session, seq, kind, detail, now_ms()),
     )
-
-
-def _shares_json(move: Move) -> str | None:
-    return None if move.shares is None else json.dumps(dict(move.shares), ensure_ascii=False)

@@ -3,6 +3,9 @@
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.studies import NO_DEFINITION, content_hash, save_study
 
+HASH_SHOWN = 10
+"""How much of a hash an export gives."""
+
 
 def study_for_import(db: Database, name: str, hash_start: str) -> str:
     """The hash of the study version that an export names. One that is not here is stored with no definition."""
@@ -18,6 +21,33 @@ def study_for_import(db: Database, name: str, hash_start: str) -> str:
         *(stand_in, name, NO_DEFINITION, now_ms()),
     )
     return stand_in
+
+
+def drop_stand_ins(db: Database, copy: str, original: str) -> int:
+    """Where the schema `copy` imported what `original` holds at first hand, let it take the original's word.
+
+    An import stands in for a study's definition, and turns exclusions by rule into flags. Returns the rows gone.
+    """
+    pairs = db.run(
+        f"SELECT poor.hash, rich.hash FROM {copy}.studies AS poor JOIN {original}.studies AS rich USING (name)"
+        " WHERE poor.definition = ?1 AND rich.definition != ?1 AND substr(poor.hash, 1, ?2) = substr(rich.hash, 1, ?2)",
+        *(NO_DEFINITION, HASH_SHOWN),
+    )
+    for stand_in, true in pairs:
+        db.run(f"INSERT OR IGNORE INTO {copy}.studies SELECT * FROM {original}.studies WHERE hash = ?", true)
+        db.run(f"UPDATE {copy}.sessions SET study = ? WHERE study = ?", true, stand_in)
+        db.run(f"DELETE FROM {copy}.studies WHERE hash = ?", stand_in)
+    # A flag by hand goes only where the original has decided on its session, which counts for more anyway.
+    decided = (
+        f"SELECT 1 FROM {original}.exclusions AS decision WHERE decision.subject = flag.subject"
+        " AND coalesce(decision.session_uuid, flag.uuid) = flag.uuid AND decision.at_ms > 0"
+    )
+    flags = db.run(
+        f"DELETE FROM {copy}.exclusions AS flag"
+        f" WHERE uuid IN (SELECT uuid FROM {original}.sessions WHERE origin != 'import')"
+        f" AND (reason GLOB 'by rule: *' OR reason = 'pilot' OR EXISTS ({decided})) RETURNING uuid"
+    )
+    return len(pairs) + len(flags)
 
 
 def event_counts(db: Database) -> dict[tuple[int, str], int]:

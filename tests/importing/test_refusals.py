@@ -1,8 +1,12 @@
 """Each bad input gets one message with the file, the line and the remedy, and leaves nothing behind."""
 
+import random
 from pathlib import Path
 
 import pytest
+
+from shannon_lab.errors import LabError
+from tests.support.logs import TEXT, column, import_rows
 
 HEAD = "subject,passage,position"
 GOOD = f"{HEAD},rank\nann,cat,0,1\n"
@@ -94,3 +98,29 @@ def test_line_numbers_hold_in_a_long_file(cli, files):
 def test_guesses_counted_from_one(cli, files):
     rows = "".join(f"ann,cat,{n},{symbol}\n" for n, symbol in enumerate("the_cat_sat_on_the_mat", 1))
     assert "Subtract 1 from each" in cli.refusal(*files(f"{HEAD},symbol\n{rows}"))
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "text"), [("symbols:ab", "abbab" * 5), ("en", "the cat sat on the mat and ate")]
+)
+def test_random_guessers_are_not_taken_for_a_slip(db, alphabet, text):
+    rng = random.Random(0)
+    for number in range(60):
+        guesses = [rng.choice(text.replace(" ", "_")) for _ in range(20)]
+        rows = column("symbol", guesses, subject=f"s{number}", game="once")
+        assert import_rows(db, rows, {"p": text}, alphabet=alphabet).added == 20
+
+
+def test_a_guesser_who_repeats_the_last_symbol_is_let_in_with_a_span(db):
+    rows = column("symbol", TEXT[:40].replace(" ", "_"), start=1, game="once")
+    with pytest.raises(LabError, match="span_start and span_stop"):
+        import_rows(db, rows)
+    assert import_rows(db, [row | {"span_start": 1, "span_stop": 41} for row in rows]).added == 40
+
+
+def test_shuffled_rows_are_not_taken_for_reverse_play(db):
+    rows = [row for n in range(60) for row in column("rank", [1, 2, 3], subject=f"s{n}")]
+    random.Random(0).shuffle(rows)
+    with pytest.raises(LabError, match="'back' run backwards"):
+        import_rows(db, rows + column("rank", [1] * 20, subject="back")[::-1])
+    assert import_rows(db, rows).added == 180

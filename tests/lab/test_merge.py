@@ -242,3 +242,10 @@ def test_labs_agree_after_any_history_and_hold_every_response(history):
         settled = first.path.read_bytes()
         merge(first, second.path, third.path)
         assert first.path.read_bytes() == settled
+
+
+def test_a_refused_merge_or_simulation_leaves_no_database(cli):
+    Path("notes.db").write_text("not a database at all")
+    assert "not a shannon-lab database" in cli.refusal("merge", "notes.db")
+    assert "no model" in cli.refusal("simulate", "--model", "nope")
+    assert not Path("sessions").exists()

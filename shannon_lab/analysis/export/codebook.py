@@ -35,7 +35,7 @@ VARIABLES = {
     "aids_offered": Variable("boolean", "True if letter tables and a dictionary were on offer."),
     "session_finished": Variable("boolean", "True if the session was played to its end or to a time limit."),
     "exclusion_reason": Variable(
-        "string", "Why the session is excluded from the estimates. Empty if it is not."
+        "string", "Why the session is excluded: by hand, by rule or as a pilot. Empty if it is not."
     ),
     "passage": Variable("string", "The passage's name, unique in this export."),
     "position": Variable("integer", "The place asked about, counted from 0 in the folded text."),

@@ -10,6 +10,9 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from shannon_lab.analysis.conditions import condition_of
 from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.analysis.export.codebook import SESSION_FACTS, SESSIONS, SYMBOL_FACTS
@@ -21,7 +24,7 @@ from shannon_lab.store.database import Database
 from shannon_lab.store.responses import load_responses, response_array
 from shannon_lab.store.sessions import SessionRecord, all_sessions
 from shannon_lab.store.studies import content_hash, load_studies
-from shannon_lab.store.transfer import event_counts, recruiter_ids
+from shannon_lab.store.transfer import HASH_SHOWN, event_counts, recruiter_ids
 from shannon_lab.store.visits import load_answers
 from shannon_lab.text.alphabet import SPACE, Alphabet, built_in_alphabets
 from shannon_lab.text.display import SPACE_MARK
@@ -29,7 +32,6 @@ from shannon_lab.text.spreadsheets import guarded
 
 Rows = Iterator[tuple[object, ...]]
 _PART_LENGTH = 16_000  # Excel's cell holds 32,767 UTF-16 units, and a character may take two.
-_HASH_SHOWN = 10
 _TRUTH = ("false", "true")
 
 
@@ -45,12 +47,19 @@ class Tables:
         self._passages = {record.task.passage.hash: record.task.passage for record in self.records}
         namesakes = Counter(passage.name for passage in self._passages.values())
         self._passage_names = {
-            key: guarded(p.name if namesakes[p.name] == 1 else f"{p.name} ({key[:_HASH_SHOWN]})")
+            key: guarded(p.name if namesakes[p.name] == 1 else f"{p.name} ({key[:HASH_SHOWN]})")
             for key, p in self._passages.items()
         }
-        self._facts = {
-            record.id: self._describe(record) for record in track(self.records, "Reading sessions")
-        }
+        # A subject's short sessions in one condition are flagged together, as `analyze` does it.
+        judged_together: defaultdict[object, list[SessionRecord]] = defaultdict(list)
+        for r in self.records:
+            judged_together[r.subject, r.study, r.task.rules, r.task.practice].append(r)
+        self._facts: dict[int, dict[str, Any]] = {record.id: {} for record in self.records}
+        for records in track(list(judged_together.values()), "Reading sessions"):
+            logs = [(record, response_array(snapshot, record.id)) for record in records]
+            flagged = self._flagged([(record, log) for record, log in logs if len(log)])
+            for record, log in logs:
+                self._facts[record.id] = self._describe(record, log, record.id in flagged)
 
     def responses(self) -> Rows:
         for record in self._track(self.records, "Writing responses"):
@@ -125,10 +134,14 @@ class Tables:
                 struck = re.sub(re.escape(own_id), "[id]", answer, flags=re.I) if own_id else answer
                 yield (*who, guarded(question), guarded(struck))
 
-    def _describe(self, record: SessionRecord) -> dict[str, Any]:
+    def _flagged(self, logs: list[tuple[SessionRecord, NDArray[Any]]]) -> set[int]:
+        if not logs:
+            return set()
+        flags = flagged_sessions(condition_of(self._studies[logs[0][0].study], logs))
+        return {record.id for (record, _), flagged in zip(logs, flags, strict=True) if flagged}
+
+    def _describe(self, record: SessionRecord, log: NDArray[Any], flagged: bool) -> dict[str, Any]:
         task, rules, study = record.task, record.task.rules, self._studies[record.study]
-        log = response_array(self._db, record.id)
-        alone = condition_of(study, [(record, log)]) if len(log) else None
         facts = {
             "subject": guarded(record.subject.name),
             "subject_uuid": record.subject.uuid,
@@ -136,7 +149,7 @@ class Tables:
             "passage": self._passage_names[task.passage.hash],
             "study": guarded(study.name),
             "study_version": study.version,
-            "study_hash": guarded(study.hash[:_HASH_SHOWN]),
+            "study_hash": guarded(study.hash[:HASH_SHOWN]),
             "condition": guarded(rules.label),
             "game": rules.game,
             "language": rules.alphabet.language,
@@ -149,13 +162,13 @@ class Tables:
             "practice": task.practice,
             "aids_offered": task.aids,
             "session_finished": record.finished_ms is not None,
-            "exclusion_reason": guarded("; ".join(e.reason for e in self._exclusions.get(record.id, ()))),
-            "flagged": bool(alone and flagged_sessions(alone)[0]),
+            "exclusion_reason": guarded("; ".join(map(str, self._exclusions.get(record.id, ())))),
+            "flagged": flagged,
             "origin": record.origin,
             "started": _timestamp(record.started_ms),
             "finished": _timestamp(record.finished_ms),
             "symbols_set": task.length,
-            "symbols_played": len(alone.symbols) if alone else 0,
+            "symbols_played": np.count_nonzero(np.diff(log["position"], prepend=-1)),
             "responses": len(log),
             "aid_uses": self._events.get((record.id, "aid"), 0),
         }
@@ -167,7 +180,7 @@ def _alphabet_key(alphabet: Alphabet) -> str:
     """Any but a built-in alphabet is defined in the passages table: a Chinese one is too long for every row."""
     if built_in_alphabets().get(alphabet.name) == alphabet:
         return alphabet.name
-    return guarded(f"{alphabet.name}-{content_hash(alphabet.to_json())[:_HASH_SHOWN]}")
+    return guarded(f"{alphabet.name}-{content_hash(alphabet.to_json())[:HASH_SHOWN]}")
 
 
 @lru_cache

@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
+from shannon_lab.lab.collector import collector_paused
 from shannon_lab.lab.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
 
 @app.command("import")
+@collector_paused()  # Between its steps too, where one collection would take a second.
 def import_log(
     log: Annotated[
         Path, typer.Argument(metavar="LOG.csv", help="Columns subject, passage, position and the response.")

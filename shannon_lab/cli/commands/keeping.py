@@ -47,11 +47,11 @@ def merge(
     from shannon_lab.lab import keeping
     from shannon_lab.store.database import Database
 
-    for other in others:
-        if not other.is_file():  # Before a new database is made.
-            raise LabError(f"There is no database at {other}. Check the path.")
-    with Database(db) as database:
+    new = not db.exists()
+    with Database.or_empty(db) as database:
         done = keeping.merge(database, *others, without=without or (), track=track)
+        if new:  # It was merged in memory, so that a refusal leaves no file behind.
+            keeping.backup(database, db)
     if done.subjects or done.sessions or done.responses:
         say(
             f"Added {counted(done.subjects, 'subject')}, {counted(done.sessions, 'session')} "

@@ -23,15 +23,16 @@ def simulate(
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.lab import simulation
     from shannon_lab.lab.joining import version_notice
-    from shannon_lab.models.loading import DEFAULT_MODEL
+    from shannon_lab.models.loading import DEFAULT_MODEL, check_model_name
     from shannon_lab.store.database import Database
 
-    design = flags.design(db)
+    design, model = flags.design(db), model or DEFAULT_MODEL
+    check_model_name(model)
     with Database(db) as database:
         if notice := version_notice(database, design):
             say(notice)
         summary = simulation.simulate(
-            database, design, subjects=subjects, seed=seed, model=model or DEFAULT_MODEL, track=track
+            database, design, subjects=subjects, seed=seed, model=model, track=track
         )
     if summary.responses:
         say(

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.exclusions import (
+    PILOT_RUN,
     Exclusion,
+    grounds_of_flag,
     median_rt_ms,
     rules_on_answers,
     rules_on_responses,
@@ -91,9 +93,9 @@ class Mirror:
         """As `analyze` has them, except that nobody is excluded for what they may yet do."""
         reason, visit = self._by_hand.get(session.pulse.id), self.visits.get(session.pulse.visit or "")
         return [
-            *([] if reason is None else [Exclusion("hand", reason)]),
+            *([] if reason is None else grounds_of_flag(reason)),
             *session.by_rule,
-            *([Exclusion("pilot", "pilot")] if visit and visit.pilot else []),
+            *([PILOT_RUN] if visit and visit.pilot else []),
         ]
 
     def _caught_up(
