@@ -22,9 +22,11 @@ class Variation:
     rest: float
     committee_passage: float
     committee_place: float
+    members: float
+    """How many played each distinct symbol, on average, where the committee's parts were measured."""
 
 
-USUAL_VARIATION = Variation(0.28, 0.28, 0.75, 1.78, 1.63, 0.53, 2.03)
+USUAL_VARIATION = Variation(0.28, 0.28, 0.75, 1.78, 1.63, 0.53, 2.03, 3.35)
 """Measured on 146 people's guesses at Ukrainian sentences (Lavreniuk, Mudryi and Chaklosh 2026)."""
 
 
@@ -55,6 +57,7 @@ def variation_of(sample: Sample) -> Variation:
     parts = np.sqrt([of_subject, of_passage, of_sitting, of_place, rest, *_of_committee(sample)]).tolist()
     if passage.max() + 1 < FEWEST_PASSAGES:
         parts[1], parts[5] = USUAL_VARIATION.passage, USUAL_VARIATION.committee_passage
+    parts.append(len(sample.rows) / len(sample.places))
     return Variation(*parts)
 
 

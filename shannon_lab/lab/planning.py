@@ -166,7 +166,7 @@ def _shapes(design: StudyDesign) -> Iterator[_Shape]:
         tasks = [task for hand in by_subject.values() for task in hand]
         stocks = [stock for stock in dealer.stocks if rules in stock.conditions]
         yield _Shape(
-            rules.label,
+            rules.label or f"{rules.direction}, context {rules.context}",
             rules.game,
             passages_each=round(len(tasks) / len(by_subject)),
             symbols=round(np.mean([task.length for task in tasks])),

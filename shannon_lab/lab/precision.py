@@ -44,12 +44,16 @@ def mean_precision(layout: Layout, variation: Variation) -> float:
 
 
 def committee_precision(layout: Layout, variation: Variation) -> float:
-    """The half-width for `committee`, which speaks for its members and so depends on the text alone."""
+    """The half-width for `committee`, which speaks for its members."""
     blocks = _blocks(layout)
     text = np.arange(layout.passages * blocks)
-    players = layout.subjects * layout.passages_each / layout.passages if layout.own_places else 1
+    sittings = layout.subjects * layout.passages_each / layout.passages
+    players = sittings if layout.own_places else 1
+    # What a committee's passages vary beyond a subject's comes of who played them, and more members even it out.
+    of_text = min(variation.passage, variation.committee_passage) ** 2
+    of_members = (variation.committee_passage**2 - of_text) * variation.members / sittings
     place = variation.committee_place * math.sqrt(blocks / (layout.symbols * players))
-    return _simulated([(text // blocks, variation.committee_passage), (text, place)], text, None)
+    return _simulated([(text // blocks, math.sqrt(of_text + of_members)), (text, place)], text, None)
 
 
 def _blocks(layout: Layout) -> int:

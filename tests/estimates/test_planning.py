@@ -37,7 +37,7 @@ def test_a_pilot_foretells_the_intervals_of_another_design():
 
 
 def test_with_subjects_alone_varying_it_is_the_textbook_size():
-    assert mean_precision(Layout(400, 10, 10, 50), Variation(0.5, 0, 0, 0, 0, 0, 0)) == pytest.approx(
+    assert mean_precision(Layout(400, 10, 10, 50), Variation(0.5, 0, 0, 0, 0, 0, 0, 1)) == pytest.approx(
         0.05, rel=0.05
     )
 
