@@ -71,7 +71,7 @@ def _figures(
     difference = Estimate(
         gap, gap - half, gap + half, note="" if several else "Speaks for these subjects alone."
     )
-    if _overlap(numbered(place, subject), side)[1].any():
+    if not pair[0].condition.simulated and _overlap(numbered(place, subject), side)[1].any():
         difference = difference.noting(
             "Some subjects played the same symbols in both, and knew them the second time."
         )
