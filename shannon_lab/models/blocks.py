@@ -1,7 +1,10 @@
 """Models that work on many positions at once, and take a long text a block at a time."""
 
 from abc import abstractmethod
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +13,9 @@ from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
 
 BLOCK_CELLS = 2_000_000
+_WORTH_A_THREAD = 50_000
+_First = TypeVar("_First")
+_Second = TypeVar("_Second")
 
 
 class BlockModel(Model):
@@ -42,6 +48,15 @@ def blocks(start: int, stop: int, smallest: int, largest: int = 0) -> list[tuple
     while edges[-1] < stop:
         edges.append(min(stop, edges[-1] + max(smallest, min(edges[-1] // 4, largest))))
     return list(pairwise(edges))
+
+
+def both(first: Callable[[], _First], second: Callable[[], _Second], symbols: int) -> tuple[_First, _Second]:
+    """Two jobs on so many symbols. Long ones run side by side, since numpy lets go of the interpreter."""
+    if symbols < _WORTH_A_THREAD:
+        return first(), second()
+    with ThreadPoolExecutor(1) as helper:
+        later = helper.submit(second)
+        return first(), later.result()
 
 
 def true_column(shares: Probabilities, truth: Codes) -> Probabilities:

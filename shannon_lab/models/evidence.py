@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.models.blocks import both
 from shannon_lab.models.contexts import Keys, Places, Stretch, run_starts, sort_keys, spread
 from shannon_lab.models.tally import Amounts, Chain, Tally
 
@@ -58,7 +59,14 @@ class _Timeline:
 
     def recent(self) -> Amounts:
         """For each position, the members of its group in the recent past."""
-        return self._in_time(np.arange(len(self.places)) - self._moments.searchsorted(self._moments - RECENT))
+        # Merging each moment with the one at which it stops being recent is twice as fast as searching for it.
+        count = len(self._moments)
+        events = np.empty(2 * count, np.int64)
+        np.multiply(self._moments, 2, events[:count])
+        np.add(events[:count], 2 * RECENT + 1, events[count:])
+        events.sort(kind="stable")
+        arrivals = np.flatnonzero(events.astype(np.uint8) & 1 == 0)
+        return self._in_time(np.arange(0, 2 * count, 2) - arrivals)
 
     def members_before(self, groups: Places, times: Places) -> Places:
         """Where in the sorted order each group reaches each time."""
@@ -74,28 +82,39 @@ def gather(
     tallies: Sequence[Tally], chain: Chain, stretch: Stretch, asked: Places, *, rows: bool
 ) -> list[Evidence]:
     """The evidence at each level for some of a stretch's positions. `tallies` counts all before the stretch."""
-    mask, evidence = stretch.mask, []
-    counted = np.ones(len(stretch), np.bool_)
+    evidence, counted = [], np.ones(len(stretch), np.bool_)
     for reach, tally in zip(chain[::-1], tallies[::-1], strict=True):
-        keys = stretch.keys(reach)
-        own = keys + stretch.salt
-        pairs, contexts = _Timeline(own, mask), _Timeline(own & ~mask, np.uint64(0))
+        found, counted = _level(tally, stretch.keys(reach), stretch, asked, counted, rows=rows)
+        evidence.append(found)
+    return evidence[::-1]
+
+
+def _level(
+    tally: Tally, keys: Keys, stretch: Stretch, asked: Places, counted: _Flags, *, rows: bool
+) -> tuple[Evidence, _Flags]:
+    """The evidence from the positions that are `counted` here, and those that count one level down."""
+    mask, own = stretch.mask, keys + stretch.salt
+
+    def column(values: Amounts) -> Amounts:
+        return values.take(asked)[:, None]
+
+    def of_symbols() -> tuple[_Flags, tuple[Amounts, Amounts]]:
+        pairs = _Timeline(own, mask)
         counts = pairs.so_far(counted, tally.counts_of(keys.take(pairs.firsts)))
         new = counted & (counts == 0)
-        if rows:
-            earlier = tally.look_up(keys.take(asked), stretch, rows=True).counts
-            by_symbol = _by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
-        else:
-            by_symbol = counts.take(asked)[:, None], pairs.recent().take(asked)[:, None]
+        if not rows:
+            return new, (column(counts), column(pairs.recent()))
+        earlier = tally.look_up(keys.take(asked), stretch, rows=True).counts
+        return new, _by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
+
+    def of_contexts() -> tuple[_Timeline, Amounts, tuple[Amounts, Amounts]]:
+        contexts = _Timeline(own & ~mask, np.uint64(0))
         lowest, stop = tally.entries(keys.take(contexts.firsts), mask)
-        by_context = (
-            contexts.so_far(counted, tally.totals(lowest, stop)),
-            contexts.recent(),
-            contexts.so_far(new, stop - lowest),
-        )
-        evidence.append(Evidence(*by_symbol, *(column.take(asked)[:, None] for column in by_context)))
-        counted = new
-    return evidence[::-1]
+        total = contexts.so_far(counted, tally.totals(lowest, stop))
+        return contexts, stop - lowest, (column(total), column(contexts.recent()))
+
+    (new, counts), (contexts, kinds, totals) = both(of_symbols, of_contexts, len(stretch))
+    return Evidence(*counts, *totals, column(contexts.so_far(new, kinds))), new
 
 
 def _by_symbol(

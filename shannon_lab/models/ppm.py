@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks, true_column
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks, both, true_column
 from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_breaks, spread, trailing_sums
 from shannon_lab.models.evidence import RECENT, Evidence, gather
 from shannon_lab.models.protocol import Probabilities
@@ -80,8 +80,11 @@ class PpmModel(BlockModel):
 
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
         origin, steps = _origin(start), np.arange(stop - start)
-        stretch, tallies = Stretch.of(self.alphabet, text, origin, stop), self._after_reading(text[:origin])
-        listed = self.words.shares(text, start, stop, rows=rows) if self.words else None
+        (stretch, tallies), listed = both(
+            lambda: (Stretch.of(self.alphabet, text, origin, stop), self._after_reading(text[:origin])),
+            lambda: self.words.shares(text, start, stop, rows=rows) if self.words else None,
+            stop - start,
+        )
         return self._observed(tallies, stretch, start - origin + steps, steps, listed, rows=rows)
 
     def _together(self, cases: Sequence[tuple[str, str]]) -> Probabilities:

@@ -87,9 +87,8 @@ class Tally:
         at += np.cumsum(~found) - ~found  # Where each will stand once the new ones are in.
         is_old = np.ones(len(self.keys) + len(new), np.bool_)
         is_old[at.take(new)] = False
-        old = np.flatnonzero(is_old)
         merged = Tally(np.empty(len(is_old), np.uint64), np.zeros(len(is_old), np.int32))
-        merged.keys[old], merged.counts[old] = self.keys, self.counts
+        merged.keys[is_old], merged.counts[is_old] = self.keys, self.counts
         merged.keys[at] = distinct
         merged.counts[at] += counts
         return merged, firsts

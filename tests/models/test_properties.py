@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shannon_lab.models import tally
+from shannon_lab.models import blocks, tally
 from shannon_lab.models.loading import BUILT_IN, load_model
 from shannon_lab.models.training import train_model
 from shannon_lab.text.alphabet import alphabet_for
@@ -98,11 +98,12 @@ def test_it_does_not_matter_where_the_context_ends_and_the_text_begins(script, n
         )
 
 
-def test_blocks_change_nothing(monkeypatch):
+def test_blocks_and_threads_change_nothing(monkeypatch):
     corpus = Corpus(ENGLISH)
     text = corpus.folded[::-1][:12_000]
     at_once = train_model(corpus, "mix").probabilities("", text)
     monkeypatch.setattr(tally, "_BLOCK_SIZES", (2500, 2500))
+    monkeypatch.setattr(blocks, "_WORTH_A_THREAD", 0)
     in_blocks = train_model(corpus, "mix").inner
     in_blocks.block_sizes = (3001, 3001)
     np.testing.assert_allclose(in_blocks.probabilities("", text), at_once, rtol=1e-7)
