@@ -80,8 +80,9 @@ class PpmModel(BlockModel):
 
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
         origin, steps = _origin(start), np.arange(stop - start)
-        (stretch, tallies), listed = both(
-            lambda: (Stretch.of(self.alphabet, text, origin, stop), self._after_reading(text[:origin])),
+        stretch = Stretch.of(self.alphabet, text, origin, stop)
+        tallies, listed = both(
+            lambda: self._after_reading(text[:origin]),
             lambda: self.words.shares(text, start, stop, rows=rows) if self.words else None,
             stop - start,
         )
