@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
+from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, difficulty, wealth
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
@@ -31,6 +32,7 @@ class ResultScreen(Screen[None]):
         super().__init__()
         self._view, self._strings, self._scoring = view, strings, scoring
         self._result: SessionResult | None = None
+        self._instead = strings("game.working")
         self._body = Static()
         self._last_key = time.monotonic()
 
@@ -53,12 +55,15 @@ class ResultScreen(Screen[None]):
             self._last_key = event.time
 
     async def _score(self) -> None:
-        self._result = await self._scoring()
+        try:
+            self._result = await self._scoring()
+        except LabError as error:
+            self._instead = str(error)
         self._draw()
 
     def _draw(self) -> None:
         view, strings, width = self._view, self._strings, max(40, self.app.size.width - 6)
-        figures = _figures(self._result, strings, width) if self._result else [plain(strings("game.working"))]
+        figures = _figures(self._result, strings, width) if self._result else [plain(self._instead)]
         blocks = [figures, _passage(view, strings, width)]
         if view.rules.game is GameName.ONCE:
             blocks.append([plain(strings("game.reduced"), "bold"), plain(marked(view.reduced_text))])
@@ -96,7 +101,8 @@ def _passage(view: GameView, strings: Strings, width: int) -> list[Content]:
         plain(f"{_MARKS[level]} {strings(f'game.difficulty_{level}')}", DIFFICULTY_STYLES[level])
         for level in range(DIFFICULTY_LEVELS)
     )
-    lines = [plain(strings("game.how_hard"), "bold") + "   " + legend]
+    title = plain(strings("game.how_hard") + "   ", "bold")
+    lines = [title + legend] if (title + legend).cell_length <= width else [title, legend]
     for snippet in view.snippets_played:
         levels = iter([difficulty(played, view.rules.game) for played in snippet])
         for line in wrapped("".join(played.symbol for played in snippet), width - 1):

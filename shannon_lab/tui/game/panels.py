@@ -54,8 +54,10 @@ def _symbols_left(view: GameView, strings: Strings, width: int) -> list[Content]
 
 def _stakes(view: GameView, entry: Entry, strings: Strings, width: int) -> list[Content]:
     typed = {"=": entry.exact_share} if entry.exact_share else {}
-    stakes = STAKE_KEYS if entry.exact is None else typed
-    cell = min(8, (width - _LABEL) // len(STAKE_KEYS))
+    # A narrow window shows every other stake; the keys between still work.
+    offered = dict(list(STAKE_KEYS.items())[:: 1 if width - _LABEL >= 6 * len(STAKE_KEYS) else 2])
+    stakes = offered if entry.exact is None else typed
+    cell = min(8, (width - _LABEL) // len(offered))
     payoffs = [view.payoffs(stake) for stake in stakes.values()]
 
     def row(label: str, cells: list[str], style: str) -> Content:
