@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import chain, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.models.blocks import blocks
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch, spread, symbol_mask
 from shannon_lab.models.tally import Tally
+from shannon_lab.models.word_lists import bands_for
 from shannon_lab.text.alphabet import SPACE, Alphabet
 
 WORD_SO_FAR = Reach(LONGEST_CONTEXT, words=0)
@@ -113,10 +113,7 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     spelling = _Spelling(letters)
     words: list[str] = []
     sizes = []
-    for band in _bands(alphabet.language):
-        if alphabet.language == "de" and "ß" in alphabet:
-            # wordfreq writes ß as ss and so cannot tell them apart. Offer both spellings.
-            band = [*band, *(word.replace("ss", "ß") for word in band if "ss" in word)]
+    for band in bands_for(alphabet):
         spelled = "\n".join(band).translate(spelling)[:: -1 if reverse else 1].split("\n")
         kept = [word for word in spelled if word and _UNSPELLABLE not in word]
         words += [SPACE.join(kept)] if kept else []
@@ -128,21 +125,6 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
             f"The alphabet {alphabet.name!r} spells no word of the language {alphabet.language!r}."
         )
     return Lexicon(SPACE.join(words), np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
-
-
-def common_letters(language: str, words: int = 5000) -> str:
-    """The characters of a language's commonest words."""
-    return "".join(islice(chain.from_iterable(_bands(language)), words))
-
-
-def _bands(language: str) -> list[list[str]]:
-    """wordfreq keeps words in bands of equal frequency, one centibel apart."""
-    import wordfreq
-
-    lists = wordfreq.available_languages()
-    if language not in lists:
-        raise LabError(f"There is no word list for the language {language!r}.")
-    return wordfreq.read_cBpack(lists[language])  # Its other readers keep the list in memory for good.
 
 
 class _Spelling(dict[int, str]):

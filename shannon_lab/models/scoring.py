@@ -8,11 +8,11 @@ import numpy as np
 from shannon_lab.errors import LabError
 from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
 from shannon_lab.models.contexts import has_characters
-from shannon_lab.models.lexicon import common_letters
 from shannon_lab.models.loading import load_model, names_file, suited, trained_file
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
 from shannon_lab.models.training import TrainedModel
+from shannon_lab.models.word_lists import common_letters
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import DERIVED, SPACE, Alphabet, alphabet_for
 from shannon_lab.text.corpus_file import Corpus

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from shannon_lab.models import dmc
 from shannon_lab.models.contexts import sort_keys
 from shannon_lab.models.evidence import RECENT
-from shannon_lab.models.lexicon import Lexicon
+from shannon_lab.models.lexicon import Lexicon, lexicon_for
 from shannon_lab.models.loading import load_model
 from shannon_lab.models.running_words import RunningWordModel
 from shannon_lab.models.training import train_model
+from shannon_lab.models.word_lists import common_letters
 from shannon_lab.models.words import WordModel
 from shannon_lab.text.alphabet import Alphabet, alphabet_for
 from shannon_lab.text.corpus_file import Corpus
@@ -105,6 +106,27 @@ def test_words_follows_the_frequencies_of_the_words_that_fit():
 
 def test_words_does_not_take_the_edge_of_a_window_for_the_start_of_a_word():
     assert load_model("words", EN).probabilities("ught", " ")[0] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("language", "joined", "reverse"),
+    [("fr", "nétait", True), ("it", "lestate", False), ("ca", "daigua", False)],
+)
+def test_an_elided_word_is_listed_as_folding_joins_it(language, joined, reverse):
+    lexicon, spelled = (
+        lexicon_for(alphabet_for(language, "symbols:adegilnstué_"), reverse),
+        joined[:: -1 if reverse else 1],
+    )
+    assert spelled in dict(lexicon.commonest(spelled[:4], 10))
+    assert "l" not in dict(lexicon.commonest("l", 10))
+
+
+def test_greek_words_end_in_the_final_sigma():
+    assert lexicon_for(alphabet_for("el", text="της στην")).commonest("της", 1)[0][0] == "της"
+
+
+def test_a_language_finds_the_list_that_wordfreq_keeps_under_another_code():
+    assert "ikke" in common_letters("no", 50)
 
 
 def test_running_words_sums_over_every_division_into_words():

@@ -142,8 +142,8 @@ def generate(
 
 
 def _writer(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
-    from shannon_lab.models.lexicon import common_letters
     from shannon_lab.models.loading import load_model, suited
+    from shannon_lab.models.word_lists import common_letters
     from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
 
     trained = _trained(model)
