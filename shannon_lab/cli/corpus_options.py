@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from shannon_lab.cli.options import AlphabetChoice, Language
+from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from shannon_lab.corpus.count_tables import CountTable
     from shannon_lab.corpus.samples import Units
     from shannon_lab.corpus.words import Words
     from shannon_lab.text.corpus_file import Corpus
+
+_SLOW_MB = 30  # Past this, decoding and folding take a second or more before any progress bar can start.
 
 
 def _checked_figure(path: Path | None) -> Path | None:
@@ -26,7 +30,7 @@ def _checked_figure(path: Path | None) -> Path | None:
 
 TextFile = Annotated[Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB.")]
 TextOrTable = Annotated[
-    Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB, or a table of counts.")
+    Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB, a table of counts or a spectrum.")
 ]
 Plot = Annotated[
     Path | None,
@@ -54,23 +58,23 @@ class WordFlags:
     raw: Raw = False
     language: Language = "en"
 
-    def words(self, file: Path) -> "Words":
+    def words(self, file: Path, *, is_text: bool = False) -> "Words":
         from shannon_lab.cli.output import track
         from shannon_lab.corpus.words import words_of
 
         corpus = read_for_words(file, self.language, self.ideographs)
+        if not is_text:
+            _refuse_table(corpus)
         return words_of(corpus, self.definition, ideographs=self.ideographs, track=track)
 
 
 @dataclass(frozen=True)
 class UnitFlags(WordFlags):
-    """How a file is read as letters, words or a table of counts."""
+    """How a file is read as letters, words or a table."""
 
     unit: Annotated[
-        Literal["letters", "words", "counts"] | None,
-        typer.Option(
-            help="What is counted. A .csv or .tsv file is taken as counts: rows of a symbol and its count."
-        ),
+        Literal["letters", "words", "counts", "spectrum"] | None,
+        typer.Option(help="What is counted. A .csv or .tsv file is taken as counts or a spectrum."),
     ] = None
     within_words: Annotated[
         bool, typer.Option("--within-words", help="Leave out letter n-grams with a space.")
@@ -80,31 +84,54 @@ class UnitFlags(WordFlags):
     def unit_of(self, file: Path, default: str = "letters") -> str:
         from shannon_lab.corpus.count_tables import is_table
 
-        return self.unit or ("counts" if is_table(file) else default)
+        return self.unit or ("table" if is_table(file) else default)
 
-    def units(self, file: Path, unit: str) -> "Units":
-        from shannon_lab.corpus.count_tables import read_counts
+    def units(self, file: Path, default: str = "letters") -> "Units":
+        from shannon_lab.cli.output import track
+        from shannon_lab.corpus.count_tables import CountTable
         from shannon_lab.corpus.samples import Units, letter_units
-        from shannon_lab.entropy.sample import Sample
 
-        if unit == "counts":
-            return Units(Sample.of_counts(list(read_counts(file, self.language).values())))
+        unit = self.unit_of(file, default)
         if unit == "words":
-            return Units(self.words(file).sample)
-        return letter_units(
-            read(file, self.language, self.alphabet), raw=self.raw, within_words=self.within_words
-        )
+            return Units(self.words(file, is_text=bool(self.unit)).sample)
+        if unit == "letters":
+            corpus = read(file, self.language, self.alphabet)
+            if not self.unit:
+                _refuse_table(corpus)
+            return letter_units(corpus, raw=self.raw, within_words=self.within_words)
+        table = CountTable(file, self.language, track)
+        sample = table.sample({"counts": False, "spectrum": True}.get(unit))
+        say_reading(table)
+        return Units(sample)
 
 
 def read(file: Path, language: str, alphabet: str | None = None) -> "Corpus":
-    from shannon_lab.text.corpus_file import read_corpus
+    from shannon_lab.text.corpus_file import CORPUS_LIMIT_MB, read_corpus
+    from shannon_lab.text.reading import MEGABYTE
 
+    if file.is_file() and _SLOW_MB < (size := file.stat().st_size / MEGABYTE) <= CORPUS_LIMIT_MB:
+        remark(f"Reading {file} ({size:.0f} MB).")
     corpus = read_corpus(file, language, alphabet)
     if corpus.removed:
-        _remark(
+        remark(
             f"Removed Project Gutenberg's header and licence from {file}: {corpus.removed:.1%} of the file."
         )
     return corpus
+
+
+def say_reading(table: "CountTable") -> None:
+    if table.reading:
+        remark(f"Read {table.path} as {table.reading}.")
+
+
+def _refuse_table(corpus: "Corpus") -> None:
+    from shannon_lab.corpus.count_tables import looks_like_table
+
+    if looks_like_table(corpus.printed):
+        raise LabError(
+            f"{corpus.name} looks like a table of counts, not a text. Save it as a .csv or .tsv file, "
+            "with a comma or tab between its columns."
+        )
 
 
 def read_for_words(file: Path, language: str, ideographs: bool) -> "Corpus":
@@ -112,7 +139,7 @@ def read_for_words(file: Path, language: str, ideographs: bool) -> "Corpus":
 
     corpus = read(file, language)
     if not ideographs and lacks_spaces(corpus):
-        _remark(
+        remark(
             f"{file} has no spaces between its words, so what is counted here are phrases. "
             "Segment it first, or use --ideographs."
         )
@@ -123,10 +150,10 @@ def save(figure: "Figure", path: Path) -> None:
     from shannon_lab.plotting import save_figure
 
     save_figure(figure, path)
-    _remark(f"Wrote {path}.")
+    remark(f"Wrote {path}.")
 
 
-def _remark(line: str) -> None:
+def remark(line: str) -> None:
     """On stderr, so that JSON stands alone on stdout."""
     from shannon_lab.text.display import visible
 

@@ -38,8 +38,9 @@ def print_size(spectrum: Spectrum) -> None:
     say(f"{counted(spectrum.total_tokens, 'token')} of {counted(spectrum.total_types, 'type')}\n", "bold")
 
 
-def print_letters(found: LetterStatistics) -> None:
-    say(f"{counted(found.symbols, 'symbol')}, {found.orders[1].distinct:,} different\n", "bold")
+def print_letters(found: LetterStatistics, alphabet: str | None) -> None:
+    folding = f"folded to the alphabet {alphabet!r}" if alphabet else "unfolded"
+    say(f"{counted(found.symbols, 'symbol')}, {found.orders[1].distinct:,} different, {folding}\n", "bold")
     columns = [*found.commonest.values(), found.initials]
     _print_commonest(("Letter", "Digram", "Trigram", "Tetragram", "Initial"), columns, mark_spaces=True)
     _print_orders(found.orders, "symbol")
@@ -111,7 +112,7 @@ def print_vocabulary(found: Vocabulary) -> None:
         )
     else:
         say(f"Known: {counted(found.types, 'type')}, in a spectrum that is cut short", "bold")
-        say(f"New types in {found.theta:.4g} times as much text again\n")
+        say(f"New types in a further text of θ = {found.theta:.4g} times its length\n")
     methods = found.methods()
     form = ",.0f" if (found.predicted.types or 0) >= 100 else ",.2f"
     rows = [

@@ -12,6 +12,7 @@ from shannon_lab.corpus.words import Words
 from shannon_lab.entropy.ranks import Floats
 from shannon_lab.entropy.spectrum import Spectrum
 from shannon_lab.entropy.unseen import expected_types
+from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 
 _BAND_EDGES = (0, 1, 2, 3, 5, 10, 20, 40, 100)
@@ -19,6 +20,7 @@ _STEADY = 0.5  # The series for a count is trusted while θ × count is no more 
 _FEWEST_BANDS = 4
 _FEWEST_EXPECTED = 5
 _OWN_PASSAGES = 99
+_ENDING = 430  # The length of Thisted and Efron's poem.
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,14 @@ def ascribe(
     """Test a text against each author's words, or table of word counts. The closest fit comes first."""
     fits = [_fit(text, name, canon, track) for name, canon in authors.items()]
     return sorted(fits, key=lambda fit: math.inf if fit.misfit is None else fit.misfit)
+
+
+def ending_of(text: Words) -> tuple[Words, Words]:
+    """A text's last words and all before them, to see what the test makes of a true author."""
+    length = min(_ENDING, len(text) // 20)
+    if not length:
+        raise LabError("The text is too short to test against itself. Give a file for each author after it.")
+    return text.part(slice(-length, None)), text.part(slice(-length))
 
 
 def _fit(text: Words, author: str, canon: Words | Mapping[str, int], track: Track) -> AuthorFit:

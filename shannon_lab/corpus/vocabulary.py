@@ -1,5 +1,6 @@
 """How many new words more text would bring, and a check on a part held out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -65,7 +66,7 @@ class Vocabulary:
 
 
 def predict_vocabulary(
-    known: Words | Spectrum,
+    known: Words | Spectrum | Mapping[str, int],
     *,
     theta: float | None = None,
     more: int | None = None,
@@ -77,7 +78,10 @@ def predict_vocabulary(
 
     `tokens` and `types` are the totals of a spectrum whose commonest words are left off.
     """
-    spectrum = known if isinstance(known, Spectrum) else Spectrum.of(known.counts)
+    if isinstance(known, Spectrum):
+        spectrum = known
+    else:
+        spectrum = Spectrum.of(known.counts if isinstance(known, Words) else list(known.values()))
     if theta is not None and more is not None:
         raise LabError("The further text has two sizes. Give --theta or --more, not both.")
     if (types or spectrum.total_types) < spectrum.total_types or (
@@ -87,8 +91,7 @@ def predict_vocabulary(
             f"There are {spectrum.total_tokens:,} tokens and {spectrum.total_types:,} types already. "
             "Give totals no smaller than those, or none."
         )
-    # A whole spectrum ends in a commonest word that stands alone.
-    is_cut_short = (types or 0) > spectrum.total_types or (known is spectrum and spectrum.types[-1] > 2)
+    is_cut_short = (types or 0) > spectrum.total_types or (known is spectrum and spectrum.seems_cut_short)
     tokens = tokens or (None if is_cut_short else spectrum.total_tokens)
     if more is not None:
         if tokens is None:
@@ -97,12 +100,10 @@ def predict_vocabulary(
             )
         theta = more / tokens
     theta = 1.0 if theta is None else theta
-    unseen.euler_transform(
-        spectrum, theta, terms
-    )  # Refuses a bad θ or number of terms now, and not on first use.
+    unseen.euler_transform(spectrum, theta, terms)  # Refuses a bad θ or `terms` now, not on first use.
     if is_cut_short:
         terms = min(terms, int(spectrum.counts[-1]))
-    growth = None if isinstance(known, Spectrum) else _growth(known)
+    growth = _growth(known) if isinstance(known, Words) else None
     return Vocabulary(spectrum, types or spectrum.total_types, tokens, theta, terms, growth=growth)
 
 

@@ -61,6 +61,14 @@ class Words:
         """Characters a token."""
         return float(self.counts @ np.fromiter(map(len, self.types), np.int64)) / len(self)
 
+    def part(self, tokens: slice) -> "Words":
+        """A stretch of the text, with only the types that it has."""
+        kept, firsts, places = np.unique(self.sequence[tokens], return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        return Words(
+            [self.types[n] for n in kept[order].tolist()], np.argsort(order).astype(np.int32)[places]
+        )
+
     def rewritten(self, rule: Callable[[str], list[str]]) -> "Words":
         """Each word replaced by none, one or several. The rule runs once a type."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)

@@ -30,6 +30,11 @@ class Spectrum:
     def total_tokens(self) -> int:
         return int(self.counts @ self.types)
 
+    @property
+    def seems_cut_short(self) -> bool:
+        """A whole spectrum ends in a commonest type that stands alone, or nearly."""
+        return bool(self.types[-1] > 2)
+
     def seen(self, times: int) -> int:
         """The number of types seen exactly so many times."""
         return int(self.types[self.counts == times].sum())

@@ -5,8 +5,9 @@ import io
 import itertools
 import math
 import re
+import statistics
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,9 @@ from shannon_lab.text.spreadsheets import unguarded
 TABLE_LIMIT_MB = 1000
 NUMBERS_LIMIT_MB = 50
 _DELIMITERS = ",;\t|"
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.,'’ \xa0\u202f]*(?:e[-+]?\d+)?%?", re.IGNORECASE)
+# Word lists with tabs are often written with no quoting, so that a quotation mark is part of a word.
+_UNCLOSED_QUOTE = re.compile(r'^"[^"\t\n]*\t\d|\d\t"[^"\t\n]*(?:\t|$)', re.MULTILINE)
 _MOST_TITLE_LINES = 20
 _BLOCK = 1 << 18  # Characters split into lines at once.
 
@@ -147,26 +151,49 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], 
         raise LabError(f"{path}, line {line}: {error}. Check the quotation marks in this row.") from None
 
 
-def read_numbers(path: Path, columns: Sequence[str], language: str = "en") -> Iterator[Row]:
-    """Read a table whose last column holds numbers, under any header or none. `columns` names them in order."""
-    lines = io.StringIO(read_text(path, language, limit_mb=NUMBERS_LIMIT_MB))
-    head = list(itertools.islice(lines, _MOST_TITLE_LINES))
+def read_numbers(
+    path: Path, headings: Container[str], language: str = "en", *, track: Track = untracked
+) -> Table:
+    """Read a table that holds numbers, under any header or none. A column with no name is `column N`.
 
-    def last_cell(line: str, delimiter: str) -> str:
-        cells = next(csv.reader([line[:1000]], delimiter=delimiter), [])[len(columns) - 1 :]
-        return cells[0].strip() if cells and not "".join(cells[1:]).strip() else ""
+    A line with one of `headings` is the header. Failing that, it is any line of words just above the first number.
+    """
+    text = read_text(path, language, limit_mb=NUMBERS_LIMIT_MB)
+    if '"' in text and _UNCLOSED_QUOTE.search(text):
+        text = re.sub(r'(?<![^\t\n])"[^\t\n]*', lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
+    lines = itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
+    head = list(itertools.islice(lines, 2 * _MOST_TITLE_LINES))
+    splits = {d: [next(csv.reader([line[:10_000]], delimiter=d), []) for line in head] for d in "\t;|,"}
 
-    for (start, line), delimiter in itertools.product(enumerate(head), "\t;|,"):
-        if re.match(r"[-+.]?\d", last_cell(line, delimiter)):
-            # A line between the header and the first number is a faulty row, to be named and not skipped.
-            if (
-                start > 1
-                and last_cell(head[start - 2], delimiter)
-                and head[start - 1].strip(f"{delimiter} \n")
-            ):
-                start -= 1
-            return _rows(path, itertools.chain(head[start:], lines), delimiter, list(columns), start)
-    raise LabError(
-        f"{path} is not a table of {' and '.join(columns)}. Give just those columns in that order, "
-        "with a comma, semicolon or tab between them."
-    )
+    def numbered(rows: list[list[str]], width: int) -> list[int]:
+        return [n for n, cells in enumerate(rows) if _width(cells) >= width and any(map(is_number, cells))]
+
+    delimiter = max(splits, key=lambda d: len(numbered(splits[d], 2)))
+    rows = splits[delimiter]
+    width = 2 if numbered(rows, 2) else 1
+    if not (data := numbered(rows, width)):
+        raise LabError(
+            f"{path} is not a table of numbers. Give one with a comma, semicolon or tab between its columns."
+        )
+    worded = [n for n in range(data[-1]) if n not in data and _width(rows[n]) >= width]
+    header = next((n for n in worded if any(_column_name(cell) in headings for cell in rows[n])), None)
+    if header is None or header > data[min(1, len(data) - 1)]:
+        # A line between the header and the first number is a faulty row, to be named and not skipped.
+        above = [n for n in range(data[0]) if _width(rows[n])][-2:]
+        is_parted = len(above) == 2 and above[1] - above[0] > 1
+        header = next((n for n in above[is_parted:] if n in worded), None)
+    start = data[0] if header is None else header + 1
+    names = [] if header is None else [_column_name(cell) for cell in rows[header][: _width(rows[header])]]
+    usual = statistics.mode(_width(rows[n]) for n in data if n >= start)
+    names += [""] * (usual - len(names))
+    columns = [name if name and names.count(name) == 1 else f"column {n}" for n, name in enumerate(names, 1)]
+    return Table(columns, _rows(path, itertools.chain(head[start:], lines), delimiter, columns, start))
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is written as a number, even one that `Row.number` would refuse."""
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def _width(cells: list[str]) -> int:
+    return max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)

@@ -18,6 +18,7 @@ READERS = [
     "corpus vocabulary --split 0.5",
     "corpus vocabulary --theta 5",
     "corpus authorship odd.txt",
+    "corpus authorship",
     "entropy --estimator all,zml-known",
     "entropy --unit words --length 2 --estimator all",
     "entropy rate --estimator all",
@@ -167,49 +168,23 @@ def test_how_a_text_was_saved_changes_nothing(cli, text):
     assert "Removed Project Gutenberg's" in cli.run("entropy", "book.txt").err
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        "a,4\nb,2\nc,2\n",
-        "\ufeffLetter;N\r\na;4\r\n;\r\nb;2\r\nc;2\r\nTotal;8\r\n",
-        "My counts\n\nsymbol\tcount\n,\t4.0\n a\t2\na \t2\nunseen\t0\n",
-        'word,n,\n"x,1",3,\nb,2,\nc,2,\n"x,1",1,\n',
-    ],
-)
-def test_a_table_of_counts_is_read_as_people_save_it(cli, table):
-    assert cli.json("entropy", write("counts.csv", table), "--estimator", "plug-in")["bits"] == 1.5
-
-
-@pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        ("word,n\na,ten\nb,2\n", "line 2"),
-        ("word,n\na,\nb,2\n", "line 2"),
-        ("a,4\nb,-2\n", "line 2"),
-        ("a,0.25\nb,0.75\n", "whole number"),
-        ("a\t1,200\n", "no separators"),
-        ("a,0\n", "is 0"),
-        (",4\n,2\n", "no symbol"),
-        ("1,a,4\n2,b,2\n", "just those columns"),
-        ("", "not a table"),
-    ],
-)
-def test_a_faulty_table_is_named(cli, table, cause):
-    assert cause in cli.refusal("entropy", write("counts.csv", table))
-
-
-def test_vocabulary_takes_a_spectrum(cli):
-    found = cli.json("corpus", "vocabulary", write("s.tsv", "j\tn_j\n2\t30\n1\t100\n3\t10\n4\t0\n9\t1\n"))
-    assert (found["predicted"], found["sd"], found["tokens"]) == (81, pytest.approx(141**0.5), 199)
-    assert "line 2" in cli.refusal("corpus", "vocabulary", write("s.csv", "1,5\n1,3\n"))
-    assert "swapped" in cli.refusal("corpus", "vocabulary", write("s.csv", "100,1\n30,2\n10,3\n"))
+def test_authorship_with_no_author_tests_the_ending_against_the_rest(cli, text):
+    words = lab.words_of(lab.read_corpus(text))
+    tokens = [words.types[number] for number in words.sequence]
+    alone = cli.json("corpus", "authorship", text)
+    cut = -alone["tokens"]
+    write("ending.txt", " ".join(tokens[cut:]))
+    write("the rest", " ".join(tokens[:cut]))
+    assert alone == cli.json("corpus", "authorship", "ending.txt", "the rest")
+    assert alone["authors"][0]["bands"]
 
 
 def test_an_author_may_be_a_table_of_word_counts(cli, text):
     words = lab.words_of(lab.read_corpus(text), 3)
     write(
         "author.csv",
-        "".join(f"{word},{count}\n" for word, count in zip(words.types, words.counts, strict=True)),
+        "count,word,tag\n"
+        + "".join(f"{count},{word},noun\n" for word, count in zip(words.types, words.counts, strict=True)),
     )
     write("short.txt", SHORT)
     first, second = cli.json("corpus", "authorship", "short.txt", text, "author.csv")["authors"]

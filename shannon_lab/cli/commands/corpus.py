@@ -1,5 +1,7 @@
 """`corpus letters|words|laws|vocabulary|authorship`."""
 
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +22,9 @@ from shannon_lab.cli.corpus_options import (
     WordFlags,
     read,
     read_for_words,
+    remark,
     save,
+    say_reading,
 )
 from shannon_lab.cli.options import AlphabetChoice, AsJson, Language, with_flags
 from shannon_lab.errors import LabError
@@ -53,7 +57,7 @@ def letters(
         from shannon_lab.corpus.figures import plot_orders
 
         save(plot_orders(found.orders), plot)
-    print_json(found.to_json()) if as_json else print_letters(found)
+    print_json(found.to_json()) if as_json else print_letters(found, None if raw else corpus.alphabet.name)
 
 
 @app.command()
@@ -110,12 +114,11 @@ def laws(
     from shannon_lab.corpus.samples import spelling_of
     from shannon_lab.entropy.laws import fit_laws
 
-    unit = flags.unit_of(file, "words")
-    if unit == "words" and length == 1:
-        text = flags.words(file)
+    if flags.unit_of(file, "words") == "words" and length == 1:
+        text = flags.words(file, is_text=bool(flags.unit))
         sample, spelling = text.sample, spelling_of(text)
     else:
-        sample, spelling = flags.units(file, unit).grams(length, track), None
+        sample, spelling = flags.units(file, "words").grams(length, track), None
     fits = fit_laws(sample.counts, spelling=spelling, eta=eta, rng=seed, track=track)
     if plot:
         from shannon_lab.corpus.figures import plot_laws
@@ -130,9 +133,7 @@ def laws(
 @app.command()
 @with_flags
 def vocabulary(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A text of up to 200 MB, or a frequency spectrum.")
-    ],
+    file: TextOrTable,
     flags: WordFlags,
     theta: Annotated[
         float | None,
@@ -146,9 +147,7 @@ def vocabulary(
     terms: Annotated[int, typer.Option(metavar="N", help="Terms of the Euler transform.")] = 9,
     spectrum: Annotated[
         bool,
-        typer.Option(
-            "--spectrum", help="FILE has rows of a count and its number of types. So has any .csv or .tsv."
-        ),
+        typer.Option("--spectrum", help="FILE is a spectrum, whatever its name and headings."),
     ] = False,
     tokens: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="All the tokens, if a spectrum is cut short.")
@@ -159,20 +158,24 @@ def vocabulary(
 ) -> None:
     """Predict the new words that more text would bring."""
     from shannon_lab.cli.corpus_tables import print_vocabulary
-    from shannon_lab.cli.output import print_json
-    from shannon_lab.corpus.count_tables import is_table, read_spectrum
+    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.corpus.count_tables import CountTable, is_table
     from shannon_lab.corpus.vocabulary import check_vocabulary, predict_vocabulary
 
-    spectrum = spectrum or is_table(file)
-    if split is None:
-        known = read_spectrum(file, flags.language) if spectrum else flags.words(file)
-        found = predict_vocabulary(known, theta=theta, more=more, tokens=tokens, types=types, terms=terms)
-    elif spectrum or (theta, more, tokens, types) != (None,) * 4:
-        raise LabError(
-            "--split takes all its sizes from a text. Give it a text, and no --theta, --more or totals."
-        )
-    else:
+    predict = partial(predict_vocabulary, theta=theta, more=more, tokens=tokens, types=types, terms=terms)
+    is_text = not (spectrum or is_table(file))
+    if split is not None:
+        if not is_text or (theta, more, tokens, types) != (None,) * 4:
+            raise LabError(
+                "--split takes all its sizes from a text. Give it a text, and no --theta, --more or totals."
+            )
         found = check_vocabulary(flags.words(file), split, terms=terms)
+    elif is_text:
+        found = predict(flags.words(file))
+    else:
+        table = CountTable(file, flags.language, track)
+        found = predict(table.counts() if table.is_spectrum is False and not spectrum else table.spectrum())
+        say_reading(table)
     if plot:
         from shannon_lab.corpus.figures import plot_vocabulary
 
@@ -184,30 +187,35 @@ def vocabulary(
 @with_flags
 def authorship(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The short text in question.")],
-    authors: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="AUTHOR...", help="For each author, a file of known work, or a .csv of word counts."
-        ),
-    ],
     flags: WordFlags,
+    authors: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="AUTHOR",
+            help="For each author, a file of known work or a .csv of word counts. "
+            "With none, FILE's ending is tested against the rest of it.",
+        ),
+    ] = None,
     as_json: AsJson = False,
     plot: Plot = None,
 ) -> None:
     """Test a short text's rare words against one or more authors."""
     from shannon_lab.cli.corpus_tables import print_authorship
     from shannon_lab.cli.output import print_json, track
-    from shannon_lab.corpus.authorship import ascribe
-    from shannon_lab.corpus.count_tables import is_table, read_counts
-    from shannon_lab.corpus.words import recounted
+    from shannon_lab.corpus.authorship import ascribe, ending_of
+    from shannon_lab.corpus.count_tables import CountTable, is_table
+    from shannon_lab.corpus.words import Words, recounted
 
-    text = flags.words(file)
-    canons = {
-        str(path): recounted(read_counts(path, flags.language), flags.definition, flags.language)
-        if is_table(path)
-        else flags.words(path)
-        for path in authors
-    }
+    def canon(path: Path) -> Words | Mapping[str, int]:
+        if not is_table(path):
+            return flags.words(path)
+        counts = CountTable(path, flags.language, track).counts(of_words=True)
+        return recounted(counts, flags.definition, flags.language)
+
+    text, canons = flags.words(file), {str(path): canon(path) for path in authors or ()}
+    if not canons:
+        text, canons["the rest"] = ending_of(text)
+        remark(f"No author is named, so the last {len(text):,} words of {file} are tested against the rest.")
     fits = ascribe(text, canons, track)
     if plot:
         from shannon_lab.corpus.figures import plot_authorship

@@ -89,7 +89,7 @@ def estimate(
     from shannon_lab.entropy.estimators import estimate_entropy
 
     names, options = _chosen(flags.estimator), flags.options
-    sample = flags.units(file, flags.unit_of(file)).grams(length, track)
+    sample = flags.units(file).grams(length, track)
     if alphabet_size:
         sample = replace(sample, alphabet_size=alphabet_size)
     estimates = {name: estimate_entropy(sample, name, options) for name in track(names, "Estimating")}
@@ -113,7 +113,7 @@ def rate(
     from shannon_lab.corpus.samples import entropy_rate
 
     names, options = _chosen(flags.estimator), flags.options
-    units = flags.units(file, flags.unit_of(file))
+    units = flags.units(file)
     rates = entropy_rate(units, names, max_order=max_order, options=options, track=track)
     if plot:
         from shannon_lab.corpus.figures import plot_rates
@@ -153,11 +153,7 @@ def convergence(
     from shannon_lab.entropy.zml import zml_law
 
     names = _chosen(estimator, "all")
-    source = (
-        flags.units(file, flags.unit_of(file)).grams(length, track)
-        if file
-        else zml_law(alphabet_size).probabilities()
-    )
+    source = flags.units(file).grams(length, track) if file else zml_law(alphabet_size).probabilities()
     found = experiment.convergence(
         source, sizes=size or experiment.SIZES, trials=trials, estimators=names, rng=seed, track=track
     )
