@@ -11,6 +11,7 @@ from shannon_lab.store.copies import table_columns
 from shannon_lab.store.database import Database
 from shannon_lab.store.merge_rules import LOCAL_TABLES
 from shannon_lab.text.passages import Passage
+from tests.support.studies import truth
 
 PASSAGE = Passage("fox", "the quick brown fox jumps over the lazy dog and runs far into the quiet wood " * 3)
 
@@ -28,11 +29,6 @@ def copy_of(db, name):
 
 def sit(db, entrant, *, symbols=6, game="guess", start=4):
     return join(db, free_play(db, game=game, passage=PASSAGE, start=start, symbols=symbols), entrant)
-
-
-def truth(visit):
-    game = visit.step.game
-    return game.task.folded.text[game.position]
 
 
 def guess(visit, symbols, rt_ms=400):

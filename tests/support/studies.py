@@ -42,10 +42,9 @@ def wrong(visit):
 
 
 def hit(visit, **options):
-    gambling = visit.step.game.task.rules.game == "gamble"
-    return visit.respond(
-        visit.seq, Move.wager(truth(visit), 0.5) if gambling else Move.guess(truth(visit)), **options
-    )
+    right = truth(visit)
+    moves = {"gamble": Move.wager(right, 0.5), "spread": Move.spread({right: 0.5})}
+    return visit.respond(visit.seq, moves.get(visit.step.game.task.rules.game, Move.guess(right)), **options)
 
 
 def finish(visit, until=None):
