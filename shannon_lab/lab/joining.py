@@ -55,6 +55,7 @@ def join(db: Database, design: Design, entrant: Entrant | str | None = None) -> 
 
 
 def open_visit(db: Database, token: str) -> Visit | None:
+    """The visit with this token, where it now stands."""
     if record := visit_with_token(db, token):
         return _visit(db, record)
     if waiting := waiting_with_token(db, token):

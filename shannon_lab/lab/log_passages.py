@@ -16,6 +16,7 @@ class LogPassages:
     def __init__(self, path: Path, language: str) -> None:
         self._path = path
         self._passages: dict[str, Passage] = {}
+        self._twins: dict[str, list[str]] = {}
         self._lines: dict[str, int] = {}
         self._alphabets: dict[tuple[str, str | None], Alphabet] = {}
         self._fitting: set[tuple[str, Alphabet]] = set()
@@ -26,6 +27,11 @@ class LogPassages:
                 self._define_alphabets(row)
         for name, rows in by_name.items():
             self._passages[name], self._lines[name] = _passage(name, rows, language), rows[0].line
+            self._twins.setdefault(self._passages[name].hash, []).append(name)
+
+    def twin_number(self, name: str) -> int:
+        """Tells apart names that stand for one text."""
+        return self._twins[self._named(name).hash].index(name)
 
     def language_of(self, name: str) -> str:
         return self._named(name).language

@@ -122,7 +122,8 @@ def _session(
         subject = _uuid(study.name, name, simulated)
         # A derived alphabet grows with the passages file, and the session must still be known again.
         lasting = replace(rules, alphabet=replace(chosen, symbols="")) if chosen.name == DERIVED else rules
-        session = _uuid(subject, row.name("session", ""), passage.hash, rules_hash(lasting), practice, *study)
+        played = (passage.hash, passages.twin_number(passage_name), rules_hash(lasting), practice)
+        session = _uuid(subject, row.name("session", ""), *played, *study)
     return LoggedSession(
         uuid=session,
         study=study,

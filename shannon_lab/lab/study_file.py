@@ -26,6 +26,8 @@ STUDY_LIMIT_MB = 2
 
 
 class StudyFileError(LabError):
+    """A study file is unsound. `problems` lists them all, each with a `key` and a `message`."""
+
     def __init__(self, path: Path, problems: Iterable[Problem]) -> None:
         self.problems = sorted(dict.fromkeys(problems), key=_place_in_file)
         count = "a problem" if len(self.problems) == 1 else f"{len(self.problems)} problems"

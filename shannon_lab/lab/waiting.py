@@ -20,21 +20,16 @@ class Waiting:
     """Why they went no further: `declined`, `full` or `closed`."""
 
 
-# By token, and also by who they are where that is known, so that a second tab gets the same token.
-# An entry outlives consent, since the caller's transaction may yet fail.
-_rooms: WeakKeyDictionary[Database, dict[object, Waiting]] = WeakKeyDictionary()
+# By token. An entry outlives consent, since the caller's transaction may yet fail.
+_rooms: WeakKeyDictionary[Database, dict[str, Waiting]] = WeakKeyDictionary()
 
 
 def wait(db: Database, design: StudyDesign, entrant: Entrant) -> Waiting:
-    room = _rooms.setdefault(db, {})
-    waiting = room.get((design, entrant))
-    if waiting is None or waiting.ending:
-        waiting = Waiting(design, entrant)
-        room[waiting.token] = waiting
-        if not entrant.pilot and (entrant.external_id or (entrant.name and entrant.trusted)):
-            room[design, entrant] = waiting
-        while len(room) > MOST_REMEMBERED:
-            del room[next(iter(room))]
+    """Each join gets a token of its own, so that guessing someone's id does not give away theirs."""
+    room, waiting = _rooms.setdefault(db, {}), Waiting(design, entrant)
+    room[waiting.token] = waiting
+    if len(room) > MOST_REMEMBERED:
+        del room[next(iter(room))]
     return waiting
 
 

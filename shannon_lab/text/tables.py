@@ -130,7 +130,7 @@ def _blocks(text: str, track: Track, description: str) -> Iterator[io.StringIO]:
 
 
 def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().strip('"').lower())
+    return re.sub(r"[\s-]+", "_", cell.strip().strip('\ufeff"').lower())
 
 
 def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], header: int) -> Iterator[Row]:
@@ -145,7 +145,10 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], 
                 raise row.error(
                     f"there are more cells than columns. Quote any cell that holds {delimiter!r}."
                 )
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and not (
+                # Files that were joined end to end repeat the header.
+                cells[-1].lower() == columns[-1] and list(map(_column_name, cells)) == columns
+            ):
                 yield row
     except csv.Error as error:
         raise LabError(f"{path}, line {line}: {error}. Check the quotation marks in this row.") from None

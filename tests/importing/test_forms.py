@@ -165,3 +165,16 @@ def test_real_logs(cli, data, log, passages, language, counts, classic):
     assert (found["symbols"], found["unsolved"], found["flagged"]) == counts
     bounds = [found["estimates"][name]["bits"] for name in ("classic_lower", "classic_upper")]
     assert bounds == pytest.approx(classic, abs=5e-4)
+
+
+def test_logs_joined_end_to_end(cli, files):
+    head = "\ufeffSubject,Passage,Position,Rank\r\n"
+    assert "Added 2 responses" in cli(*files(f"{head}ann,cat,0,1\r\n{head}bob,cat,0,2\r\n"))
+
+
+def test_one_text_under_two_names(cli, files):
+    command = files(
+        "subject,passage,position,rank\nann,a,0,1\nann,b,0,2\n", "passage,text\na,A cat.\nb,A cat.\n"
+    )
+    assert "Added 2 responses" in cli(*command)
+    assert "Added 0 responses" in cli(*command)

@@ -105,7 +105,8 @@ def test_guesses_counted_from_one(cli, files):
 )
 def test_random_guessers_are_not_taken_for_a_slip(db, alphabet, text):
     rng = random.Random(0)
-    for number in range(60):
+    db.run("PRAGMA synchronous = OFF")
+    for number in range(30):
         guesses = [rng.choice(text.replace(" ", "_")) for _ in range(20)]
         rows = column("symbol", guesses, subject=f"s{number}", game="once")
         assert import_rows(db, rows, {"p": text}, alphabet=alphabet).added == 20

@@ -92,6 +92,8 @@ class StudyQuestion(Table):
 
 
 class Study(Table):
+    """A study file's values, checked and with their defaults. The fields are the file's keys."""
+
     name: Name
     title: Text = ""
     seed: Whole = 0
