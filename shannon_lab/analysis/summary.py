@@ -7,8 +7,8 @@ import numpy as np
 from shannon_lab.analysis.committees import committee_terms
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.gambling import average_subject, on_shared_symbols
-from shannon_lab.analysis.guess_bets import guess_bets, shortfall
-from shannon_lab.analysis.guess_history import guess_history
+from shannon_lab.analysis.guess_bets.fitting import guess_bets, shortfall
+from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guessing import bounds
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample

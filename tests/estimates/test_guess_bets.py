@@ -7,12 +7,12 @@ from scipy.optimize import minimize
 from shannon_lab import Trial, run_trial
 from shannon_lab.analysis import guess_bets as bets
 from shannon_lab.analysis.conditions import load_conditions
-from shannon_lab.analysis.guess_history import guess_history
-from shannon_lab.analysis.guess_inputs import guesses_on
+from shannon_lab.analysis.guess_bets.history import guess_history
+from shannon_lab.analysis.guess_bets.inputs import guesses_on
 from shannon_lab.analysis.model_view import model_view
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.entropy.logistic import fit_without_each_fold
-from shannon_lab.lab.trials import play_trial
+from shannon_lab.lab.proof.trials import play_trial
 from shannon_lab.store.database import Database
 from tests.support.logs import TEXT, column, import_rows, only_condition, trial_rows
 

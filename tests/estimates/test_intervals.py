@@ -9,7 +9,7 @@ from shannon_lab.analysis.guessing import bounds, classic_bounds
 from shannon_lab.analysis.screening import screen
 from shannon_lab.analysis.subjects import subject_results
 from shannon_lab.entropy.intervals import clustered_mean, numbered, text_clusters
-from shannon_lab.lab.trials import play_trial
+from shannon_lab.lab.proof.trials import play_trial
 
 
 def test_on_equal_clusters_it_is_students_interval_of_their_means():

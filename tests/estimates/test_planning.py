@@ -3,9 +3,9 @@ import pytest
 
 from shannon_lab import KnownSource, Trial, plan_study, run_trial
 from shannon_lab.analysis.sample import Sample
-from shannon_lab.analysis.variation import USUAL_VARIATION, Variation, variation_of
-from shannon_lab.lab.precision import Layout, committee_precision, mean_precision
-from shannon_lab.lab.trials import play_trial
+from shannon_lab.lab.planning.precision import Layout, committee_precision, mean_precision
+from shannon_lab.lab.planning.variation import USUAL_VARIATION, Variation, variation_of
+from shannon_lab.lab.proof.trials import play_trial
 from tests.support.logs import column, import_rows, trial_rows
 
 STUDY = """

@@ -4,8 +4,8 @@ from shannon_lab import Database, import_log
 from shannon_lab.analysis.conditions import load_conditions
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.variation import USUAL_VARIATION, variation_of
 from shannon_lab.entropy.bounds import upper_terms
+from shannon_lab.lab.planning.variation import USUAL_VARIATION, variation_of
 from shannon_lab.models.loading import DEFAULT_MODEL
 from tests.support.logs import only_condition
 

@@ -5,7 +5,7 @@ from collections import Counter
 from importlib.metadata import version
 
 from shannon_lab.analysis import flagging
-from shannon_lab.analysis.guess_bets import FOLDS
+from shannon_lab.analysis.guess_bets.fitting import FOLDS
 from shannon_lab.analysis.report.words import context_in_words, interval, language, number
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.entropy.committee import EXPONENTS

@@ -10,7 +10,7 @@ from shannon_lab.cli.options import AsJson, DatabasePath
 from shannon_lab.lab.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.planning import Plan
+    from shannon_lab.lab.planning.plans import Plan
 
 
 @app.command()
@@ -36,7 +36,7 @@ def plan(
     """Say how many subjects and symbols a precision takes, by simulation."""
     from shannon_lab.analysis.results import as_json as plain
     from shannon_lab.cli.output import print_json, say
-    from shannon_lab.lab.planning import plan_study
+    from shannon_lab.lab.planning.plans import plan_study
     from shannon_lab.lab.study_file import load_study
     from shannon_lab.store.database import Database
 
@@ -61,7 +61,7 @@ def plan(
 def _print_plan(plan: "Plan") -> None:
     from shannon_lab.cli.output import counted, print_table, say
     from shannon_lab.entropy.intervals import FEWEST_PASSAGES
-    from shannon_lab.lab.planning import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
+    from shannon_lab.lab.planning.plans import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
 
     say(
         " · ".join(filter(None, (plan.label, f"{plan.game} game", f"for ±{plan.precision:g} bits a symbol"))),

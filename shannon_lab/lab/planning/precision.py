@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.analysis.variation import Variation
 from shannon_lab.entropy.intervals import FEWEST_PASSAGES, Floats, Labels, block_count, half_width
+from shannon_lab.lab.planning.variation import Variation
 
 ASSURANCE = 0.8
 """The share of simulated studies whose interval is at least as narrow as the figure given."""

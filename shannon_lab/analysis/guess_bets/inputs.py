@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
-from shannon_lab.analysis.guess_history import GuessHistory
+from shannon_lab.analysis.guess_bets.history import GuessHistory
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.entropy.intervals import Floats, Labels
 from shannon_lab.entropy.logistic import Design

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import found_at_once
-from shannon_lab.analysis.guess_history import GuessHistory
-from shannon_lab.analysis.guess_inputs import Guesses, guesses_on
+from shannon_lab.analysis.guess_bets.history import GuessHistory
+from shannon_lab.analysis.guess_bets.inputs import Guesses, guesses_on
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.entropy.intervals import Floats, Labels

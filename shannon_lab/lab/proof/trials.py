@@ -15,7 +15,7 @@ from shannon_lab.entropy.committee import losses_of
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Direction, GameName, Rules, Span, Task
-from shannon_lab.lab.known_source import ALPHABET, STYLES, Floats, KnownSource, normal_quantiles
+from shannon_lab.lab.proof.known_source import ALPHABET, STYLES, Floats, KnownSource, normal_quantiles
 from shannon_lab.store.responses import RESPONSE_DTYPE
 from shannon_lab.store.sessions import Origin, SessionRecord
 from shannon_lab.store.studies import StudyRecord

@@ -11,11 +11,11 @@ import numpy as np
 from shannon_lab.analysis.conditions import Condition, load_conditions
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.variation import USUAL_VARIATION, Variation, variation_of
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import GameName, Rules, Task
 from shannon_lab.lab.designs import StudyDesign
-from shannon_lab.lab.precision import Layout, committee_precision, mean_precision
+from shannon_lab.lab.planning.precision import Layout, committee_precision, mean_precision
+from shannon_lab.lab.planning.variation import USUAL_VARIATION, Variation, variation_of
 from shannon_lab.store.database import Database
 
 MOST_SUBJECTS = 10_000

@@ -1,0 +1,1 @@
+"""How many subjects and symbols a study needs."""

@@ -1,0 +1,1 @@
+"""Simulated studies on sources of known entropy, to hold the estimates against."""
