@@ -3,6 +3,7 @@
 Orders are blended, with update exclusion, and recent text counts for more.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,11 +14,10 @@ from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_b
 from shannon_lab.models.evidence import RECENT, Evidence, gather
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.recipes import Recipe
-from shannon_lab.models.tally import Tally, count_text
+from shannon_lab.models.tally import Tallies, count_text
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
-Tallies = Sequence[Sequence[Tally]]
 _GATE_MEMORY = 32
 _UNMARKED_WORD = 2
 _LARGEST_BLOCK = 2_000_000
@@ -51,19 +51,21 @@ class PpmModel(BlockModel):
         self.alphabet = alphabet
         self.recipe = recipe
         self.primed = primed or count_text(alphabet, recipe.chains, "", range(0))
-        # Each block is merged into a copy of all the counts, so many counts call for large blocks.
+        # Each block is merged into all the counts, so many counts call for large blocks.
         entries = sum(len(tally.keys) for tallies in self.primed for tally in tallies)
         self.block_sizes = (min(max(self.block_sizes[0], entries // 8), _LARGEST_BLOCK), _LARGEST_BLOCK)
         self.words = words
         self._look_back = _GATE_MEMORY if words else 0
         self._remarks = remarks
-        self._last_read: tuple[str, Tallies] = ("", self.primed)
+        self._last_read: deque[tuple[str, Tallies]] = deque(maxlen=1)
+        """Counts to read on from. They change in place, so a caller takes them out until it has finished."""
 
     def caveats(self, text: str) -> list[str]:
         return list(self._remarks)
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
-        self._after_reading(context[: _origin(len(context) - self._look_back)], track)
+        lead_in = context[: _origin(len(context) - self._look_back)]
+        self._keep(lead_in, self._after_reading(lead_in, track))
         return super().probabilities(context, text, track)
 
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
@@ -80,13 +82,15 @@ class PpmModel(BlockModel):
 
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
         origin, steps = _origin(start), np.arange(stop - start)
-        stretch = Stretch.of(self.alphabet, text, origin, stop)
+        lead_in, stretch = text[:origin], Stretch.of(self.alphabet, text, origin, stop)
         tallies, listed = both(
-            lambda: self._after_reading(text[:origin]),
+            lambda: self._after_reading(lead_in),
             lambda: self.words.shares(text, start, stop, rows=rows) if self.words else None,
             stop - start,
         )
-        return self._observed(tallies, stretch, start - origin + steps, steps, listed, rows=rows)
+        seen = self._observed(tallies, stretch, start - origin + steps, steps, listed, rows=rows)
+        self._keep(lead_in, tallies)
+        return seen
 
     def _together(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
         texts = [context + text for context, text in cases]
@@ -122,15 +126,20 @@ class PpmModel(BlockModel):
     def _after_reading(self, lead_in: str, track: Track = untracked) -> Tallies:
         if not lead_in:
             return self.primed
-        read, tallies = self._last_read
-        if not lead_in.startswith(read):
-            read, tallies = "", self.primed
+        try:
+            read, tallies = self._last_read.pop()
+        except IndexError:
+            read = ""
+        if not (read and lead_in.startswith(read)):
+            read, tallies = "", [[tally.copy() for tally in chain] for chain in self.primed]
         part = range(len(read), len(lead_in))
-        tallies = count_text(
+        return count_text(
             self.alphabet, self.recipe.chains, lead_in, part, onto=tallies, edge=EDGE, track=track
         )
-        self._last_read = lead_in, tallies
-        return tallies
+
+    def _keep(self, lead_in: str, tallies: Tallies) -> None:
+        if lead_in:
+            self._last_read.append((lead_in, tallies))
 
 
 def _origin(start: int) -> int:

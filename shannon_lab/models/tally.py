@@ -18,6 +18,7 @@ TRAINING_EDGE = -3
 """So that the opening of a training text is no context for the opening of another."""
 _BLOCK_SIZES = (1_000_000, 4_000_000)
 _WORTH_SORTING = 2000
+_MOVED_AT_ONCE = 1 << 16
 
 
 class Found(NamedTuple):
@@ -74,24 +75,25 @@ class Tally:
         places, found = self._find(keys)
         return self.counts.take(places, mode="clip") * found if len(self.keys) else found.astype(np.int32)
 
-    def plus(self, keys: Keys, mask: np.uint64) -> tuple["Tally", Places]:
-        """The tally with these occurrences too, and which of them were the first of their kind, in order."""
+    def copy(self) -> "Tally":
+        return Tally(self.keys.copy(), self.counts.copy())
+
+    def add(self, keys: Keys, mask: np.uint64) -> Places:
+        """Count these occurrences too, and give those that were the first of their kind, in order.
+
+        It works in place, so nobody else may be using the tally or a view of its arrays.
+        """
         ordered, places = sort_keys(keys, mask)
         starts = run_starts(ordered)
         distinct, counts = ordered.take(starts), np.diff(starts, append=len(keys)).astype(np.int32)
         at, found = self._find(distinct)
-        new = np.flatnonzero(~found)
-        firsts = np.sort(places.take(starts.take(new)))
-        if not len(self.keys):
-            return Tally(distinct, counts), firsts
-        at += np.cumsum(~found) - ~found  # Where each will stand once the new ones are in.
-        is_old = np.ones(len(self.keys) + len(new), np.bool_)
-        is_old[at.take(new)] = False
-        merged = Tally(np.empty(len(is_old), np.uint64), np.zeros(len(is_old), np.int32))
-        merged.keys[is_old], merged.counts[is_old] = self.keys, self.counts
-        merged.keys[at] = distinct
-        merged.counts[at] += counts
-        return merged, firsts
+        old, new = np.flatnonzero(found), np.flatnonzero(~found)
+        self.counts[at.take(old)] += counts.take(old)
+        _insert(at.take(new), (self.keys, distinct.take(new)), (self.counts, counts.take(new)))
+        if "_below" in vars(self):
+            self._below.resize(len(self.counts) + 1, refcheck=False)
+            np.cumsum(self.counts, out=self._below[1:], dtype=self.counts.dtype)
+        return np.sort(places.take(starts.take(new)))
 
     def _find(self, keys: Keys) -> tuple[Places, NDArray[np.bool_]]:
         places = self.keys.searchsorted(keys)
@@ -102,26 +104,26 @@ class Tally:
     @cached_property
     def _below(self) -> Amounts:
         below = np.zeros(len(self.counts) + 1, self.counts.dtype)
-        np.cumsum(self.counts, out=below[1:])
+        np.cumsum(self.counts, out=below[1:], dtype=below.dtype)
         return below
 
 
 Chain = tuple[Reach, ...]
 """Contexts from the shortest to the longest, each of which falls back on the one before."""
+Tallies = Sequence[Sequence[Tally]]
+"""For each chain, a tally for each of its reaches."""
 
 
-def count_stretch(tallies: Sequence[Tally], chain: Chain, stretch: Stretch) -> list[Tally]:
-    """The tallies of a chain with a stretch added.
+def count_stretch(tallies: Sequence[Tally], chain: Chain, stretch: Stretch) -> None:
+    """Add a stretch to the tallies of a chain.
 
     A symbol counts in a context only if it was new in the next longer one. That is Kneser and Ney's
     continuation count, and PPM's update exclusion.
     """
-    counted = list(tallies)
     at: Places | slice = slice(None)
-    for level in reversed(range(len(chain))):
-        counted[level], firsts = counted[level].plus(stretch.keys(chain[level], at), stretch.mask)
+    for tally, reach in zip(tallies[::-1], chain[::-1], strict=True):
+        firsts = tally.add(stretch.keys(reach, at), stretch.mask)
         at = firsts if isinstance(at, slice) else at.take(firsts)
-    return counted
 
 
 def count_text(
@@ -130,14 +132,33 @@ def count_text(
     text: str,
     part: range,
     *,
-    onto: Sequence[Sequence[Tally]] | None = None,
+    onto: Tallies | None = None,
     edge: int = TRAINING_EDGE,
     track: Track = untracked,
-) -> list[list[Tally]]:
-    """The tallies of each chain for the positions `part` of a text, perhaps added to others."""
-    counted = [list(tallies) for tallies in onto or [[Tally.empty()] * len(chain) for chain in chains]]
+) -> Tallies:
+    """The tallies of each chain for the positions `part` of a text. Given `onto`, it adds to those in place."""
+    counted = onto or [[Tally.empty() for _ in chain] for chain in chains]
     for start, stop in track(blocks(part.start, part.stop, *_BLOCK_SIZES), "Counting"):
         stretch = Stretch.of(alphabet, text, start, stop, edge)
-        for number, chain in enumerate(chains):
-            counted[number] = count_stretch(counted[number], chain, stretch)
+        for tallies, chain in zip(counted, chains, strict=True):
+            count_stretch(tallies, chain, stretch)
     return counted
+
+
+def _insert(at: Places, *columns: tuple[Amounts, Amounts]) -> None:
+    """`np.insert` in place, for each array and its values. A copy of a large tally would double the memory."""
+    length = len(columns[0][0])
+    for array, values in columns:
+        array.resize(length + len(at), refcheck=False)
+        array[length:] = values
+    if not length:
+        return
+    for start, stop in reversed(blocks(0, length, _MOVED_AT_ONCE)):
+        first, last = at.searchsorted((start, stop))
+        places = at[first:last] + np.arange(first, last)
+        is_old = np.ones(stop + last - start - first, np.bool_)
+        is_old[places - start - first] = False
+        old = np.flatnonzero(is_old) + (start + first)
+        for array, values in columns:
+            array[old] = array[start:stop].copy()
+            array[places] = values[first:last]

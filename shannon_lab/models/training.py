@@ -12,10 +12,10 @@ from shannon_lab.models.contexts import Keys, symbol_mask
 from shannon_lab.models.dmc import DmcModel, Machine
 from shannon_lab.models.ngram import NgramModel, letter_chain, word_chain
 from shannon_lab.models.overlap import Overlap, find_overlap, fingerprints
-from shannon_lab.models.ppm import PpmModel, Tallies
+from shannon_lab.models.ppm import PpmModel
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.models.recipes import Recipe
-from shannon_lab.models.tally import Chain, count_text
+from shannon_lab.models.tally import Chain, Tallies, count_text
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.corpus_file import Corpus

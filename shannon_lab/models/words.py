@@ -26,9 +26,9 @@ class WordModel(BlockModel):
         self.alphabet = lexicon.alphabet
         self._lexicon = lexicon
         sample, chain = lexicon.listing(_SPELLING_SAMPLE), spelling_chain()
-        tallies = [Tally.empty()] * len(chain)
+        tallies = [Tally.empty() for _ in chain]
         for start, stop in blocks(1, len(sample), _SYMBOLS_AT_ONCE):
-            tallies = count_stretch(tallies, chain, Stretch.of(self.alphabet, sample, start, stop))
+            count_stretch(tallies, chain, Stretch.of(self.alphabet, sample, start, stop))
         self._spelling = NgramModel(self.alphabet, chain, tallies)
         self._listed = lexicon.continuations
 

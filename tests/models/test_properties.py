@@ -1,5 +1,6 @@
 """What must hold for every model, in every kind of alphabet."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -103,6 +104,7 @@ def test_blocks_and_threads_change_nothing(monkeypatch):
     text = corpus.folded[::-1][:12_000]
     at_once = train_model(corpus, "mix").probabilities("", text)
     monkeypatch.setattr(tally, "_BLOCK_SIZES", (2500, 2500))
+    monkeypatch.setattr(tally, "_MOVED_AT_ONCE", 100)
     monkeypatch.setattr(blocks, "_WORTH_A_THREAD", 0)
     in_blocks = train_model(corpus, "mix").inner
     in_blocks.block_sizes = (3001, 3001)
@@ -116,6 +118,14 @@ def test_a_long_lead_in_leaves_no_trace_on_the_next():
     model.predict(first, text)
     model.predict(second[:7000], text)
     np.testing.assert_array_equal(model.predict(second, text), before)
+
+
+def test_threads_that_share_a_model_do_not_read_on_from_each_others_counts():
+    model, natural = model_and_text("en", "trained mix 3")
+    cases = [(natural[:cut], natural[cut : cut + 20]) for cut in range(6000, 14_000, 1000)]
+    expected = [model.predict(*case) for case in cases]
+    with ThreadPoolExecutor(4) as pool:
+        np.testing.assert_array_equal(list(pool.map(lambda case: model.predict(*case), cases)), expected)
 
 
 @pytest.mark.parametrize("kind", ["ngram", "word-ngram", "ppm", "mix", "dmc"])
