@@ -7,10 +7,10 @@ from shannon_lab.lab.free_play import FreePlay
 from shannon_lab.lab.joining import Design, about
 from shannon_lab.lab.visit import Visit
 from shannon_lab.store.database import Database, now_ms
-from shannon_lab.store.rounds import Round, present_round, save_round
+from shannon_lab.store.rounds import Round, present_round, save_round, sessions_of_round
 from shannon_lab.store.studies import content_hash
 
-__all__ = ["Round", "RoundChange", "change_round", "held_up", "open_round", "public_name"]
+__all__ = ["Round", "RoundChange", "change_round", "held_up", "open_round", "public_name", "sessions_begun"]
 
 
 class RoundChange(StrEnum):
@@ -30,6 +30,10 @@ def change_round(db: Database, state: Round, change: RoundChange) -> Round:
     with db.transaction():
         state = replace(present_round(db, state.design), stopped=change is RoundChange.STOP)
         return save_round(db, replace(state, opened_ms=now_ms()) if change is RoundChange.NEW else state)
+
+
+def sessions_begun(db: Database, state: Round) -> int:
+    return len(sessions_of_round(db, state))
 
 
 def held_up(state: Round, visit: Visit) -> bool:

@@ -2,16 +2,18 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import Condition, Symbols, condition_of
+from shannon_lab.analysis.conditions import Condition, Symbols, condition_of, found_at_once
+from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
 from shannon_lab.analysis.guessing import guess_histogram
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.summary import summarise
+from shannon_lab.analysis.summary import ALL_EXCLUDED, summarise
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import coins
@@ -51,7 +53,7 @@ class Leader:
 
 @dataclass(frozen=True)
 class Table:
-    """The results of one condition. Unfinished sessions count; those too good to be true do not."""
+    """The results of one condition. Unfinished sessions count; excluded and flagged ones do not."""
 
     game: GameName
     label: str
@@ -75,7 +77,7 @@ class Standings:
     tables: list[Table]
 
 
-def standings(db: Database, state: Round, strings: Strings) -> Standings:
+def round_standings(db: Database, state: Round, strings: Strings) -> Standings:
     """Reads the round alone, a session at a time, so that nobody's commit waits long for it."""
     logs = defaultdict(list)
     parts: defaultdict[Subject, list[tuple[SessionRecord, int]]] = defaultdict(list)
@@ -86,10 +88,25 @@ def standings(db: Database, state: Round, strings: Strings) -> Standings:
             parts[session.subject].append((session, settled))
             if settled and not session.task.practice:
                 logs[session.study, session.task.rules].append((session, responses))
-    members = [_member(subject, own) for subject, own in reversed(parts.items())]
-    studies = load_studies(db)
-    tables = [_table(condition_of(studies[study], group), strings) for (study, _), group in logs.items()]
-    return Standings(len(members), sum(member.done for member in members), members, tables)
+    members = {subject: _member(subject, own) for subject, own in reversed(parts.items())}
+    playing = {
+        session.id for subject, own in parts.items() if not members[subject].done for session, _ in own
+    }
+    studies, exclusions = load_studies(db), _exclusions(db, set() if state.stopped else playing)
+    tables = [
+        _table(replace(condition_of(studies[study], group), exclusions=exclusions), strings)
+        for (study, _), group in logs.items()
+    ]
+    return Standings(len(members), sum(m.done for m in members.values()), list(members.values()), tables)
+
+
+def _exclusions(db: Database, playing: set[int]) -> dict[int, list[Exclusion]]:
+    """A study's rules wait while someone plays, since all start out unfinished. Pilots have their own round."""
+    return {
+        session: grounds
+        for session, grounds in excluded_sessions(db).items()
+        if any(g.source == "hand" or (g.source == "rule" and session not in playing) for g in grounds)
+    }
 
 
 def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
@@ -105,26 +122,33 @@ def _table(condition: Condition, strings: Strings) -> Table:
     told = kept[kept["settled"]]
     estimates = summarise(condition).estimates
     names = ("average_subject", "committee") if rules.game.has_capital else ("upper", "lower", "committee")
-    try:
-        model = Estimate(float(_predictor(DEFAULT_MODEL).losses(condition)[rows].mean()))
-    except LabError as error:
-        model = Estimate.missing(str(error))
     return Table(
         game=rules.game,
         label=rules.label,
         has_capital=rules.game.has_capital,
         symbols=len(kept),
-        left_out=int(screening.left_out.sum()),
+        left_out=int((screening.left_out | screening.excluded).sum()),
         histogram=_histogram(told, rules),
         estimates={name: estimates[name] for name in names},
         model_name=DEFAULT_MODEL,
-        model=model,
+        model=_model_loss(condition, rows),
         chance_bits=math.log2(len(rules.alphabet)),
         leaders=_leaders(condition, told, strings),
     )
 
 
+def _model_loss(condition: Condition, rows: NDArray[np.intp]) -> Estimate:
+    if not len(rows):
+        return ALL_EXCLUDED
+    try:
+        return Estimate(float(_predictor(DEFAULT_MODEL).losses(condition)[rows].mean()))
+    except LabError as error:
+        return Estimate.missing(str(error))
+
+
 def _histogram(told: Symbols, rules: Rules) -> list[tuple[str, int]]:
+    if not len(told):
+        return []
     if rules.game.has_capital:
         counts = np.histogram(100 * told["probability"] + 1e-9, _SHARE_EDGES)[0].tolist()
         return [
@@ -134,16 +158,13 @@ def _histogram(told: Symbols, rules: Rules) -> list[tuple[str, int]]:
     solved = found.solved + [0] * _GUESS_COLUMNS
     columns = [(str(guess), solved[guess - 1]) for guess in range(1, _GUESS_COLUMNS)]
     columns.append((f"{_GUESS_COLUMNS}+", sum(solved[_GUESS_COLUMNS - 1 :])))
-    return [*(columns[:1] if rules.game is GameName.ONCE else columns), ("✗", sum(found.unsolved))]
+    return [*([("✓", solved[0])] if rules.game is GameName.ONCE else columns), ("✗", sum(found.unsolved))]
 
 
 def _leaders(condition: Condition, told: Symbols, strings: Strings) -> list[Leader]:
     """Scores add up as people play, so a lucky start does not top the board."""
     betting = condition.rules.game.has_capital
-    if betting:
-        gains = np.log2(len(condition.rules.alphabet) * told["probability"])
-    else:
-        gains = told["hit"] & (told["guesses"] == 1)
+    gains = np.log2(len(condition.rules.alphabet) * told["probability"]) if betting else found_at_once(told)
     played, scores = np.bincount(told["subject"]), np.bincount(told["subject"], gains).round(9)
     best = [number for number in np.lexsort((played, -scores)).tolist() if played[number]][:_LEADERS]
     return [

@@ -18,7 +18,6 @@ from shannon_lab.web.desk import Desk
 from shannon_lab.web.limits import EXTRAS, JOINS, Allowance, RefusedError
 from shannon_lab.web.projector import Projector
 from shannon_lab.web.replies import Failures, file_reply
-from shannon_lab.web.scorer import score
 from shannon_lab.web.views import Json
 from shannon_lab.web.writer import Writer
 
@@ -41,11 +40,11 @@ class Subjects:
             "event": self._job(desk.event, extra=True),
             "text": self._job(desk.text, extra=True),
             "payoff": self._job(desk.payoff, extra=True),
+            "feedback": self._job(desk.feedback, extra=True),
             "welcome": self._greet,
             "join": self._join,
             "aid": self._aid,
             "result": self._result,
-            "feedback": self._feedback,
         }
 
     def _job(self, job: Callable[[Body], Json], *, extra: bool = False) -> Handler:
@@ -70,24 +69,19 @@ class Subjects:
 
     async def _aid(self, request: Request) -> Json:
         body = await self._extra(request)
-        name, query = body.text("aid"), body.text("query") if body.has("query") else None
+        name, query = body.text("aid"), body.optional_text("query")
         if name not in tuple(Aid):
             raise RefusedError(400, "malformed", f"'aid' is one of {', '.join(Aid)}.")
         if not (await self._writer.run(lambda: self._desk.game(body))).aids:
             raise RefusedError(403, "no_aids", "This game is played without aids.")
-        table = await score(self._db, scores.aid, body.text("token"), Aid(name), query)
+        table = await scores.score(self._db, scores.aid, body.text("token"), Aid(name), query)
         await self._writer.run(lambda: self._desk.note(body, "aid", f"{name} {table['query']}"))
         return table
 
     async def _result(self, request: Request) -> Json:
         body = await self._extra(request)
         part = await self._writer.run(lambda: self._desk.scored_part(body))
-        return await score(self._db, scores.result, body.text("token"), part)
-
-    async def _feedback(self, request: Request) -> Json:
-        body = await self._extra(request)
-        part = await self._writer.run(lambda: self._desk.part_with_feedback(body))
-        return await score(self._db, scores.feedback, body.text("token"), part)
+        return await scores.score(self._db, scores.result, body.text("token"), part)
 
 
 def make_app(db: Database, design: Design, state: Round, address: str) -> Starlette:

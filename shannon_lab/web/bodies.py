@@ -6,8 +6,9 @@ from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 
+from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.moves import PASS, Move
-from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.games.task import GameName, Rules
 from shannon_lab.web.limits import BODY_WAIT_S, LARGEST_BODY, RefusedError
 
 _LARGEST_NUMBER = 1e12
@@ -29,6 +30,9 @@ class Body:
             raise _malformed(f"{key!r} must be text, of {_LONGEST_TEXT:,} characters at most.")
         return str(value)
 
+    def optional_text(self, key: str) -> str | None:
+        return self.text(key) if self.has(key) else None
+
     def number(self, key: str) -> float:
         value: Any = self._fields.get(key)
         if not _is_number(value):
@@ -47,8 +51,9 @@ class Body:
             raise _malformed(f"{key!r} must be an object whose values are text.")
         return value
 
-    def move(self, alphabet: Alphabet) -> Move:
+    def move(self, rules: Rules) -> Move:
         """The move in a response, with keys read as the terminal reads them. The engine judges the rest."""
+        alphabet = rules.alphabet
         if self._fields.get("pass") is True:
             return PASS
         if self.has("shares"):
@@ -61,7 +66,12 @@ class Body:
             return Move.spread(shares)
         key = self.text("symbol")
         symbol = alphabet.symbol_for_key(key) or key[:20]
-        return Move.wager(symbol, self.number("stake")) if self.has("stake") else Move.guess(symbol)
+        if not self.has("stake"):
+            if rules.game.has_capital:
+                raise IllegalMoveError(f"In the {rules.game} game a symbol needs a 'stake', such as 0.5.")
+            return Move.guess(symbol)
+        stake = self.number("stake")
+        return Move.spread({symbol: stake}) if rules.game is GameName.SPREAD else Move.wager(symbol, stake)
 
 
 async def read_body(request: Request) -> Body:

@@ -6,9 +6,13 @@ from typing import TypeVar
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
 from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE
+from shannon_lab.games.engine import Game
+from shannon_lab.games.moves import Outcome
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
+from shannon_lab.lab.feedback import feedback_for
 from shannon_lab.lab.joining import Database, Design, Entrant, Origin, StudyClosedError, join, open_visit
+from shannon_lab.lab.resuming import is_unproven, resume_code
 from shannon_lab.lab.rounds import Round, held_up, public_name
 from shannon_lab.lab.session import Session
 from shannon_lab.lab.visit import Visit
@@ -41,7 +45,15 @@ class Desk:
         if not 32 <= len(attempt) <= 64:
             raise RefusedError(400, "malformed", "'attempt' must be 32 to 64 random characters.")
         token = self._attempts.get(attempt)
-        visit = (token and open_visit(self._db, token)) or self._admit(body)
+        visit = open_visit(self._db, token) if token else None
+        if visit is None:
+            name, external_id = body.optional_text("name"), body.optional_text("id")
+            entrant = Entrant(
+                name, Origin.BROWSER, trusted=False, external_id=external_id, pilot=self.round.pilot
+            )
+            if is_unproven(self._db, self._design, entrant, body.optional_text("resume_code") or ""):
+                return self._last_page_only(entrant)
+            visit = self._admit(entrant)
         _keep(self._attempts, attempt, visit.token)
         _keep(self._visits, visit.token, visit)
         return self._whole_view(visit)
@@ -59,10 +71,10 @@ class Desk:
             raise RefusedError(409, "stopped", _STOPPED, **self._whole_view(visit))
         try:
             part, session = _session_at(visit, seq)
-            move = body.move(session.record.task.rules.alphabet)
+            move = body.move(session.record.task.rules)
             outcome = visit.respond(seq, move, rt_ms=body.number("rt_ms") if body.has("rt_ms") else None)
-        except OutOfStepError as error:
-            raise RefusedError(409, "moved_on", str(error), **self._whole_view(visit)) from None
+        except OutOfStepError:
+            raise RefusedError(409, "moved_on", _out_of_step(visit, seq), **self._whole_view(visit)) from None
         except IllegalMoveError as error:
             raise RefusedError(422, "illegal", str(error), **self._whole_view(visit)) from None
         except StorageError:
@@ -72,7 +84,10 @@ class Desk:
         if view.done:
             self._visits.pop(visit.token, None)
         goes_on = visit.step is session and not held
-        after = view.game if goes_on and view.game else session.game.view()
+        if outcome != session.outcomes[-1]:
+            after = _view_after(session, outcome)
+        else:
+            after = view.game if goes_on and view.game else session.game.view()
         reply = views.visit_json(view, visit.strings) if goes_on else self._whole_view(visit)
         reply["outcome"] = views.outcome_json(outcome, after, visit.strings) | {"part": part}
         return reply
@@ -84,13 +99,13 @@ class Desk:
                 visit.answer(body.text("page"), body.texts("answers"))
         except OutOfStepError as error:
             raise RefusedError(409, "moved_on", str(error), **self._whole_view(visit)) from None
-        return self._whole_view(visit)
+        return self._whole_view(self._visit(body))
 
     def event(self, body: Body) -> Json:
         kind = body.text("kind")
         if kind not in _EVENTS:
             raise RefusedError(400, "malformed", f"'kind' is one of {', '.join(_EVENTS)}.")
-        self.note(body, kind, body.text("detail") if body.has("detail") else "")
+        self.note(body, kind, body.optional_text("detail") or "")
         return {}
 
     def note(self, body: Body, kind: str, detail: str) -> None:
@@ -119,16 +134,15 @@ class Desk:
             raise RefusedError(409, "no_result", "There is no result to show for that part.")
         return part
 
-    def part_with_feedback(self, body: Body) -> int:
-        if not self.game(body).rules.feedback:
+    def feedback(self, body: Body) -> Json:
+        """How the model did on the symbol last told. It does not wait for a model that is still at work."""
+        visit, game = self._visit(body), self.game(body)
+        found = feedback_for(visit.sessions[visit.view().part - 1].record.task, game)
+        if found is None:
             raise RefusedError(403, "no_feedback", "This game is played without feedback.")
-        return self._visit(body).view().part
+        return views.feedback_json(found, game, visit.strings)
 
-    def _admit(self, body: Body) -> Visit:
-        name, external_id = (body.text(key) if body.has(key) else None for key in ("name", "id"))
-        entrant = Entrant(
-            name, Origin.BROWSER, trusted=False, external_id=external_id, pilot=self.round.pilot
-        )
+    def _admit(self, entrant: Entrant) -> Visit:
         try:
             with self._db.transaction():
                 visit = join(self._db, self._design, entrant)
@@ -139,10 +153,19 @@ class Desk:
             raise RefusedError(403, refusal.reason, str(refusal)) from None
         return visit
 
+    def _last_page_only(self, entrant: Entrant) -> Json:
+        """All that a guessable id opens: the way to its own credit, once that has been earned."""
+        with self._db.transaction():
+            visit = self._admit(entrant)
+            if not (view := visit.view()).done:
+                raise RefusedError(403, "elsewhere", visit.strings("web.elsewhere"))
+        return {"done": True, "completion_code": view.completion_code, "redirect_url": view.redirect_url}
+
     def _visit(self, body: Body) -> Visit:
         token = body.text("token")
         visit = self._visits.pop(token, None) or open_visit(self._db, token)
-        if visit is None:
+        # A token from before consent does not follow its id into a visit that another browser began.
+        if visit is None or visit.token != token:
             raise RefusedError(404, "unknown", "No session has that token. Join again.")
         _keep(self._visits, token, visit)
         return visit
@@ -155,6 +178,7 @@ class Desk:
             "stopped": stopped,
             **({"page": None} if stopped else {}),
             "name": visible(visit.record.subject.name),
+            "resume_code": resume_code(self._db, self._design, visit),
             "round": public_name(self.round),
             "results": visit.shows_results,
             "rules": view.game and views.rules_json(view.game, visit.strings),
@@ -165,6 +189,25 @@ def _keep(recent: OrderedDict[str, Kept], key: str, value: Kept) -> None:
     recent[key] = value
     if len(recent) > _VISITS_KEPT:
         recent.popitem(last=False)
+
+
+def _view_after(session: Session, outcome: Outcome) -> GameView:
+    """The game as an earlier response left it, so that a late repeat is told what the first was."""
+    game = Game(session.record.task)
+    for earlier in session.outcomes[: session.outcomes.index(outcome) + 1]:
+        game.advance(earlier)
+    return game.view()
+
+
+def _out_of_step(visit: Visit, seq: int) -> str:
+    view = visit.view()
+    if seq < view.seq:
+        return f"Another response has the seq {seq} already. The next is {view.seq}."
+    if view.done:
+        return "This session is over."
+    if view.page:
+        return f"The page {view.page.key!r} comes first. Send its answers to /api/answer."
+    return f"The next seq is {view.seq}, not {seq}."
 
 
 def _session_at(visit: Visit, seq: int) -> tuple[int, Session]:

@@ -11,13 +11,12 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from shannon_lab.lab.joining import Database, Design, about
-from shannon_lab.lab.rounds import Round, RoundChange, change_round, public_name
-from shannon_lab.text.strings import Strings
+from shannon_lab.lab.rounds import RoundChange, change_round, public_name
 from shannon_lab.web.bodies import read_body
 from shannon_lab.web.desk import Desk
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import file_reply, page_reply
-from shannon_lab.web.scorer import score
+from shannon_lab.web.scores import score, standings
 from shannon_lab.web.views import Json
 from shannon_lab.web.writer import Writer
 
@@ -56,8 +55,8 @@ class Projector:
     async def _standings(self, request: Request) -> Json:
         self._check(request)
         state = self._desk.round
-        found = await score(self._db, _standings_json, state, about(self._design).strings)
-        return {"address": self._address, "stopped": state.stopped, "standings": found}
+        found = await score(self._db, standings, state, about(self._design).strings)
+        return {"address": self._address, "stopped": state.stopped} | found
 
     async def _change(self, request: Request) -> Json:
         self._check(request)
@@ -79,10 +78,3 @@ class Projector:
     def _admits(self, request: Request) -> bool:
         given = request.query_params.get("key") or request.cookies.get(self._cookie, "")
         return secrets.compare_digest(given.encode(errors="replace"), self._desk.round.secret.encode())
-
-
-def _standings_json(db: Database, state: Round, strings: Strings) -> object:
-    from shannon_lab.analysis.results import as_json
-    from shannon_lab.lab.standings import standings
-
-    return as_json(standings(db, state, strings))

@@ -1,17 +1,36 @@
-"""The replies that need a model or statistics. They are worked out in the scorer's process.
+"""The replies that need a model or statistics. A worker makes them, where they hold up nobody's guess.
 
 The server imports this module only to name its functions, so the analysis is imported late.
 """
+
+import asyncio
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.games import commentary
 from shannon_lab.games.task import GameName
 from shannon_lab.lab.aids import Aid, look_up
-from shannon_lab.lab.feedback import feedback_for
 from shannon_lab.lab.joining import Database, open_visit
+from shannon_lab.lab.rounds import Round
 from shannon_lab.lab.visit import Visit
+from shannon_lab.lab.worker import Worker, WorkerStoppedError
 from shannon_lab.text.display import marked
+from shannon_lab.text.strings import Strings
+from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.views import Json, right_to_left
+
+_worker = cache(Worker)
+
+
+async def score(db: Database, function: Callable[..., Json], *arguments: object) -> Json:
+    """`function(db, *arguments)`, with a connection of the worker's own."""
+    try:
+        work = _worker().submit(_with_database, db.path.resolve(), function, *arguments)
+        return await asyncio.wrap_future(work)
+    except WorkerStoppedError as error:
+        raise RefusedError(503, "scoring", f"{error} Try again.") from None
 
 
 def result(db: Database, token: str, part: int) -> Json:
@@ -39,7 +58,7 @@ def result(db: Database, token: str, part: int) -> Json:
         reply["reduced"] = marked(view.reduced_text)
     if rules.game.has_capital:
         bits = view.capital_bits[-1]
-        reply["capital"] = f"{commentary.coins(bits, strings)}: {commentary.wealth(bits, strings)}"
+        reply["capital"] = f"{commentary.coins(bits, strings)} ({commentary.wealth(bits, strings)})"
     return reply
 
 
@@ -52,17 +71,16 @@ def aid(db: Database, token: str, name: Aid, query: str | None) -> Json:
     return {"query": table.query, "entries": entries}
 
 
-def feedback(db: Database, token: str, part: int) -> Json:
-    """How the model did on the symbol last told. It does not wait for a model that is still at work."""
-    visit = _visit(db, token)
-    session = visit.sessions[part - 1]
-    view = session.game.view()
-    found = feedback_for(session.record.task, view)
-    words = ""
-    if found and found.marks:
-        mark = found.marks[-1]
-        words = visit.strings("game.model_did", share=commentary.percent(mark.probability), rank=mark.rank)
-    return {"ready": found is None or found.ready, "played": len(view.played), "words": words}
+def standings(db: Database, state: Round, strings: Strings) -> Json:
+    from shannon_lab.analysis.results import as_json
+    from shannon_lab.lab.standings import round_standings
+
+    return {"standings": as_json(round_standings(db, state, strings))}
+
+
+def _with_database(path: Path, function: Callable[..., Json], *arguments: object) -> Json:
+    with Database.existing(path) as db:
+        return function(db, *arguments)
 
 
 def _visit(db: Database, token: str) -> Visit:

@@ -11,6 +11,7 @@ from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
 from shannon_lab.games.moves import Outcome
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView, Played
+from shannon_lab.lab.feedback import Feedback
 from shannon_lab.lab.visit import VisitView
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import visible
@@ -90,6 +91,14 @@ def outcome_json(outcome: Outcome, after: GameView, strings: Strings) -> Json:
         "words": words,
         "ended": after.done,
     }
+
+
+def feedback_json(found: Feedback, view: GameView, strings: Strings) -> Json:
+    words = ""
+    if found.marks:
+        mark = found.marks[-1]
+        words = strings("game.model_did", share=commentary.percent(mark.probability), rank=mark.rank)
+    return {"ready": found.ready, "played": len(view.played), "words": words}
 
 
 def rules_json(view: GameView, strings: Strings) -> Json:

@@ -42,6 +42,27 @@ def test_the_last_response_can_be_sent_again(serve):
     assert site.respond(view, symbol="q") == site.respond(view, symbol="q")
 
 
+@pytest.mark.parametrize(
+    ("game", "stake"), [("guess", None), ("once", None), ("gamble", 0.5), ("spread", 0.5)]
+)
+def test_a_late_repeat_is_told_what_the_first_was_in_every_game(serve, game, stake):
+    site = serve(game=game, symbols=3)
+    views, symbols = [site("join")], "xqui"
+    while not views[-1]["done"]:
+        views.append(site.respond(views[-1], symbol=symbols[len(views) - 1], stake=stake))
+    for before, after, symbol in zip(views, views[1:], symbols, strict=False):
+        again = site.respond(before, symbol=symbol, stake=stake)
+        assert (again["outcome"], again["seq"]) == (after["outcome"], views[-1]["seq"])
+    assert site.rows("SELECT count(*) FROM responses") == [(len(views) - 1,)]
+
+
+def test_a_script_is_told_what_to_send(serve):
+    site = serve(game="gamble")
+    token = site("join")["token"]
+    assert "'stake'" in site.post("respond", token=token, seq=0, symbol="q").json()["error"]
+    assert "next seq is 0" in site.post("respond", token=token, seq=4, symbol="q", stake=0.5).json()["error"]
+
+
 def test_a_window_that_is_behind_is_told_where_things_stand(serve):
     site = serve()
     view = site("join")

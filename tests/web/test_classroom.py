@@ -85,15 +85,24 @@ def test_a_stop_outlasts_the_server_and_unfinished_sessions_count(serve, db):
     assert [member["name"] for member in again("standings")["standings"]["members"]] == ["next"]
 
 
+def poll_often(route):
+    script = route.fetch()
+    route.fulfill(response=script, body=script.text().replace("POLL_MS = 5000", "POLL_MS = 300"))
+
+
 def test_the_teacher_stops_and_reopens_the_round_from_the_projector(serve, visit):
     site = serve(game="once")
     wall, phone = visit(site.projector), visit(site.url, phone=True)
     assert "key" not in wall.url
+    phone.route("**/play.js", poll_often)
+    phone.reload()
     phone.get_by_label("Name").fill("Ada")
     begin(phone).keyboard.type("qx")
     wall.reload()
     expect(wall.locator(".leaders li")).to_have_text("1Ada1 of 2")
     assert wall.locator(".door img").evaluate("image => image.decode().then(() => true)")
+    button(wall, "Hide names").click()
+    expect(wall.locator("bdi:visible")).to_have_count(0)
     button(wall, "Stop the round").click()
     expect(phone.locator("h1")).to_have_text("The round has been stopped.")
     expect(phone.locator(".reduced")).to_have_text("-u")
@@ -119,6 +128,7 @@ def test_a_killed_server_has_lost_no_acknowledged_response(tmp_path, db):
         views = list(pool.map(play, [server("join") for _ in range(8)]))
     with Served(*options, "--url", "https://example.org/lab/", cwd=tmp_path) as server:
         assert "█" in server.banner
+        assert any("earlier round (joined: 8)" in line for line in server.process.stdout)
         assert server.projector.startswith("https://example.org/lab/projector?key=")
         for view in views:
             assert server("view", token=view["token"])["seq"] >= view["seq"]

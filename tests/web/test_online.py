@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from shannon_lab.lab.excluding import exclude
 from shannon_lab.lab.study_file import load_study
 from tests.support.browsing import begin, button
 from tests.support.commands import ROOT
@@ -92,6 +93,59 @@ def test_sona_gets_its_survey_code_back(study):
         "credit_token=T0KEN&survey_code=4711"
     )
     assert site.post("join", id="%SURVEY_CODE%").status_code == 422
+
+
+def test_a_short_id_alone_opens_only_the_way_to_credit_that_was_earned(study):
+    site = study(SONA)
+    own = onward(site, onward(site, onward(site, site("join", id="4711"))))
+    code = site("view", token=own["token"])["resume_code"]
+    for wrong in (None, "", code[:-1], "é"):
+        refused = site.post("join", id=" 4711", resume_code=wrong)
+        assert (refused.status_code, set(refused.json())) == (403, {"error", "code"})
+    assert site("join", id="4711", resume_code=f" {code.upper()}")["token"] == own["token"]
+    link = finish(site, own)["redirect_url"]
+    assert site("join", id="4711") == {"done": True, "completion_code": None, "redirect_url": link}
+    assert site.rows("SELECT count(*) FROM sessions") == [(1,)]
+
+
+def test_waiting_at_the_consent_form_with_anothers_id_leads_nowhere(study):
+    site = study(SONA)
+    early = site("join", id="4711")
+    own = onward(site, site("join", id="4711"))
+    assert early["token"] != own["token"]
+    agreed = {"page": "consent", "answers": {"button": early["page"]["buttons"][0]["value"]}}
+    assert site.post("answer", token=early["token"], **agreed).status_code == 404
+    still = site("view", token=early["token"])
+    assert (still["token"], still["page"]["key"]) == (early["token"], "consent")
+
+
+def test_a_sona_subject_carries_on_in_another_browser_with_their_code(study, visit):
+    site = study(SONA)
+    code = onward(site, site("join", id="4711"))["resume_code"]
+    page = visit(f"{site.url}?id=4711", phone=True)
+    button(page, "Start").tap()
+    for typed, shown in (("wrong", "not the code"), (code, f"your resume code: {code}")):
+        page.get_by_label("Resume code").fill(typed)
+        button(page, "Continue").tap()
+        expect(page.locator("form")).to_contain_text(shown)
+
+
+def test_the_projector_applies_a_studys_exclusions_to_those_who_have_stopped_playing(study, db):
+    site = study("[exclusions]\nmin_symbols = 2")
+    site.teach()
+
+    def pooled():
+        [table] = site("standings")["standings"]["tables"]
+        return table["symbols"], table["left_out"], len(table["leaders"])
+
+    finish(site, site("join"))
+    onward(site, onward(site, onward(site, site("join"))))
+    assert pooled() == (3, 0, 2)
+    site("round", change="stop")
+    assert pooled() == (2, 1, 1)
+    [(finisher,)] = site.rows("SELECT subject FROM visits WHERE finished_ms IS NOT NULL")
+    exclude(db, finisher, "talked")
+    assert pooled() == (0, 2, 0)
 
 
 def test_no_code_is_given_until_the_last_answer_is_saved(study):

@@ -63,6 +63,17 @@ def test_spreading_by_touch_to_the_end(serve, visit):
     assert site.rows(LOG) == [("spread", None, None, '{" ": 0.29, "q": 0.71}')]
 
 
+def test_a_double_tap_places_one_bet(serve, visit):
+    site = serve(game="spread", symbols=2)
+    page = begin(visit(site.url, phone=True))
+    button(page, "Place the bet").evaluate("button => (button.click(), button.click())")
+    tap_letters(page, "u")
+    for key in ("50%", "Place the bet"):
+        button(page, key).tap()
+    expect(page.locator("h1")).to_contain_text("That is all")
+    assert [row[3] for row in site.rows(LOG)] == ["{}", '{"u": 0.5}']
+
+
 def test_keys_that_count_for_nothing_and_a_reload(serve, visit):
     site = serve(text="The lamp was lit, and the llamas hummed.", start=23, symbols=8)
     page = visit(site.url)

@@ -36,7 +36,7 @@ def serve(
     """Serve the games to browsers: a class on their phones, or subjects online."""
     from shannon_lab.cli.output import say
     from shannon_lab.lab.joining import about, version_notice
-    from shannon_lab.lab.rounds import open_round
+    from shannon_lab.lab.rounds import open_round, sessions_begun
     from shannon_lab.store.database import Database
     from shannon_lab.web import server
     from shannon_lab.web.app import make_app
@@ -74,6 +74,12 @@ def serve(
             say(notice)
         if state.stopped:
             say("This round was stopped. Reopen it, or start a new one, on the projector's page.", "bold")
+        elif not about(design).is_study and (joined := sessions_begun(database, state)):
+            say(
+                f"This carries on an earlier round (joined: {joined}). For a new class, "
+                "press Stop the round and then New round on the projector's page.",
+                "bold",
+            )
         server.run(application, listener)
 
 

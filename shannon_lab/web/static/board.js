@@ -19,7 +19,7 @@ export class Board {
     this.score = element("div.score");
     this.status = element("p", { role: "status" });
     this.model = element("p.model", { role: "status", hidden: !rules.feedback });
-    this.action = tap("button.action", keys, () => ({ command: this.command }));
+    this.action = tap("button.action", keys, () => ({ command: this.command, tapped: true }));
     keys.field.setAttribute("aria-label", this.question);
     keys.field.setAttribute("aria-describedby", "help");
 
@@ -83,7 +83,7 @@ export class Board {
       : { gamble: ["Tab", "web.spread_rest"], spread: ["Enter", "web.commit"] }[game.name] ?? ["Tab", "web.give_up"];
     this.command = command;
     this.action.hidden = command === "Tab" && !game.may_pass;
-    this.action.classList.toggle("primary", command === "Enter");
+    this.action.classList.toggle("primary", typing || entry.shares.size > 0);
     fill(this.action, words(label));
   }
 

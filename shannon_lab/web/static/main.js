@@ -3,7 +3,7 @@
 import { call, pause } from "./api.js";
 import { element, fill } from "./dom.js";
 import { Keys } from "./keys.js";
-import { closing, doorway, gameOver, instructions, questionPage, sheet } from "./pages.js";
+import { closing, doorway, gameOver, instructions, questionPage, resumeDoor, sheet } from "./pages.js";
 import { POLL_MS, play } from "./play.js";
 import { setWords, words } from "./words.js";
 
@@ -29,26 +29,27 @@ let keys = null;
 /** Nothing is asked of the database before a press on Start, so a link's preview takes no place. */
 async function enter() {
   const attempt = [...crypto.getRandomValues(new Uint8Array(20))].map((n) => n.toString(16).padStart(2, "0")).join("");
-  async function join({ name }) {
+  async function join({ name, resume_code }) {
     keys = welcome.rules && new Keys(welcome.rules);
-    const view = await call("join", { name, id: recruit, attempt });
+    const view = await call("join", { name, resume_code, id: recruit, attempt });
     if (!view.code) return view;
     keys?.close();
+    if (view.code === "elsewhere") return resume_code ? { problem: words("web.wrong_code") } : view;
     return { problem: view.code === "stopped" ? words("web.stopped") : view.error };
   }
   if (welcome.rules) return instructions(welcome.rules, join, welcome.longest_name);
-  return doorway(welcome.title, join, welcome.longest_name);
+  const view = await doorway(welcome.title, join, welcome.longest_name);
+  return view.code === "elsewhere" ? resumeDoor(welcome.title, join) : view;
 }
 
-async function answer({ token, page }) {
-  return questionPage(page, async (answers) => {
+async function answer({ token, page, resume_code }) {
+  return questionPage(page, resume_code, async (answers) => {
     const view = await call("answer", { token, page: page.key, answers });
     return view.token || view.code === "unknown" ? view : { problem: view.error };
   });
 }
 
 async function playGame(view) {
-  if (!welcome.longest_name) view.name = null;
   if (!keys && !view.game.played && !view.game.misses) {
     await instructions(view.rules, () => void (keys = new Keys(view.rules)));
   }
@@ -83,8 +84,10 @@ const token = stored((storage) => storage.getItem(slot));
 let view = token ? await call("view", { token }) : { code: "unknown" };
 while (view) {
   if (view.code === "unknown") view = await enter();
+  else if (!view.token && view.done) view = closing(view);
   else if (!view.token) view = sheet(words("web.trouble"), element("p", {}, view.error));
   else {
+    if (!welcome.longest_name) view.name = null;
     // Someone who declined or found the study full has no session, and may try the link again.
     stored((storage) => (view.done && !view.parts ? storage.removeItem(slot) : storage.setItem(slot, view.token)));
     view = await (view.done ? finish(view) : view.page ? answer(view) : playGame(view));

@@ -76,8 +76,17 @@ export function doorway(title, submit, longestName) {
   return formSheet(title, parts, [{ label: words("web.start") }], submit);
 }
 
-export function questionPage(page, submit) {
-  const parts = [...paragraphs(page.paragraphs), ...page.questions.map(question)];
+export function resumeDoor(title, submit) {
+  const field = question({ key: "resume_code", prompt: words("web.resume_code"), choices: [], required: true }, 0);
+  return formSheet(title, [...paragraphs([words("web.elsewhere")]), field], [{ label: words("web.continue") }], submit);
+}
+
+export function questionPage(page, code, submit) {
+  const parts = [
+    ...paragraphs(page.paragraphs),
+    ...page.questions.map(question),
+    code && element("p.muted", {}, words("web.keep_code", { code })),
+  ];
   return formSheet(page.title, parts, page.buttons, submit);
 }
 
@@ -111,6 +120,7 @@ export function closing(view) {
   sheet(
     page?.title ?? words(view.stopped ? "web.stopped" : "game.thanks"),
     lastWords(view),
+    view.name && element("p.muted", {}, words("web.played_as", view)),
     paragraphs(said),
     shown && element("div.card", {}, element("p", {}, words("web.code")), element("p.code", { translate: "no" }, code)),
     href && element("div.buttons", {}, element("a.button.primary", { href, rel: "noreferrer" }, words("web.return"))),

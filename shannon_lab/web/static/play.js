@@ -9,6 +9,7 @@ import { Passage } from "./passage.js";
 import { words } from "./words.js";
 
 export const POLL_MS = 5000;
+const DOUBLE_TAP_MS = 500;
 
 /** Play until the game on show is no longer the one in play, and give the reply that said so. */
 export async function play(view, keys) {
@@ -56,6 +57,7 @@ class Play {
 
   async take(press) {
     const { entry, board, view } = this;
+    if (this.isSecondTap(press)) return;
     if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
     const { move, hint } = entry.take(press, view.game) ?? {};
@@ -66,6 +68,13 @@ class Play {
     board.drawEntry(view.game, entry);
     board.say(hint ?? board.promptFor(entry), hint ? "hint" : "");
     if (view.game.payoffs && entry.exact !== null && !hint) this.showPayoff(entry.exact);
+  }
+
+  /** The second half of a double tap would place an empty bet on a symbol that nobody has looked at. */
+  isSecondTap(press) {
+    const before = this.lastPress;
+    this.lastPress = press;
+    return press.tapped && press.command === before?.command && press.at - before.at < DOUBLE_TAP_MS;
   }
 
   receive(reply) {

@@ -15,8 +15,16 @@ const [door, controls, people, figures] = ["section.door", "div.controls", "sect
   (selector) => element(selector),
 );
 const state = element("p.state", { role: "status" });
-const header = element("header", {}, element("h1", { dir: "auto" }, welcome.title), state, controls);
-show(element("div.wall", {}, header, element("aside", {}, door, people), figures));
+const names = element("button.quiet", { onclick: toggleNames }, words("web.names_hide"));
+const header = element("header", {}, element("h1", { dir: "auto" }, welcome.title), state, names, controls);
+const wall = element("div.wall.empty", {}, header, element("aside", {}, door, people), figures);
+show(wall);
+if (welcome.id_parameter) toggleNames(); // A recruit's name holds their resume code.
+
+/** Pupils choose their own names, and not every name belongs on a wall. */
+function toggleNames() {
+  fill(names, words(wall.classList.toggle("nameless") ? "web.names_show" : "web.names_hide"));
+}
 
 let drawnStopped = null;
 let changes = 0;
@@ -54,7 +62,7 @@ function histogram(table) {
       element("i", { "--share": count / tallest }),
       element("span", {}, label),
     );
-  const title = words(table.has_capital ? "web.histogram_bets" : "web.histogram_guesses");
+  const title = words(`web.histogram_${table.has_capital ? "bets" : table.game}`);
   return element("section.card", {}, element("h2", {}, title), element("ol.histogram", {}, table.histogram.map(column)));
 }
 
@@ -70,7 +78,8 @@ function estimates(table) {
   ];
   const missing = rows.filter((row) => row.bits == null).map((row) => row.label);
   const remarks = [
-    words("web.pooled", table),
+    words("web.bits_explained"),
+    words("web.pooled", { symbols: table.symbols.toLocaleString(welcome.language) }),
     table.left_out > 0 && words("web.left_out", table),
     missing.length > 0 && words("web.not_yet", { names: missing.join("; ") }),
   ];
@@ -99,7 +108,7 @@ function drawFigures({ tables }) {
     histogram(table),
   ]);
   fill(figures, tables.length ? drawn : element("p.waiting", {}, words("web.waiting")));
-  figures.parentNode.classList.toggle("empty", !tables.length);
+  wall.classList.toggle("empty", !tables.length);
 }
 
 for (let last = null; ; await pause(REFRESH_MS)) {
