@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import minimize
 
 from shannon_lab import Trial, run_trial
-from shannon_lab.analysis import guess_bets as bets
 from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.guess_bets import fitting as bets
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.inputs import guesses_on
 from shannon_lab.analysis.model_view import model_view
