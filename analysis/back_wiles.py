@@ -14,6 +14,7 @@ import numpy as np
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
+from shannon_lab.entropy.coincidences import expected_run, power_law_size, repeat_distance, size_from_distance
 from shannon_lab.plotting import INK, new_figure, save_figure, styled
 
 FORMS = {"ZML": None, "cZML I": 1, "cZML II, eta = 0.2": 0.2}
@@ -21,10 +22,10 @@ FORMS = {"ZML": None, "cZML I": 1, "cZML II, eta = 0.2": 0.2}
 
 def formula_rows(drawn):
     sample = lab.Sample.of("abcdabc")
-    distance = lab.repeat_distance(sample)
+    distance = repeat_distance(sample)
     yield "abcdabc: D", "5", distance
-    yield "abcdabc: M", "", lab.size_from_distance(distance)
-    yield "abcdabc: M by the power law", "", lab.power_law_size(distance)
+    yield "abcdabc: M", "", size_from_distance(distance)
+    yield "abcdabc: M by the power law", "", power_law_size(distance)
     yield "abcdabc: H", "", lab.estimate_entropy(sample, "zml").bits
     yield (
         "A constant string, 27 symbols known",
@@ -32,7 +33,7 @@ def formula_rows(drawn):
         lab.estimate_entropy(lab.Sample.of("a" * 50, 27), "zml-known").bits,
     )
     yield "No data, 27 symbols known", "", lab.zml_law(27).bits()
-    yield "Montalvao: expected run at M = 30", "", lab.expected_run(30)
+    yield "Montalvao: expected run at M = 30", "", expected_run(30)
     bound = lab.sample_size(30)
     yield "Sample size N_1 at M = 30", "", bound.samples
     yield "Scaling factor at M = 30", "several orders", bound.scaling_factor

@@ -14,6 +14,9 @@ import numpy as np
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
+from shannon_lab.entropy.laws import lognormal_share_seen, zipf_bits_approximation, zipf_constant
+from shannon_lab.entropy.monkeys import miller_plateaus
+from shannon_lab.entropy.ranks import entropy_bits
 from shannon_lab.plotting import GREY, new_figure, save_figure, styled
 
 PAPER_TYPES = 100_237
@@ -37,14 +40,14 @@ def counted_rows(brown, drawn):
 
 
 def law_rows(brown, words, drawn):
-    yield "Zipf: mu", "0.08270", lab.zipf_constant(PAPER_TYPES)
-    yield "Zipf: entropy, by the paper's formula", "11.51", lab.zipf_bits_approximation(PAPER_TYPES)
+    yield "Zipf: mu", "0.08270", zipf_constant(PAPER_TYPES)
+    yield "Zipf: entropy, by the paper's formula", "11.51", zipf_bits_approximation(PAPER_TYPES)
     yield "Zipf: entropy, summed", "", lab.MandelbrotLaw(1, 0, PAPER_TYPES).bits()
     for name, paper, ours in zip(
         "bcB", ("0.11", "0.54", "1.06"), lab.miller_constants(0.18, 26), strict=True
     ):
         yield f"Miller's monkeys: {name}", paper, ours
-    plateaus = lab.miller_plateaus(100_000, 1 / 4.5)
+    plateaus = miller_plateaus(100_000, 1 / 4.5)
     yield "Miller's first plateau, % (p = 1/4.5)", "0.855", 100 * plateaus[0]
     yield "Miller's second plateau, %", "0.026", 100 * plateaus[26]
     drawn["figure-4"] = plot_plateaus(plateaus)
@@ -61,7 +64,7 @@ def law_rows(brown, words, drawn):
     for number, (sample, row) in enumerate(zip(samples, printed, strict=True), 7):
         name, observed, pieces, stick, ranks, zipf = row
         yield f"{name}: observed, with the space", observed, sample.spectrum.bits()
-        yield f"{name}: broken stick, N = {pieces:,}", stick, lab.entropy_bits(lab.broken_stick(pieces))
+        yield f"{name}: broken stick, N = {pieces:,}", stick, entropy_bits(lab.broken_stick(pieces))
         yield f"{name}: Zipf, N = {ranks:,}", zipf, lab.MandelbrotLaw(1, 0, ranks).bits()
         fits = [fit for fit in lab.fit_laws(sample.counts) if fit.law in ("zipf", "broken-stick")]
         drawn[f"figure-{number}"] = figures.plot_laws(sample.ranked, fits)
@@ -69,7 +72,7 @@ def law_rows(brown, words, drawn):
         yield (
             f"Carroll: % of types seen in 10^{power}",
             paper,
-            100 * lab.lognormal_share_seen(-3.237, 1.4116, 10**power),
+            100 * lognormal_share_seen(-3.237, 1.4116, 10**power),
         )
 
 
@@ -94,7 +97,8 @@ def unseen_rows(data, words, drawn):
         ("new", "seen once", "seen twice"), ("6.97", "4.22", "3.33"), poem, strict=True
     ):
         yield f"The poem: {name}", paper, ours
-    for theta, paper, found in ((1, "", euler), (10, "at least 35,000", lab.euler_transform(spectrum, 10))):
+    tenfold = lab.predict_vocabulary(spectrum, theta=10, **SHAKESPEARE).predicted
+    for theta, paper, found in ((1, "", euler), (10, "at least 35,000", tenfold)):
         yield f"Euler transform, theta = {theta}", paper, found.types
         yield f"Euler transform, theta = {theta}: s.d.", "", found.sd
     for name, ours in (*binomial.parameters.items(), ("theta = 1", binomial.types)):

@@ -7,7 +7,6 @@ from shannon_lab.corpus.samples import Units, entropy_rate, letter_units, spelli
 from shannon_lab.corpus.vocabulary import Vocabulary, check_vocabulary, predict_vocabulary
 from shannon_lab.corpus.word_statistics import WordStatistics, word_statistics
 from shannon_lab.corpus.words import Words, words_of
-from shannon_lab.entropy.coincidences import expected_run, power_law_size, repeat_distance, size_from_distance
 from shannon_lab.entropy.convergence import Convergence, convergence
 from shannon_lab.entropy.estimators import ESTIMATORS, ZmlOptions, estimate_entropy, perplexity
 from shannon_lab.entropy.laws import (
@@ -16,21 +15,13 @@ from shannon_lab.entropy.laws import (
     divergence,
     fit_laws,
     fit_mandelbrot,
-    lognormal_share_seen,
-    zipf_bits_approximation,
-    zipf_constant,
 )
 from shannon_lab.entropy.markov import self_entropy, state_occupancy
-from shannon_lab.entropy.monkeys import miller_constants, miller_plateaus, monkey_words
-from shannon_lab.entropy.ranks import entropy_bits
+from shannon_lab.entropy.monkeys import miller_constants, monkey_words
 from shannon_lab.entropy.sample import Sample
 from shannon_lab.entropy.spectrum import Spectrum
 from shannon_lab.entropy.unseen import (
     NewTypes,
-    euler_transform,
-    expected_types,
-    good_toulmin,
-    negative_binomial,
 )
 from shannon_lab.entropy.zml import MandelbrotLaw, sample_size, zml_law
 from shannon_lab.text.corpus_file import Corpus, read_corpus
@@ -56,37 +47,24 @@ __all__ = [
     "check_vocabulary",
     "convergence",
     "divergence",
-    "entropy_bits",
     "entropy_rate",
     "estimate_entropy",
-    "euler_transform",
-    "expected_run",
-    "expected_types",
     "fit_laws",
     "fit_mandelbrot",
-    "good_toulmin",
     "letter_statistics",
     "letter_units",
-    "lognormal_share_seen",
     "miller_constants",
-    "miller_plateaus",
     "monkey_words",
-    "negative_binomial",
     "perplexity",
-    "power_law_size",
     "predict_vocabulary",
     "read_corpus",
     "read_counts",
     "read_spectrum",
-    "repeat_distance",
     "sample_size",
     "self_entropy",
-    "size_from_distance",
     "spelling_of",
     "state_occupancy",
     "word_statistics",
     "words_of",
-    "zipf_bits_approximation",
-    "zipf_constant",
     "zml_law",
 ]

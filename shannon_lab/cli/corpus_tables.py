@@ -121,17 +121,17 @@ def print_vocabulary(found: Vocabulary) -> None:
             figure(m.types, form),
             figure(m.sd, form),
             span(*m.interval, form) if m.interval else "",
-            _parameters(m.parameters),
         )
         for m in methods
     ]
     if found.observed is not None:
-        rows.append(("observed", f"{found.observed:,}", "", "", ""))
-    print_table(("Method", "New types", "s.d.", "95% for the outcome", ""), rows, right=(1, 2, 3))
+        rows.append(("observed", f"{found.observed:,}", "", ""))
+    print_table(("Method", "New types", "s.d.", "95% for the outcome"), rows, right=(1, 2, 3))
     if expected := found.expected_by_count():
         say("\nIts types never seen before: {:,.2f}. Seen once: {:,.2f}. Twice: {:,.2f}.".format(*expected))
     caution = "The intervals take the further text to be like the known one. A change of subject brings more."
-    print_notes([*(f"{m.method}: {m.reason}" for m in methods if m.reason), caution])
+    remarks = {m.method: m.reason or _parameters(m.parameters) for m in methods}
+    print_notes([*(f"{method}: {remark}" for method, remark in remarks.items() if remark), caution])
 
 
 def print_authorship(text: Words, fits: Sequence[AuthorFit]) -> None:

@@ -62,7 +62,9 @@ class CountTable:
         """`None` for a table of numbers alone whose headings do not say."""
         if self._named(_SYMBOL, self._filled):
             return False
-        if len(self._numeric) > 1 and self._named(_TYPES, self._numeric):
+        if (types := self._named(_TYPES, list(self._cells))) and (
+            types not in self._filled or (types in self._numeric and len(self._numeric) > 1)
+        ):
             return True
         if len(self._numeric) < max(len(self._filled), 2):
             return False

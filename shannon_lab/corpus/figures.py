@@ -49,6 +49,8 @@ def plot_rates(rates: Mapping[str, Sequence[RateStep]]) -> Figure:
     for (name, steps), style in zip(rates.items(), _styles(), strict=False):
         bits = _floats([step.conditional.bits for step in steps])
         axes.plot([step.order for step in steps], bits, marker="o", label=name, **style)
+    if doubted := [step.order for steps in rates.values() for step in steps if step.conditional.note]:
+        axes.axvspan(min(doubted) - 0.5, max(doubted) + 0.5, color=PALE, alpha=0.4, label="Not to be trusted")
     axes.set_ylim(bottom=0)
     figure.legend(loc="outside right upper")
     return figure

@@ -37,6 +37,8 @@ class Frequent:
 
 @dataclass(frozen=True)
 class LetterStatistics:
+    """A text's length in symbols, its entropy at each order, and its commonest n-grams."""
+
     symbols: int
     orders: list[Order]
     commonest: dict[int, list[Frequent]]

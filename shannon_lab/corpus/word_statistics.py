@@ -32,6 +32,8 @@ class DefinitionSummary:
 
 @dataclass(frozen=True, eq=False)
 class WordStatistics:
+    """A text's words summed up under all six definitions, and in detail under one."""
+
     definitions: list[DefinitionSummary]
     definition: int
     """The one that everything below uses, but for `kinds` and `forms`."""

@@ -32,6 +32,8 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Convergence:
+    """Each estimator's accuracy at each sample size, against the source's own entropy."""
+
     true_bits: float
     trials: int
     results: list[Accuracy]

@@ -47,6 +47,7 @@ def test_a_table_of_counts_is_read_as_people_save_it(cli, table):
         ('a,1\n",5\nfoo,3\nsaid",2\nb,1\n', "quotation mark"),
         ("1,90\n2,30\n3,1\n", "--unit spectrum"),
         ("j,n_j\n1,90\n2,30\n3,12\n", "leave off the commonest"),
+        ("count,types\n1,\n2,\n3,\n", "no spectrum"),
         ("", "not a table"),
     ],
 )

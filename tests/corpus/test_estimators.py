@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from scipy import integrate, special
 
 import shannon_lab as lab
+from shannon_lab.entropy.coincidences import expected_run, repeat_distance
+from shannon_lab.entropy.ranks import entropy_bits
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 COUNTS = [4, 2, 3, 0, 2, 4, 0, 0, 2, 1, 1]
@@ -56,7 +58,7 @@ def test_the_nsb_interval_covers_independent_draws(tokens):
     found = [
         lab.estimate_entropy(lab.Sample.of_counts(rng.multinomial(tokens, source), 27)) for _ in range(200)
     ]
-    assert 180 <= sum(e.low <= lab.entropy_bits(source) <= e.high for e in found) <= 199
+    assert 180 <= sum(e.low <= entropy_bits(source) <= e.high for e in found) <= 199
 
 
 def test_nsb_gives_no_interval_where_it_runs_low():
@@ -72,9 +74,7 @@ def test_montalvao_finds_the_size_of_an_even_alphabet():
     assert lab.estimate_entropy(lab.Sample.of(draws), "Montalvão").bits == pytest.approx(
         math.log2(30), abs=0.03
     )
-    assert lab.expected_run(10_001) - lab.expected_run(10_000) == pytest.approx(
-        math.sqrt(math.pi / 8e4), rel=1e-3
-    )
+    assert expected_run(10_001) - expected_run(10_000) == pytest.approx(math.sqrt(math.pi / 8e4), rel=1e-3)
 
 
 @pytest.mark.parametrize(("estimator", "eta"), [("zml", None), ("czml1", 1), ("czml2", 0.2)])
@@ -88,7 +88,7 @@ def test_each_zml_estimator_recovers_its_own_law(estimator, eta, rank):
 
 
 def test_of_equally_common_symbols_the_first_to_appear_is_measured():
-    assert [lab.repeat_distance(lab.Sample.of("zaaxyz"), rank) for rank in (1, 2, 3, 9)] == [6, 2, None, None]
+    assert [repeat_distance(lab.Sample.of("zaaxyz"), rank) for rank in (1, 2, 3, 9)] == [6, 2, None, None]
 
 
 def test_the_power_law_is_an_option():

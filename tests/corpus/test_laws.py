@@ -9,6 +9,8 @@ from scipy import optimize, special
 
 import shannon_lab as lab
 from shannon_lab.entropy.laws import Spelling
+from shannon_lab.entropy.monkeys import miller_plateaus
+from shannon_lab.entropy.ranks import entropy_bits
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -24,7 +26,7 @@ def test_the_zml_laws_have_their_tabled_values(data):
 
 def test_sums_over_pooled_ranks_are_close_to_the_whole_sums():
     law = lab.MandelbrotLaw(1.05, 2, 500_000)
-    assert law.bits() == pytest.approx(lab.entropy_bits(law.probabilities()), rel=1e-5)
+    assert law.bits() == pytest.approx(entropy_bits(law.probabilities()), rel=1e-5)
     assert law.probability(3) == pytest.approx(law.probabilities()[2], rel=1e-5)
 
 
@@ -79,7 +81,7 @@ def test_every_law_gives_a_finite_divergence_or_a_reason(counts, length):
 
 
 def test_simulated_monkeys_land_on_millers_plateaus():
-    typed, exact = lab.monkey_words(np.ones(5), 0.3, 200_000) / 200_000, lab.miller_plateaus(30, 0.3, 5)
+    typed, exact = lab.monkey_words(np.ones(5), 0.3, 200_000) / 200_000, miller_plateaus(30, 0.3, 5)
     assert typed[:30] == pytest.approx(exact, rel=0.08)
     scale, shift, exponent = lab.miller_constants(0.3, 5)
     assert scale / (shift + np.array([3, 18])) ** exponent == pytest.approx(exact[[2, 17]])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import shannon_lab as lab
 from shannon_lab.corpus.words import lacks_spaces, recounted
+from shannon_lab.entropy.unseen import euler_transform, negative_binomial
 
 
 def spelled(text, definition, language="en", **options):
@@ -102,9 +103,9 @@ def test_far_ahead_there_is_a_lower_limit_alone():
 def test_a_spectrum_cut_short_gives_the_negative_binomial_of_the_whole(data):
     whole = lab.read_spectrum(data / "tables/shakespeare-spectrum.tsv")
     first_ten = lab.Spectrum(whole.counts[:10], whole.types[:10])
-    assert lab.negative_binomial(first_ten, 1).types == pytest.approx(11_490, rel=0.01)
+    assert negative_binomial(first_ten, 1).types == pytest.approx(11_490, rel=0.01)
     first_five = lab.predict_vocabulary(lab.Spectrum(whole.counts[:5], whole.types[:5]), theta=4)
-    assert first_five.predicted.types == pytest.approx(lab.euler_transform(whole, 4, terms=5).types)
+    assert first_five.predicted.types == pytest.approx(euler_transform(whole, 4, terms=5).types)
     with pytest.raises(lab.LabError, match="--tokens"):
         lab.predict_vocabulary(whole, more=430)
 
