@@ -40,7 +40,9 @@ def test_letters_gives_each_order(cli):
     found = cli.json("corpus", "letters", write("a.txt", "Ab, ab\nAB ab\n"), "--max-order", 1)
     assert [(o["order"], o["distinct"]) for o in found["orders"]] == [(-1, 27), (0, 3), (1, 3)]
     assert [o["bits"] for o in found["orders"]] == pytest.approx([math.log2(27), 1.57262, 0], abs=1e-5)
-    raw = cli.json("corpus", "letters", "a.txt", "--max-order", 0, "--raw")
+    raw = cli.json("corpus", "letters", "a.txt", "--max-order", 0, "--raw", "--no-held-out")
+    assert "held_out" in found["orders"][1]
+    assert "held_out" not in raw["orders"][1]
     assert (raw["symbols"], raw["orders"][1]["distinct"]) == (12, 6)
 
 

@@ -39,7 +39,7 @@ def letters(
     file: TextFile,
     max_order: MaxOrder = 12,
     top: Top = 10,
-    held_out: Annotated[bool, typer.Option(help="Score each order on text that it has not counted.")] = True,
+    no_held_out: Annotated[bool, typer.Option("--no-held-out", help="Skip the held-out figures.")] = False,
     raw: Raw = False,
     language: Language = "en",
     alphabet: AlphabetChoice = None,
@@ -52,7 +52,9 @@ def letters(
     from shannon_lab.corpus.letters import letter_statistics
 
     corpus = read(file, language, alphabet)
-    found = letter_statistics(corpus, raw=raw, max_order=max_order, top=top, held_out=held_out, track=track)
+    found = letter_statistics(
+        corpus, raw=raw, max_order=max_order, top=top, held_out=not no_held_out, track=track
+    )
     if plot:
         from shannon_lab.corpus.figures import plot_orders
 
