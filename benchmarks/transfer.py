@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.lab import command, while_playing
 from shannon_lab import alphabet_for, fold_text
 from shannon_lab.text.passages import starter_passages
 from shannon_lab.text.spreadsheets import write_table
@@ -76,6 +77,11 @@ def main(responses=500_000):
             ("import of the export", "shannon_lab", "import", *exported, "--db", "copy.db"),
         ):
             measure(label, responses, folder, *arguments)
+        log, passages = Path(folder, "log.csv"), Path(folder, "passages.csv")
+        _, keys = while_playing(
+            Path(folder, "live.db"), lambda db: command("import", log, "--passages", passages, "--db", db)
+        )
+        print(f"a subject's keys during an import: median, longest {keys}")
 
 
 if __name__ == "__main__":

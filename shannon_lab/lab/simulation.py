@@ -72,4 +72,4 @@ def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.rand
 
 
 def _predictions(task: Task, predictor: Predictor) -> NDArray[np.float64]:
-    return np.concatenate([predictor.span_predictions(task, span) for span in task.spans])
+    return predictor.predictions(task, np.concatenate([task.positions(span) for span in task.spans]))
