@@ -52,6 +52,8 @@ def main() -> None:
         app(prog_name="shannon-lab")
     except LabError as error:
         _fail(str(error))
+    except MemoryError:
+        _fail("The machine ran out of memory. Close other programs, or use a smaller file.")
     except OSError as error:
         _fail(
             f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path, and the disk."
