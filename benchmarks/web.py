@@ -79,9 +79,11 @@ async def speed(server):
     print(f"{server.name}: {EAGER} subjects flat out: {await flat_out(subjects[:EAGER], 4):,.0f} guesses/s")
     if isinstance(server, Ours):
         projector = asyncio.create_task(watch_projector(server))
-        print_waits(
-            f"{server.name}: {CROWD:,} subjects, with the projector open", await paced(subjects, 10), server
-        )
+        # The worker holds its model for 20 s, and the memory is read as each stretch ends.
+        for stretch in ("its first 15 s", "the next 15 s"):
+            print_waits(
+                f"{server.name}: with the projector open, {stretch}", await paced(subjects, 15), server
+            )
         if projector.done():
             projector.result()
         projector.cancel()

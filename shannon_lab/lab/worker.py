@@ -18,6 +18,8 @@ from shannon_lab.errors import LabError
 
 Result = TypeVar("Result")
 _Call = tuple[Path, Callable[..., Any], tuple[object, ...]]
+# Linear algebra on every core would leave none for the guesses, and glibc would keep the memory of freed arrays.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TRIM_THRESHOLD_": "131072"}
 
 
 class WorkerStoppedError(LabError):
@@ -87,8 +89,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # A library's warning would land on the subject's screen.
-            # Linear algebra on every core would leave none for the guesses.
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            env={**_FRUGAL, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
         )
         assert process.stdin is not None
         assert process.stdout is not None
