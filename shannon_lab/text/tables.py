@@ -171,7 +171,7 @@ def read_numbers(
     def numbered(rows: list[list[str]], width: int) -> list[int]:
         return [n for n, cells in enumerate(rows) if _width(cells) >= width and any(map(is_number, cells))]
 
-    delimiter = max(splits, key=lambda d: len(numbered(splits[d], 2)))
+    delimiter = max(splits, key=lambda d: (len(numbered(splits[d], 2)), any(row[1:] for row in splits[d])))
     rows = splits[delimiter]
     width = 2 if numbered(rows, 2) else 1
     if not (data := numbered(rows, width)):
