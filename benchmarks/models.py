@@ -170,6 +170,9 @@ def large(*kinds):
         )
     for kind in kinds or KINDS:
         report(f"60 MB: {kind}", described(*trained_and_scored(kind, "train", TEXTS / "hardy-book1.txt")))
+    for model in kinds or ("ppmd", *KINDS):
+        if model in ("ppmd", "ppm", "dmc", "mix"):
+            scored("60 MB scored", model, "train")
 
 
 if __name__ == "__main__":

@@ -102,10 +102,6 @@ class Predictor:
         """Raises `LabError` where the model cannot serve these rules."""
         return load_model(self.name, rules.alphabet, rules.reverse)
 
-    def span_predictions(self, task: Task, span: Span) -> Probabilities:
-        """A row of probabilities for each position of a span, in play order."""
-        return self.predictions(task, np.array(task.positions(span)))
-
     def predictions(self, task: Task, positions: NDArray[np.integer]) -> Probabilities:
         """A row of probabilities for each of the given positions."""
         rows = np.empty((len(positions), len(task.rules.alphabet)))

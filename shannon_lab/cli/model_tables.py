@@ -1,6 +1,7 @@
 """Models beside people, as tables for a person to read."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import PurePath
 
 from rich.text import Text
 
@@ -15,10 +16,13 @@ _PLACES_SHOWN = 3
 def print_comparisons(comparisons: Mapping[str, ModelComparison], *, people: str, reverse: bool) -> None:
     """`people` names the estimate that the models were paired with."""
     scored = {name: found for name, found in comparisons.items() if found.loss.bits is not None}
+    short = _short_names(scored)
     if scored:
         say()
         headers = ("Model", "Bits", "95% interval", "People − model", "95% interval", "As a guesser")
-        print_table(headers, [_summary(*item) for item in scored.items()], right=range(1, 6))
+        print_table(
+            headers, [_summary(short[name], found) for name, found in scored.items()], right=range(1, 6)
+        )
         say()
         say(f"People − model: {people} less the model, symbol by symbol. Below 0, people did better.", "dim")
         say("As a guesser: Shannon's lower and upper bounds, had the model played the guessing game.", "dim")
@@ -32,8 +36,21 @@ def print_comparisons(comparisons: Mapping[str, ModelComparison], *, people: str
         places = [*found.people_better[:_PLACES_SHOWN], *found.model_better[:_PLACES_SHOWN][::-1]]
         if places:
             say()
-            headers = (f"Where people and {name} differ most", "Passage", "At", "People", "Model", "Better")
+            headers = (
+                f"Where people and {short[name]} differ most",
+                "Passage",
+                "At",
+                "People",
+                "Model",
+                "Better",
+            )
             print_table(headers, [_place(place, reverse) for place in places], right=(2, 3, 4))
+
+
+def _short_names(names: Collection[str]) -> dict[str, str]:
+    """Without their folders or publishers, unless two would then be alike."""
+    short = {name: PurePath(name).name or name for name in names}
+    return short if len(set(short.values())) == len(names) else {name: name for name in names}
 
 
 def _summary(name: str, found: ModelComparison) -> list[str]:

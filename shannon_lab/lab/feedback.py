@@ -6,10 +6,13 @@ from concurrent.futures import Future
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
-from shannon_lab.lab.scoring_process import ByPosition, ScoringProcess
+from shannon_lab.lab.worker import Worker
+
+_ByPosition = dict[int, tuple[float, int]]
+"""The probability that the model gave to the symbol at each position, and its rank."""
+_worker = cache(Worker)
 
 
 class ModelMark(NamedTuple):
@@ -45,11 +48,9 @@ def feedback_for(task: Task, view: GameView) -> Feedback | None:
     job = _job(task)
     if not job.done():
         return Feedback(name, ready=False)
-    try:
-        scores = job.result()
-    except LabError as error:
-        return Feedback(name, ready=True, problem=str(error))
-    marks, bits = [], 0.0
+    if error := job.exception():  # Not even a fault in the model may end a subject's session.
+        return Feedback(name, ready=True, problem=str(error) or repr(error))
+    scores, marks, bits = job.result(), [], 0.0
     for count, played in enumerate(view.played, 1):
         probability, rank = scores[played.position]
         bits -= math.log2(probability)
@@ -64,10 +65,15 @@ def when_ready(task: Task, callback: Callable[[], object]) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _job(task: Task) -> Future[ByPosition]:
-    return _worker().submit(task)
+def _job(task: Task) -> Future[_ByPosition]:
+    return _worker().submit(_scores, task)
 
 
-@cache
-def _worker() -> ScoringProcess:
-    return ScoringProcess()
+def _scores(task: Task) -> _ByPosition:
+    import numpy as np
+
+    from shannon_lab.analysis.predictions import Predictor
+
+    positions = [position for span in task.spans for position in task.positions(span)]
+    scores = Predictor(task.rules.feedback).task_scores(task, np.array(positions))
+    return dict(zip(positions, scores.tolist(), strict=True))

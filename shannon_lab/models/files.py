@@ -70,6 +70,7 @@ def save_model(model: TrainedModel, path: Path | str) -> None:
 
 
 def read_model(path: Path | str) -> TrainedModel:
+    """The model in a file made by `save_model`. Raises `LabError` for a damaged file or one of another format."""
     path = Path(path)
     if not _begins_as_model(path):
         raise LabError(f"{path} is not a model file. Make one from a text with `shannon-lab model train`.")

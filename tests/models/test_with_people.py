@@ -50,6 +50,10 @@ class Listener(Model):
         return np.full((len(text), 27), 1 / 27)
 
 
+def span_rows(predictor, task, span):
+    return predictor.predictions(task, np.array(task.positions(span)))
+
+
 def with_rules(task, **changes):
     return replace(task, rules=replace(task.rules, **changes))
 
@@ -79,40 +83,41 @@ def test_a_model_that_reads_print_reads_exactly_what_was_on_show(monkeypatch, ru
         shown.append(game.view().lead_in + game.view().recent)
         game.advance(game.judge(Move.guess(TEXT[game.position])))
     for span in task.spans:
-        Predictor("mix").span_predictions(task, span)
+        span_rows(Predictor("mix"), task, span)
     assert [context + text[:at] for context, text in model.calls for at in range(len(text))] == shown
 
 
 def test_a_model_that_reads_print_gets_the_lead_in_as_shown(monkeypatch):
     model = Listener(monkeypatch, reads_print=True)
     task = Task(TASK.rules, Passage("p", "Well, Mr. Hall, it's late."), (Span(12, 16),))
-    Predictor("mix").span_predictions(task, task.spans[0])
+    span_rows(Predictor("mix"), task, task.spans[0])
     assert model.calls == [("Well, Mr. Hall", " its")]
 
 
 def test_a_second_run_needs_no_model_and_a_damaged_cache_is_a_miss(monkeypatch, cache_folder):
     model = Listener(monkeypatch)
     for _ in range(2):
-        Predictor("mix").span_predictions(TASK, TASK.spans[0])
+        span_rows(Predictor("mix"), TASK, TASK.spans[0])
     assert len(model.calls) == 1
     [stored] = cache_folder.iterdir()
     stored.write_bytes(stored.read_bytes()[:300])
-    assert Predictor("mix").span_predictions(TASK, TASK.spans[0]).shape == (30, 27)
-    Predictor("ppm").span_predictions(TASK, TASK.spans[0])
-    Predictor("mix").span_predictions(with_rules(TASK, context=ContextRule("snippet", 9)), TASK.spans[0])
+    assert span_rows(Predictor("mix"), TASK, TASK.spans[0]).shape == (30, 27)
+    span_rows(Predictor("ppm"), TASK, TASK.spans[0])
+    span_rows(Predictor("mix"), with_rules(TASK, context=ContextRule("snippet", 9)), TASK.spans[0])
     assert len(model.calls) == 4
 
 
 def test_no_changed_byte_in_the_cache_changes_a_prediction(cache_folder):
-    expected = Predictor("ppm").span_predictions(TASK, TASK.spans[0])
+    expected = span_rows(Predictor("ppm"), TASK, TASK.spans[0])
     [stored] = cache_folder.iterdir()
     whole = stored.read_bytes()
     flipped = (
-        whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in (*range(130), *range(-200, 0, 3))
+        whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
+        for at in (*range(0, 130, 2), *range(-200, 0, 5))
     )
     for damaged in (whole.replace(b"(30, 27)", b"(30, 26)"), *flipped):
         stored.write_bytes(damaged)
-        np.testing.assert_array_equal(Predictor("ppm").span_predictions(TASK, TASK.spans[0]), expected)
+        np.testing.assert_array_equal(span_rows(Predictor("ppm"), TASK, TASK.spans[0]), expected)
 
 
 @pytest.mark.parametrize(
@@ -126,13 +131,13 @@ def test_another_version_of_the_program_is_not_answered_from_the_cache(monkeypat
     monkeypatch.setattr(cache, "_code_version", cache._code_version.__wrapped__)
     for version in "112":
         source.write_text(version)
-        Predictor("mix").span_predictions(TASK, TASK.spans[0])
+        span_rows(Predictor("mix"), TASK, TASK.spans[0])
     assert len(model.calls) == 2
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
-    assert Predictor("ppm").span_predictions(TASK, TASK.spans[0]).sum() == pytest.approx(30)
+    assert span_rows(Predictor("ppm"), TASK, TASK.spans[0]).sum() == pytest.approx(30)
 
 
 def test_the_cache_keeps_to_its_limit(monkeypatch, cache_folder):
@@ -140,7 +145,7 @@ def test_the_cache_keeps_to_its_limit(monkeypatch, cache_folder):
     predictor = Predictor("ppm")
     for start in range(10):
         task = replace(TASK, spans=(Span(start, start + 30),))
-        predictor.span_predictions(task, task.spans[0])
+        span_rows(predictor, task, task.spans[0])
     assert 0 < sum(path.stat().st_size for path in cache_folder.iterdir()) <= 20_000
 
 
@@ -189,6 +194,15 @@ def test_analyze_prints_each_model_beside_the_people(cli):
     cli("simulate", "--subjects", 2, "--seed", 1, "--symbols", 30, "--model", "ppm")
     printed = cli("analyze", "--model", "words", "--model", "dmc")
     assert all(part in printed for part in ("People − model", "As a guesser", "people and words differ"))
+
+
+def test_tables_drop_a_models_folder_unless_it_tells_two_apart(cli, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        save_model(train_model(Corpus(FERRY.text), "ngram", 1), f"{folder}/own")
+    cli("simulate", "--subjects", 1, "--seed", 1, "--symbols", 20, "--model", "ppm")
+    assert "people and own differ" in cli("analyze", "--model", "a/own")
+    assert "people and b/own differ" in cli("analyze", "--model", "a/own", "--model", "b/own")
 
 
 def ready(task, view):

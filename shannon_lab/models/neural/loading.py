@@ -1,5 +1,6 @@
 """From `hf:NAME_OR_FOLDER` to a model. Nothing here imports torch until a model is loaded."""
 
+import sys
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,6 +46,8 @@ def load_neural(name_or_folder: str, alphabet: Alphabet, reverse: bool = False) 
 @lru_cache(maxsize=1)
 def _network(name_or_folder: str, _fingerprint: str) -> "Network":
     """One network serves every alphabet."""
+    if sys.stderr.isatty():  # Importing torch alone takes seconds.
+        print(f"Loading {name_or_folder}…", file=sys.stderr)
     from shannon_lab.models.neural.opening import open_network
 
     return open_network(locate(name_or_folder), name_or_folder)
