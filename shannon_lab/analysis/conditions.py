@@ -91,7 +91,8 @@ def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray
     """Pool sessions that have the same rules, each given with its responses."""
     sessions = [session for session, _ in logs]
     # As bytes, since numpy would compare the fields of every pair of pieces.
-    responses = np.frombuffer(b"".join([log.tobytes() for _, log in logs]), logs[0][1].dtype)
+    pieces = [np.ascontiguousarray(log).view("u1") for _, log in logs]
+    responses = np.concatenate(pieces).view(logs[0][1].dtype)
     session = np.repeat(np.arange(len(logs), dtype=np.int32), [len(log) for _, log in logs])
     last = np.flatnonzero(np.diff(session, append=-1) | np.diff(responses["position"], append=-1))
 

@@ -37,7 +37,11 @@ def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
     if not number.max():
         return None
     members = [np.flatnonzero(number == n) for n in range(number.max() + 1)]
-    bins = [_bin(symbols.take(rows), lengths[rows], rules) for rows in members]
+    bins, losses = [], np.empty(len(symbols))
+    for rows in members:
+        own = symbols.take(rows)
+        losses[rows] = own_losses(own, rules)
+        bins.append(_bin(own, losses[rows], lengths[rows], rules))
     if len(bins) < _FEWEST_BINS or bins[-1].n < _NARROWEST_RANGE * bins[0].n:
         need = f"{_FEWEST_BINS} bins of context length, the longest {_NARROWEST_RANGE} times the shortest or more"
         return ContextCurve(bins, Estimate.missing(f"Too little data: a limit takes {need}."))
@@ -45,9 +49,7 @@ def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
         return ContextCurve(bins, Estimate.missing("A capital was lost, so the losses have no limit."))
 
     bits, n = np.array([part.upper.bits for part in bins]), np.array([part.n for part in bins])
-    residuals = np.empty(len(symbols))
-    for rows, mean in zip(members, bits, strict=True):
-        residuals[rows] = (own_losses(symbols.take(rows), rules) - mean) / len(rows)
+    residuals = (losses - bits[number]) / np.bincount(number)[number]
     # Blocks of one passage would coincide with the bins, and hide how much the text varies.
     text = numbered(symbols["passage"])
     clusterings = (text if text.max() + 1 >= FEWEST_PASSAGES else place, numbered(symbols["subject"]))
@@ -78,12 +80,12 @@ def _bin_numbers(lengths: Labels, place: Labels) -> Labels:
     return numbers
 
 
-def _bin(symbols: Symbols, lengths: Labels, rules: Rules) -> ContextBin:
+def _bin(symbols: Symbols, losses: Floats, lengths: Labels, rules: Rules) -> ContextBin:
     sizes = (int(lengths.min()), int(lengths.max()), float(np.exp(np.log1p(lengths).mean())), len(symbols))
     if rules.game.has_capital:
-        loss = clustered_mean(own_losses(symbols, rules), clusters_of(symbols), symbols["subject"])
+        loss = clustered_mean(losses, clusters_of(symbols), symbols["subject"])
         return ContextBin(*sizes, loss, None)
-    found = bounds(symbols, rules)
+    found = bounds(symbols, rules, losses)
     return ContextBin(*sizes, found["upper"], found["lower"])
 
 

@@ -25,10 +25,10 @@ _NOT_IDEAL = Estimate.missing("It would exceed the upper bound: these guesses ar
 _NONE_SOLVED = dict.fromkeys(("classic_upper", "classic_lower"), Estimate.missing("No symbol was solved."))
 
 
-def bounds(symbols: Symbols, rules: Rules) -> Estimates:
-    """`upper` and `lower`, with unsolved symbols charged for."""
+def bounds(symbols: Symbols, rules: Rules, losses: Floats | None = None) -> Estimates:
+    """`upper` and `lower`, with unsolved symbols charged for. `losses` are their `own_losses`, if at hand."""
     text, subject = clusters_of(symbols), numbered(symbols["subject"])
-    upper = clustered_mean(own_losses(symbols, rules), text, subject)
+    upper = clustered_mean(own_losses(symbols, rules) if losses is None else losses, text, subject)
     lower = clustered_mean(_lower_terms(symbols), text, subject)
     return _checked(upper, lower, len(symbols), len(rules.alphabet))
 

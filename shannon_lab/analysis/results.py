@@ -18,6 +18,8 @@ from shannon_lab.entropy.estimate import Estimate
 
 @dataclass(frozen=True)
 class SubjectResult:
+    """One subject's own estimates in one condition, and each model's loss on the same symbols."""
+
     subject: str
     symbols: int
     flagged: int
@@ -29,6 +31,8 @@ class SubjectResult:
 
 @dataclass(frozen=True)
 class ConditionResult:
+    """Every estimate for sessions that may be pooled: one study, game, alphabet, direction and context rule."""
+
     study: str
     version: int
     label: str
@@ -59,6 +63,8 @@ class ConditionResult:
     """Each model's loss on the same symbols."""
     notes: list[str]
     by_subject: list[SubjectResult]
+    caution: str = ""
+    """Why the headline should not be quoted as it stands, if it should not."""
     distinct_symbols: int = 0
     """Places in the text that the estimates rest on. A committee has one term for each."""
     assisted_by: str | None = None
@@ -82,6 +88,8 @@ class ConditionResult:
 
 @dataclass(frozen=True)
 class Analysis:
+    """What `analyze` finds: a result for each condition, and the comparisons between them."""
+
     conditions: list[ConditionResult]
     comparisons: list[Comparison] = field(default_factory=list)
     across_contexts: list[PooledCurve] = field(default_factory=list)

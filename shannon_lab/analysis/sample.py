@@ -14,7 +14,7 @@ from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.intervals import Floats, Labels, clustered_mean, numbered
 from shannon_lab.games.task import GameName, Rules
 
-_PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
+PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ def own_losses(symbols: Symbols, rules: Rules, subject: Labels | None = None) ->
     jackknife = rules.game is GameName.GUESS
     if jackknife and subject is None:
         place = numbered(symbols["passage"], symbols["position"])
-        if place.max() < _PLACES_WITHOUT_BIAS:
+        if place.max() < PLACES_WITHOUT_BIAS:
             return jackknifed_by_place(guesses, solved, size, place)
     return upper_terms(guesses, solved, size, jackknife=jackknife, group=subject)
 

@@ -1,5 +1,6 @@
 """A condition's pooled estimates. This much is quick enough to show while people play."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +9,7 @@ from shannon_lab.analysis.committees import committee_terms
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.gambling import average_subject, on_shared_symbols
 from shannon_lab.analysis.guess_bets.fitting import guess_bets, shortfall
-from shannon_lab.analysis.guess_bets.history import guess_history
+from shannon_lab.analysis.guess_bets.history import GuessHistory, guess_history
 from shannon_lab.analysis.guessing import bounds
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample
@@ -49,16 +50,21 @@ def empty_summary(condition: Condition) -> Summary:
 
 
 def summary_of(
-    sample: Sample, model: ModelView | str = NO_MODEL, *, quick: bool = False, track: Track = untracked
+    sample: Sample,
+    model: ModelView | str = NO_MODEL,
+    *,
+    quick: bool = False,
+    track: Track = untracked,
+    history_of: Callable[[Condition], GuessHistory] = guess_history,
 ) -> Summary:
-    """`model` is the one that assists, or the reason why none does."""
+    """`model` is the one that assists, or the reason why none does. Samples of one condition may share `history_of`."""
     if sample.condition.rules.game.has_capital:
         return _of_gambling(sample, model)
-    shannon = bounds(sample.symbols, sample.condition.rules)
+    shannon = bounds(sample.symbols, sample.condition.rules, sample.losses)
     if reason := "Left out of a quick analysis." if quick else shortfall(sample):
         missing = dict.fromkeys(("conditioned", "committee", "assisted"), Estimate.missing(reason))
         return Summary("upper", shannon | missing)
-    return _of_guessing(sample, shannon, model, track)
+    return _of_guessing(sample, shannon, history_of(sample.condition), model, track)
 
 
 def _of_gambling(sample: Sample, model: ModelView | str) -> Summary:
@@ -76,9 +82,8 @@ def _of_gambling(sample: Sample, model: ModelView | str) -> Summary:
 
 
 def _of_guessing(
-    sample: Sample, shannon: dict[str, Estimate], model: ModelView | str, track: Track
+    sample: Sample, shannon: dict[str, Estimate], history: GuessHistory, model: ModelView | str, track: Track
 ) -> Summary:
-    history = guess_history(sample.condition)
     bets = guess_bets(sample, history, None, track)
     terms, losses = committee_terms(sample, bets.shares), losses_of(bets.shares)
     pooled = {name: clustered_mean(bits + bets.sway, sample.place_text) for name, bits in terms.items()}

@@ -73,9 +73,8 @@ def _print_headline(c: ConditionResult) -> None:
         say(f"No figure to quote. {estimate.reason}", "bold")
     else:
         say(f"The entropy is at most {quoted(estimate)}.", "bold")
-        say(
-            f"Quote this figure: {c.headline}, from {'simulated subjects' if c.simulated else 'people'} alone."
-        )
+        who = "simulated subjects" if c.simulated else "people"
+        say(c.caution or f"Quote this figure: {c.headline}, from {who} alone.")
     if c.whole_text:
         print_whole_text(c.whole_text)
     say()
@@ -128,8 +127,6 @@ def _print_omissions(c: ConditionResult) -> None:
             n: estimates[n] for n in _RESTATED if n in estimates and estimates[n].bits is not None
         }:
             say(f"  With them: {_listed(figures)}")
-    if c.flagged and not c.left_out and not c.excluded:
-        say(f"Flagged as very good, but kept because they are half or more: {counted(c.flagged, 'session')}.")
 
 
 def _listed(estimates: Mapping[str, Estimate]) -> str:

@@ -8,6 +8,7 @@ from shannon_lab.analysis.results import SubjectResult
 from shannon_lab.cli.output import print_table, say
 
 _MOST_SUBJECTS_SHOWN = 12
+_LONGEST_HEADER = 12
 
 
 def print_whole_text(found: WholeText) -> None:
@@ -58,13 +59,16 @@ def print_subjects(subjects: Sequence[SubjectResult], *, everyone: bool) -> None
     shown = subjects if everyone else subjects[:_MOST_SUBJECTS_SHOWN]
     first, *others = list(shown[0].estimates)[:2]
     calibrated = any(s.calibration for s in shown)
+    # One model is as many as fit beside a name. The JSON has them all.
+    models = [name for name, loss in shown[0].models.items() if loss.bits is not None][:1]
     rows = [
         [
             s.subject + (" (flagged)" if s.flagged else ""),
             f"{s.symbols:,}",
             bits(s.estimates[first]),
             interval(s.estimates[first]),
-            *(bits(estimate) for estimate in (*(s.estimates[name] for name in others), *s.models.values())),
+            *(bits(s.estimates[name]) for name in others),
+            *(bits(s.models[name]) for name in models),
             *([f"{100 * s.calibration.overconfidence:+.1f}"] if s.calibration else []),
         ]
         for s in shown
@@ -76,7 +80,7 @@ def print_subjects(subjects: Sequence[SubjectResult], *, everyone: bool) -> None
         first,
         "95% interval",
         *others,
-        *shown[0].models,
+        *(name if len(name) <= _LONGEST_HEADER else "Model" for name in models),
         *["Overconfidence"] * calibrated,
     )
     print_table(headers, rows, right=range(1, len(headers)))

@@ -54,3 +54,15 @@ def test_names_are_printed_as_text(db, cli):
     printed = cli("analyze", "--quick", "--db", db.path)
     assert "\x1b" not in printed
     assert all(text in printed for text in ("[/b]", "[red]", "007"))
+
+
+@pytest.mark.parametrize(
+    ("ranks", "caution"), [([1], "Too little data to quote"), ([1] * 60, "or the subjects had it")]
+)
+def test_a_figure_of_zero_is_not_offered_for_quoting(db, cli, tmp_path, ranks, caution):
+    import_rows(db, column("rank", ranks))
+    printed = cli("analyze", "--model", "none", "--db", db.path)
+    cli("report", "-o", tmp_path / "r.html", "--model", "none", "--keep-excluded", "--db", db.path)
+    for text in (printed, (tmp_path / "r.html").read_text("utf-8")):
+        assert caution in text
+        assert "quote this" not in text.lower()

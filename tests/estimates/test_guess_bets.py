@@ -70,14 +70,16 @@ def test_the_bets_on_all_that_a_symbol_could_have_been_sum_to_one(db, direction,
     assert shares.sum() == pytest.approx(1, abs=1e-5)
 
 
-@pytest.mark.parametrize("leak", ["the symbol's total", "only on hits"])
+@pytest.mark.parametrize("leak", ["the symbol's total", "only on hits", "longer on hits"])
 def test_times_that_tell_the_outcome_are_not_used(db, tmp_path, leak):
     rows, texts = trial_rows(SMALL, 0)
     keys = [(row["subject"], row["passage"], row["position"]) for row in rows]
     for row, key, following in zip(rows, keys, [*keys[1:], None], strict=True):
-        row["rt_ms"] = (
-            700 * keys.count(key) if leak == "the symbol's total" else "" if key == following else 900
-        )
+        row["rt_ms"] = {
+            "the symbol's total": 700 * keys.count(key),
+            "only on hits": "" if key == following else 900,
+            "longer on hits": 300 + ORDER.find(row["symbol"]) + 900 * (key != following),
+        }[leak]
     import_rows(db, rows, texts)
     with Database(tmp_path / "untimed.db") as untimed:
         import_rows(untimed, [row | {"rt_ms": ""} for row in rows], texts)

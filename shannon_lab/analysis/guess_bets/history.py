@@ -3,6 +3,7 @@
 Nothing here may depend on the symbol itself or on anything later, or the bounds built on it would be no bounds.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ DEEPEST = 10
 _LAGS = 3
 _PRIOR_SYMBOLS = 20
 _RT_RANGE_MS = (50, 60_000)
+_Summer = Callable[[NDArray[np.number | np.bool_]], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +47,11 @@ def guess_history(condition: Condition) -> GuessHistory:
     depth = np.minimum(np.minimum(_word_depths(condition), shown), DEEPEST)
     at_once = found_at_once(symbols)
     later_guesses, later_hits = symbols["guesses"] - 1, symbols["hit"] & ~at_once
+    by_subject = _summer(symbols["subject"])
     record = [
-        _log_odds_so_far(at_once, ~at_once, symbols["subject"], 0.6),
-        _log_odds_so_far(at_once, ~at_once, session, 0.6),
-        _log_odds_so_far(later_hits, later_guesses - later_hits, symbols["subject"], 0.2),
+        _log_odds_so_far(at_once, ~at_once, by_subject, 0.6),
+        _log_odds_so_far(at_once, ~at_once, _summer(session), 0.6),
+        _log_odds_so_far(later_hits, later_guesses - later_hits, by_subject, 0.2),
     ]
     return GuessHistory(
         first_response=first,
@@ -82,47 +85,53 @@ def _recent_outcomes(
     # Only symbols that are still on show count, or a short context would be a longer one.
     run = np.minimum(number - np.maximum.accumulate(np.where(fresh, number, 0)), shown)
     in_word = np.minimum(run, depth)
-    outcome = np.where(at_once, 0.5, -0.5)
-    effort = np.log(symbols["guesses"] + ~symbols["hit"])
+    outcome = at_once - np.float32(0.5)
+    effort = np.log(symbols["guesses"] + ~symbols["hit"], dtype=np.float32)
     misses: Labels = np.cumsum(~at_once) - ~at_once
     last_miss = np.roll(np.maximum.accumulate(np.where(at_once, -1, number)), 1)
     return [
         *(np.roll(outcome, lag) * (run >= lag) for lag in range(1, _LAGS + 1)),
         *(np.roll(outcome, lag) * (in_word >= lag) for lag in (1, 2)),
         np.roll(effort, 1) * (in_word >= 1),
-        np.log1p(misses - misses[number - in_word]),
-        np.log1p(np.clip(number - 1 - last_miss, 0, in_word)),
+        np.log1p(misses - misses[number - in_word], dtype=np.float32),
+        np.log1p(np.clip(number - 1 - last_miss, 0, in_word), dtype=np.float32),
     ]
 
 
 def _log_odds_so_far(
-    hits: NDArray[np.bool_], misses: NDArray[np.integer | np.bool_], group: Labels, usual: float
+    hits: NDArray[np.bool_], misses: NDArray[np.integer | np.bool_], so_far: _Summer, usual: float
 ) -> Floats:
     """Of a hit, over the group's earlier symbols: 0 to begin with, and drawn towards the `usual` rate."""
-    won = _sum_so_far(hits, group) / usual + _PRIOR_SYMBOLS
-    lost = _sum_so_far(misses, group) / (1 - usual) + _PRIOR_SYMBOLS
+    won = so_far(hits) / usual + _PRIOR_SYMBOLS
+    lost = so_far(misses) / (1 - usual) + _PRIOR_SYMBOLS
     return np.log(won / lost)
 
 
-def _sum_so_far(values: NDArray[np.number | np.bool_], group: Labels) -> Floats:
-    """The sum of each entry's forerunners in its group."""
-    order = np.argsort(group, kind="stable")
-    before = np.concatenate(([0.0], np.cumsum(values[order], dtype=np.float64)))
+def _summer(group: Labels) -> _Summer:
+    """A function that gives the sum of each entry's forerunners in its group."""
+    order = np.argsort(group, kind="stable") if (np.diff(group) < 0).any() else slice(None)
     sizes = np.bincount(group)
-    sums = np.empty(len(group))
-    sums[order] = before[:-1] - np.repeat(before[np.cumsum(sizes) - sizes], sizes)
-    return sums
+
+    def so_far(values: NDArray[np.number | np.bool_]) -> Floats:
+        before = np.zeros(len(group) + 1)
+        np.cumsum(values[order], dtype=np.float64, out=before[1:])
+        sums = np.empty(len(group))
+        sums[order] = before[:-1] - np.repeat(before[np.cumsum(sizes) - sizes], sizes)
+        return sums
+
+    return so_far
 
 
 def _pace(condition: Condition, first: Labels, named: NDArray[np.bool_]) -> Floats:
     """A time is fair only if it is the guess's own and was recorded whatever the outcome.
 
     A time for the whole symbol tells its rank. That is what a log of ranks holds, or one that repeats a time on
-    each row of a symbol, or one that times only some rows.
+    each row of a symbol, or one that times only some rows. People are quicker when they are sure, so where right
+    first guesses are the slower ones, their times take in what followed them, and none is used.
     """
     symbols, responses = condition.symbols, condition.responses
     rt_ms, rows = responses["rt_ms"], symbols["last_response"] + 1 - first
-    if np.isnan(rt_ms).all():
+    if np.isnan(rt_ms).all() or not named.any():
         return np.zeros(len(rt_ms))
     session = np.repeat(symbols["session"], rows)
     several = first[rows > 1]
@@ -131,5 +140,7 @@ def _pace(condition: Condition, first: Labels, named: NDArray[np.bool_]) -> Floa
     untimed = np.bincount(session, ~(rt_ms > 0) & (responses["symbol"] != 0)) > 0
     fair = (named & ~shared & ~untimed)[session]
     log_rt = np.log(np.clip(np.nan_to_num(rt_ms), *_RT_RANGE_MS))
-    usual = (_sum_so_far(log_rt, session) + log_rt) / (_sum_so_far(np.ones(len(session)), session) + 1)
-    return np.where(fair, log_rt - usual, 0.0)
+    so_far = _summer(session)
+    pace = np.where(fair, log_rt - (so_far(log_rt) + log_rt) / (so_far(np.ones(len(session))) + 1), 0.0)
+    at_once = found_at_once(symbols)
+    return pace if (pace[first] * (at_once - at_once.mean())).sum() <= 0 else np.zeros(len(pace))

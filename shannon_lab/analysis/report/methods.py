@@ -8,6 +8,7 @@ from shannon_lab.analysis import flagging
 from shannon_lab.analysis.guess_bets.fitting import FOLDS
 from shannon_lab.analysis.report.words import context_in_words, interval, language, number
 from shannon_lab.analysis.results import ConditionResult
+from shannon_lab.analysis.sample import PLACES_WITHOUT_BIAS
 from shannon_lab.entropy.committee import EXPONENTS
 from shannon_lab.entropy.estimate import Estimate
 from shannon_lab.entropy.intervals import FEWEST_PASSAGES
@@ -32,6 +33,7 @@ REFERENCES = (
 
 
 def methods_paragraph(c: ConditionResult) -> str:
+    """A condition's design, omissions, estimators, results and software versions, as a paragraph for a paper."""
     parts = (_design(c), _omissions(c), _estimators(c), _intervals(c), _findings(c), [software(c)])
     return " ".join(sentence for part in parts for sentence in part)
 
@@ -69,12 +71,13 @@ def _omissions(c: ConditionResult) -> list[str]:
         if gambled
         else f"{flagging.FIRST_GUESS_SHARE:.0%} or more right at the first guess"
     )
-    sign = f"a sign of having the text ({test} over {flagging.FEWEST_SYMBOLS} or more symbols)"
+    span = f"{flagging.FEWEST_SYMBOLS} or more symbols, in one session or in all of a subject's shorter ones"
+    sign = f"a sign of having the text ({test} over {span})"
     sentences = []
     if c.left_out:
         sentences.append(f"We left out {counted(c.left_out, 'session')} that showed {sign}.")
-    elif c.flagged > c.excluded:
-        sentences.append(f"Half or more of the sessions showed {sign}, so none was left out on that ground.")
+    elif c.flagged:
+        sentences.append(f"We flagged {counted(c.flagged, 'session')} that showed {sign}.")
     if reasons := Counter(omission.reason for omission in c.omissions if omission.kind == "excluded"):
         grounds = "; ".join(f"{reason}: {count:,}" for reason, count in reasons.most_common())
         sentences.append(f"We excluded {counted(c.excluded, 'session')} ({grounds}).")
@@ -86,10 +89,11 @@ def _omissions(c: ConditionResult) -> list[str]:
 def _estimators(c: ConditionResult) -> list[str]:
     if not c.distinct_symbols:
         return []
+    left_out = "distinct symbols." if c.distinct_symbols <= PLACES_WITHOUT_BIAS else "played symbols."
     sentences = [
         {
             "guess": "Shannon's upper bound was computed from the guess counts, charging for unsolved symbols and "
-            "correcting small-sample bias by a jackknife over distinct symbols.",
+            "correcting small-sample bias by a jackknife over " + left_out,
             "once": "An upper bound was computed from the error rate by Fano's inequality.",
         }.get(c.game, "A subject's estimate is the mean of −log₂ of the share of capital on the true symbol.")
     ]
@@ -104,6 +108,11 @@ def _estimators(c: ConditionResult) -> list[str]:
             f"A committee pooled the bets on each of {counted(c.distinct_symbols, 'distinct symbol')}, weighting "
             f"subjects by their earlier capital to the power λ, with its own capital split evenly over λ = {exponents}."
         )
+    if _has(c, "assisted"):
+        sentences.append(
+            "In a separate, assisted estimate the model "
+            + ("was one more member." if c.histogram is None else "also informed each guess's chance.")
+        )
     return sentences
 
 
@@ -112,7 +121,8 @@ def _intervals(c: ConditionResult) -> list[str]:
         return []
     passages = len(c.traces.difficulty) if c.traces else c.passages
     text = "passages" if passages >= FEWEST_PASSAGES else "blocks of neighbouring positions"
-    both = " and, except for a committee's, on subjects" if c.subjects > 1 else ""
+    both = " and, except for a committee's or a model's, on subjects, with Cochran and Cox's quantile"
+    both *= c.subjects > 1
     sentences = [f"Intervals are 95% t intervals with Bell–McCaffrey variances, clustered on {text}{both}."]
     if _has(c, "conditioned") and c.subjects > 1:
         sentences.append("The committee's also includes the error of the regression.")
@@ -125,6 +135,10 @@ def _findings(c: ConditionResult) -> list[str]:
         return [f"No estimate could be made. {headline.reason}"]
     source = "the subject's bets" if c.subjects == 1 and c.headline == "committee" else _HEADLINES[c.headline]
     sentences = [f"The upper bound on the entropy from {source} was {_quoted(headline, ' bits per symbol')}."]
+    if c.caution:
+        sentences.append(c.caution)
+    if (restated := c.with_flagged.get(c.headline)) and restated.bits is not None:
+        sentences.append(f"With the flagged sessions it was {_quoted(restated)}.")
     if c.headline != "upper" and _has(c, "upper"):
         sentences.append(f"The guess counts alone gave {_quoted(c.estimates['upper'])}.")
     if c.subjects > 1 and _has(c, "average_subject"):

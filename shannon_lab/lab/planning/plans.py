@@ -29,6 +29,8 @@ _HANDS_READ = 200
 
 @dataclass(frozen=True)
 class StudySize:
+    """One size of study, and the precision that it would reach."""
+
     subjects: int
     passages: int
     symbols_each: int
@@ -38,6 +40,8 @@ class StudySize:
 
 @dataclass(frozen=True)
 class Plan:
+    """For one condition, the size of study that a precision takes, and what other sizes would reach."""
+
     label: str
     game: str
     precision: float

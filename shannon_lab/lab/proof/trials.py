@@ -69,6 +69,8 @@ class PlayedTrial:
 
 @dataclass(frozen=True)
 class TrialResult:
+    """A simulated study's estimates, beside the true figures of its source."""
+
     estimates: dict[str, Estimate]
     entropy: float
     surprise: float
