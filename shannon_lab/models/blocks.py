@@ -55,7 +55,10 @@ def both(first: Callable[[], _First], second: Callable[[], _Second], symbols: in
     if symbols < _WORTH_A_THREAD:
         return first(), second()
     with ThreadPoolExecutor(1) as helper:
-        later = helper.submit(second)
+        try:
+            later = helper.submit(second)
+        except RuntimeError:  # Under a limit on memory or processes, no thread may start.
+            return first(), second()
         return first(), later.result()
 
 

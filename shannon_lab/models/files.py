@@ -14,8 +14,8 @@ from shannon_lab.errors import LabError
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, symbol_mask
 from shannon_lab.models.dmc import STATE, Machine
 from shannon_lab.models.tally import Tally
-from shannon_lab.models.training import ORDERS, Origin, TrainedModel
-from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.models.training import ORDERS, Origin, TrainedModel, ngram_chain
+from shannon_lab.text.alphabet import DERIVED, Alphabet
 
 FORMAT = 1
 """Raise it when the arrays, the hash in contexts.py or the contexts of a recipe change."""
@@ -84,7 +84,7 @@ def read_model(path: Path | str) -> TrainedModel:
                     "Train it again, or use the version of shannon-lab that made it."
                 )
             return _model(header, arrays)
-    except LabError:
+    except (LabError, MemoryError):
         raise
     except Exception:  # Changed bytes can upset zipfile and numpy in more ways than they document.
         raise LabError(f"{path} is damaged or cut short. Copy it again, or train it again.") from None
@@ -102,19 +102,19 @@ def _begins_as_model(path: Path) -> bool:
 
 def _model(header: dict[str, Any], arrays: _Arrays) -> TrainedModel:
     kind, order, alphabet = header["kind"], header["order"], Alphabet.from_json(header["alphabet"])
-    _require(order in ORDERS[kind] or (kind in ("dmc", "mix") and order is None))
-    _require(isinstance(alphabet.symbols, str) and len(alphabet) == len(alphabet.index) > 1)
+    _require((type(order) is int and order in ORDERS[kind]) or (kind in ("dmc", "mix") and order is None))
+    replacements = dict(alphabet.replace)
+    texts = (alphabet.name, alphabet.language, alphabet.symbols, *replacements, *replacements.values())
+    _require(all(isinstance(text, str) for text in texts) and len(alphabet) == len(alphabet.index) > 1)
     origin = Origin(str(header["corpus"]), int(header["symbols"]), _column(arrays["fingerprints"], np.uint64))
     model = TrainedModel(kind, order, alphabet, bool(header["reverse"]), origin)
     if kind == "dmc":
         model.machine = _machine(_column(arrays["states"], STATE), int(header["bits"]), alphabet)
         return model
     model.chains = tuple(tuple(Reach(*reach) for reach in chain) for chain in header["chains"])
-    allowed = range(LONGEST_CONTEXT + 1)
-    _require(
-        bool(model.chains)
-        and all(r.symbols in allowed and (r.words or 0) in allowed for c in model.chains for r in c)
-    )
+    sizes = [size for chain in model.chains for reach in chain for size in reach if size is not None]
+    _require(all(type(size) is int and 0 <= size <= LONGEST_CONTEXT for size in sizes))
+    _require(kind in ("ppm", "mix") or model.chains == (ngram_chain(kind, alphabet, order),))
     model.tallies = [
         [_tally(arrays, f"{number}-{level}", alphabet) for level in range(len(chain))]
         for number, chain in enumerate(model.chains)
@@ -133,7 +133,7 @@ def _machine(states: NDArray[np.void], bits: int, alphabet: Alphabet) -> Machine
     # Compiled code follows these numbers unchecked.
     _require(len(states) > 1 and states["next"].min() >= 0 and states["next"].max() < len(states))
     _require(np.isfinite(states["counts"]).all() and states["counts"].min() >= 0)
-    _require(0 < bits < 32 and len(alphabet) <= 1 << bits)
+    _require(bits - (len(alphabet) - 1).bit_length() in (0, alphabet.name == DERIVED))
     return Machine(states, bits)
 
 

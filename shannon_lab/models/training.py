@@ -110,7 +110,7 @@ def train_model(
     chains: tuple[Chain, ...]
     if kind in _USUAL_ORDERS:
         order = _USUAL_ORDERS[kind] if order is None else order
-        chains = (letter_chain(order) if kind == "ngram" else word_chain(alphabet, order),)
+        chains = (ngram_chain(kind, alphabet, order),)
     else:
         fresh = _adaptive(kind, alphabet, reverse)
         recipe = _of_order(fresh.recipe, order)
@@ -130,6 +130,10 @@ def check_kind(kind: str, order: int | None) -> None:
         if not orders:
             raise LabError(f"{kind} has no order: it grows its own contexts. Leave out --order.")
         raise LabError(f"{kind} takes an order from {orders[0]} to {orders[-1]}, not {order}.")
+
+
+def ngram_chain(kind: str, alphabet: Alphabet, order: int) -> Chain:
+    return letter_chain(order) if kind == "ngram" else word_chain(alphabet, order)
 
 
 def _adaptive(kind: str, alphabet: Alphabet, reverse: bool) -> PpmModel:

@@ -2,6 +2,8 @@ import itertools
 import json
 import math
 import zipfile
+from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -208,6 +210,33 @@ def test_files_hold_no_pickle_and_are_checked_on_reading(cli, tmp_path):
         assert all(name.endswith(".npy") for name in zipfile.ZipFile(tmp_path / "m").namelist())
         rewritten(tmp_path / "m", change)
         assert cause in cli.refusal("model", "score", "m", "new.txt")
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes"),
+    [
+        ("ngram", {"order": 5}),
+        ("ngram", {"chains": [[]]}),
+        ("ppm", {"order": 8.0}),
+        ("ppm", {"chains": [[[0.0, None]], []]}),
+        ("dmc", {"bits": 6}),
+        ("dmc", {"alphabet": replace(EN, replace=(("T", 1),)).to_json()}),
+    ],
+)
+def test_a_header_that_does_not_fit_its_model_is_refused(cli, tmp_path, kind, changes):
+    def change(arrays):
+        header = json.loads(arrays["shannon-lab-model"].item())
+        arrays["shannon-lab-model"] = np.array(json.dumps(header | changes))
+
+    cli("model", "train", "short.txt", "--kind", kind, "-o", "m")
+    rewritten(tmp_path / "m", change)
+    assert "damaged" in cli.refusal("model", "score", "m", "new.txt")
+
+
+def test_a_file_too_large_for_the_memory_is_not_called_damaged(cli, monkeypatch):
+    cli("model", "train", "short.txt", "--kind", "dmc", "-o", "m")
+    monkeypatch.setattr(np, "load", Mock(side_effect=MemoryError))
+    assert "out of memory" in cli.refusal("model", "score", "m", "new.txt")
 
 
 def test_the_hash_in_saved_files_is_the_one_of_this_format():
