@@ -17,6 +17,9 @@ from shannon_lab.progress import Track, untracked
 
 _PLACES_LISTED = 5
 _CONTEXT_QUOTED = 30
+_FAR_FROM_IDEAL = (
+    "No lower bound: it holds for an ideal guesser, and this model is far from one on this text."
+)
 
 
 @dataclass(frozen=True)
@@ -63,11 +66,15 @@ def compare_model(
     symbols, ranks = condition.symbols[rows], scores["rank"][rows]
     model_bits, text = losses_of(scores["probability"][rows]), clusters_of(symbols)
     places, place = distinct_symbols(symbols, condition.rules)
+    lower = clustered_mean(lower_terms(ranks), text)
+    upper = clustered_mean(_guessing_terms(ranks, place, len(condition.rules.alphabet)), text)
+    if lower.bits is not None and upper.bits is not None and lower.bits > upper.bits:
+        lower = Estimate.missing(_FAR_FROM_IDEAL)
     return ModelComparison(
         clustered_mean(model_bits, text).noting(" ".join(caveats)),
         _paired_difference(people_bits - model_bits, text, symbols["subject"]),
-        clustered_mean(lower_terms(ranks), text),
-        clustered_mean(_guessing_terms(ranks, place, len(condition.rules.alphabet)), text),
+        lower,
+        upper,
         *_disagreements(condition, places, place, people_bits, model_bits),
         tuple(caveats),
     )

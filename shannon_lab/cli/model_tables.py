@@ -27,7 +27,9 @@ def print_comparisons(comparisons: Mapping[str, ModelComparison], *, people: str
         say(f"People − model: {people} less the model, symbol by symbol. Below 0, people did better.", "dim")
         say("As a guesser: Shannon's lower and upper bounds, had the model played the guessing game.", "dim")
     for name, found in comparisons.items():
-        for remark in filter(None, (*found.caveats, found.difference.reason)):
+        for remark in filter(
+            None, dict.fromkeys((*found.caveats, found.difference.reason, found.guessing_lower.reason))
+        ):
             say(
                 remark if remark.startswith(f"{name} ") else f"{name}: {remark}",
                 "dim" if name in scored else "",
@@ -61,7 +63,7 @@ def _summary(name: str, found: ModelComparison) -> list[str]:
         interval(found.loss),
         bits(difference, "+.3f"),
         interval(difference, "+.2f"),
-        f"{found.guessing_lower.bits:.2f} to {found.guessing_upper.bits:.2f}",
+        " to ".join(bits(bound, ".2f") for bound in (found.guessing_lower, found.guessing_upper)),
     ]
 
 

@@ -196,6 +196,17 @@ def test_analyze_prints_each_model_beside_the_people(cli):
     assert all(part in printed for part in ("People − model", "As a guesser", "people and words differ"))
 
 
+def test_a_model_that_always_guesses_late_gets_no_lower_bound_above_its_upper(cli, tmp_path):
+    (tmp_path / "z.txt").write_text("z" * 60)
+    save_model(train_model(Corpus("a"), "ngram", -1), "even")
+    cli("simulate", "--subjects", 1, "--seed", 1, "--passage", "z.txt", "--symbols", 20, "--model", "ppm")
+    printed = cli("analyze", "--model", "even")
+    assert "– to 0.00" in printed
+    assert "even: No lower bound" in printed
+    cli("report", "--model", "even", "-o", "report.html")
+    assert "– to 0.00" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_tables_drop_a_models_folder_unless_it_tells_two_apart(cli, tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
