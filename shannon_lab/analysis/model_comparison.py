@@ -68,7 +68,7 @@ def compare_model(
     places, place = distinct_symbols(symbols, condition.rules)
     lower = clustered_mean(lower_terms(ranks), text)
     upper = clustered_mean(_guessing_terms(ranks, place, len(condition.rules.alphabet)), text)
-    if lower.bits is not None and upper.bits is not None and lower.bits > upper.bits:
+    if lower.bits is not None and upper.bits is not None and lower.bits > upper.bits + 1e-9:
         lower = Estimate.missing(_FAR_FROM_IDEAL)
     return ModelComparison(
         clustered_mean(model_bits, text).noting(" ".join(caveats)),
