@@ -21,6 +21,8 @@ _LARGEST_SHARE_PLAYED = 0.25
 _LONGEST_LEAD_IN = 500
 _DRAWN_SYMBOLS = 8_000
 _DRAWN_SPANS = (40, 400)
+_FEWEST_RUNS = 5
+_NARROW = "So few spans cannot show how the text varies, and this interval runs narrow."
 
 
 def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track = untracked) -> WholeText:
@@ -48,11 +50,14 @@ def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track
         return WholeText(Estimate.missing("The losses do not vary, so the model is no yardstick for them."))
     slope = covariance / variance
     assert on_text.bits is not None
-    corrected = clustered_mean(terms - slope * (played - on_text.bits), sample.place_text)
+    # The leverage lets the interval allow for the slope's own error, which grows with the gap to be bridged.
+    deviation, gap = played - played.mean(), played.mean() - on_text.bits
+    residual, leverage = terms - terms.mean() - slope * deviation, 1 - gap * deviation / deviation.var()
+    corrected = clustered_mean(terms.mean() - slope * gap + leverage * residual, sample.place_text)
     assert corrected.bits is not None
     half = math.hypot(corrected.half_width, slope * on_text.half_width)
     correlation = covariance / math.sqrt(variance * own_variance)
-    estimate = bits_within(max(corrected.bits, 0.0), half)
+    estimate = bits_within(max(corrected.bits, 0.0), half).noting(_NARROW if len(runs) < _FEWEST_RUNS else "")
     return WholeText(estimate, predictor.name, float(played.mean()), on_text.bits, slope, correlation)
 
 

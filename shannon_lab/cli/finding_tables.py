@@ -18,6 +18,8 @@ def print_whole_text(found: WholeText) -> None:
             f"{found.model_on_played:.2f} on the symbols played and {found.model_on_text:.2f} on the whole "
             f"(slope {found.slope:.2f}, r = {found.correlation:.2f})."
         )
+        if found.estimate.note:
+            say(found.estimate.note, "dim")
 
 
 def print_context_curve(curve: ContextCurve, title: str) -> None:

@@ -82,6 +82,7 @@ def test_a_hard_span_is_corrected_to_the_whole_text(db, direction):
     )
     found = analyze(db, models=["words"]).conditions[1]
     truth, corrected = 1 - np.log2(model).mean() / 2, found.whole_text
+    assert "runs narrow" in corrected.estimate.note
     assert found.estimates["committee"].bits > truth + 0.4
     assert (corrected.slope, corrected.correlation) == pytest.approx((0.5, 1), abs=0.01)
     assert truth - 0.1 < corrected.estimate.low < truth < corrected.estimate.high < truth + 0.1

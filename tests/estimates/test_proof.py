@@ -1,4 +1,4 @@
-"""Quick versions of analysis/proof_bounds.py and analysis/proof_intervals.py. All subjects are simulated."""
+"""Quick versions of the proofs in analysis/. All subjects are simulated."""
 
 import runpy
 import sys
@@ -13,6 +13,7 @@ from tests.support.logs import import_rows, only_condition, trial_rows
 
 BOUNDS = runpy.run_path(ROOT / "analysis/proof_bounds.py")
 INTERVALS = runpy.run_path(ROOT / "analysis/proof_intervals.py")
+FINDINGS = runpy.run_path(ROOT / "analysis/proof_findings.py")
 
 
 @pytest.mark.parametrize("reverse", [False, True])
@@ -95,3 +96,11 @@ def test_the_scripts_run(monkeypatch, capsys):
 def test_random_guesses_do_not_mend_a_poor_model():
     found = run_trial(Trial(subjects=5, aimless=True, model_noise=4), 0)
     assert found.estimates["assisted"].bits == pytest.approx(found.model, abs=0.005)
+
+
+def test_pairing_narrows_a_comparison_and_still_holds_the_true_difference():
+    design = FINDINGS["DESIGNS"]["comparison, same subjects and text"]
+    share, width, runs = FINDINGS["coverage"](design, 30, np.random.default_rng(0))
+    assert runs == 30
+    assert share >= 0.9
+    assert width < 0.5, "unpaired, it is 1.3"
