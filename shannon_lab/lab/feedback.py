@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
-from shannon_lab.lab.worker import Worker
+from shannon_lab.lab.worker import Worker, WorkerStoppedError
 
 _ByPosition = dict[int, tuple[float, int]]
 """The probability that the model gave to the symbol at each position, and its rank."""
@@ -49,6 +49,8 @@ def feedback_for(task: Task, view: GameView) -> Feedback | None:
     if not job.done():
         return Feedback(name, ready=False)
     if error := job.exception():  # Not even a fault in the model may end a subject's session.
+        if isinstance(error, WorkerStoppedError):
+            _job.cache_clear()  # The next view tries again. Other tasks' scores are still in the disk cache.
         return Feedback(name, ready=True, problem=str(error) or repr(error))
     scores, marks, bits = job.result(), [], 0.0
     for count, played in enumerate(view.played, 1):

@@ -176,14 +176,10 @@ class GameScreen(Screen[bool]):
 
     def _model_news(self) -> Content | None:
         feedback = feedback_for(self._session.record.task, self._view)
-        if (
-            feedback is None
-            or not feedback.marks
-            or self._view.misses
-            or self._entry.chosen
-            or self._entry.shares
-        ):
+        if feedback is None or self._view.misses or self._entry.chosen or self._entry.shares:
             return None
+        if not feedback.marks:
+            return plain(feedback.problem, "$warning").truncate(50, ellipsis=True)
         mark = feedback.marks[-1]
         return plain(
             self._strings("game.model_did", share=percent(mark.probability), rank=mark.rank), "$secondary"
