@@ -107,20 +107,17 @@ def brown():
     ppmd = run(*MODEL, "score", "ppmd", "test", "--context", "train", "--json")
     ppmd_bits = json.loads(ppmd.output)["bits"]
     report("peer PPMd, order 8", f"{ppmd_bits:.3f} bits")
-    xz = run("xz", "-6", "-T1", "-c", "a")
-    report("peer xz -6", f"{xz.seconds:.2f} s on the folded training text")
+    # One run of either can be a quarter off, so they take turns.
+    commands = (("xz", "-6", "-T1", "-c", "a"), (*MODEL, "train", "train", "--kind", "ngram", "-o", "model"))
+    xz_s, training_s = np.median([[run(*command).seconds for command in commands] for _ in range(5)], axis=0)
+    report("Median of 5: xz -6, ngram", f"{xz_s:.2f} s on the folded training text, {training_s:.2f} s")
     _, zpaq = (run("zpaq", "add", f"{name}.zpaq", name, "-m5", "-t1") for name in "ab")
     zpaq_bits = 8 * (Path("b.zpaq").stat().st_size - Path("a.zpaq").stat().st_size) / len(test.folded)
     report("peer zpaq -m5", f"{zpaq_bits:.3f} bits, {zpaq.seconds:.2f} s for both texts")
 
     bits, trained, _ = found["ngram"]
     report("Order 7: loss", f"{bits:.4f} bits", "1.826", bits <= 1.826)
-    report(
-        "Order 7: training time",
-        f"{trained.seconds / xz.seconds:.2f} of xz's",
-        "0.4",
-        trained.seconds <= 0.4 * xz.seconds,
-    )
+    report("Order 7: training time", f"{training_s / xz_s:.2f} of xz's", "0.4", training_s <= 0.4 * xz_s)
     report("Order 7: training memory", f"{trained.megabytes:.0f} MB", "300", trained.megabytes < 300)
     bits, trained, scored = found["mix"]
     report("Primed mix: loss", f"{bits:.3f} bits", "PPMd's and zpaq's", bits < min(ppmd_bits, zpaq_bits))

@@ -19,7 +19,12 @@ from shannon_lab.errors import LabError
 Result = TypeVar("Result")
 _Call = tuple[Path, Callable[..., Any], tuple[object, ...]]
 # Linear algebra on every core would leave none for the guesses, and glibc would keep the memory of freed arrays.
-_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_TRIM_THRESHOLD_": "131072"}
+# Much lower thresholds would double a model's loading time, in page faults.
+_FRUGAL = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_TRIM_THRESHOLD_": "4000000",
+    "MALLOC_MMAP_THRESHOLD_": "2000000",
+}
 
 
 class WorkerStoppedError(LabError):

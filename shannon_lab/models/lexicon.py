@@ -1,8 +1,9 @@
 """A language's words with their frequencies, folded to an alphabet."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,11 +111,18 @@ def letters_of(alphabet: Alphabet) -> Alphabet:
 def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     """wordfreq's list for the alphabet's language, less the words that it cannot spell."""
     letters = letters_of(alphabet)
-    spelling = _Spelling(letters)
+    outside = re.compile(f"[^\n{re.escape(letters.symbols.replace(SPACE, ''))}]")
+
+    @cache
+    def spelling(character: str) -> str:
+        folded = letters.fold_character(character)
+        return _UNSPELLABLE if folded is None or SPACE in folded else folded
+
     words: list[str] = []
     sizes = []
     for band in bands_for(alphabet):
-        spelled = "\n".join(band).translate(spelling)[:: -1 if reverse else 1].split("\n")
+        folded = outside.sub(lambda found: spelling(found[0]), "\n".join(band))
+        spelled = folded[:: -1 if reverse else 1].split("\n")
         kept = [word for word in spelled if word and _UNSPELLABLE not in word]
         words += [SPACE.join(kept)] if kept else []
         sizes.append(len(kept))
@@ -125,16 +133,3 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
             f"The alphabet {alphabet.name!r} spells no word of the language {alphabet.language!r}."
         )
     return Lexicon(SPACE.join(words), np.repeat(10 ** (-np.arange(len(sizes)) / 100), sizes), letters)
-
-
-class _Spelling(dict[int, str]):
-    """A table for `str.translate` that folds each character when it is first met."""
-
-    def __init__(self, letters: Alphabet) -> None:
-        super().__init__({ord("\n"): "\n"})
-        self._letters = letters
-
-    def __missing__(self, point: int) -> str:
-        folded = self._letters.fold_character(chr(point))
-        self[point] = _UNSPELLABLE if folded is None or SPACE in folded else folded
-        return self[point]
