@@ -1,7 +1,7 @@
 """SmolLM2-135M on Contact, beside genlm-bytes, and then on texts of other kinds.
 
-    pip install --target /tmp/peer genlm-bytes
-    PYTHONPATH=/tmp/peer python -m benchmarks.neural
+    pip install --target ../peer genlm-bytes
+    PYTHONPATH=../peer python -m benchmarks.neural
 
 Both run on one thread of the processor. The peer has its best settings that we found and is not charged for the
 lead-in; shannon-lab is. The peer scores the printed bytes, and so has no case or punctuation to sum over.

@@ -1,7 +1,7 @@
 """The server under load, on loopback: python -m benchmarks.web [speed] [peer] [kills] [--otree PROGRAM]
 
 The peer is oTree, if `--otree` names its program. It needs an environment of its own:
-python -m venv /tmp/otree && /tmp/otree/bin/pip install otree
+python -m venv ../otree && ../otree/bin/pip install otree
 """
 
 import argparse

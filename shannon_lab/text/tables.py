@@ -18,6 +18,7 @@ from shannon_lab.text.reading import MEGABYTE, read_text
 from shannon_lab.text.spreadsheets import unguarded
 
 TABLE_LIMIT_MB = 1000
+TABLE_LIMIT_LINES = 10_000_000  # Memory goes by the row, and 1,000 MB of short ones would take 15 GB.
 NUMBERS_LIMIT_MB = 50
 _DELIMITERS = ",;\t|"
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,'’ \xa0\u202f]*(?:e[-+]?\d+)?%?", re.IGNORECASE)
@@ -97,6 +98,8 @@ def read_table(
     csv.field_size_limit(TABLE_LIMIT_MB * MEGABYTE)  # A whole novel may stand in one cell.
     if not text or text.isspace():
         raise LabError(f"{path} is empty. Give a table whose header names {', '.join(required)}.")
+    if text.count("\n") > TABLE_LIMIT_LINES:
+        raise LabError(f"{path} has more than the limit of {TABLE_LIMIT_LINES:,} lines. Split it by subject.")
     lines = itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
     closest: tuple[int, list[str]] = (1, [])
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):

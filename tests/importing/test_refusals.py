@@ -125,3 +125,9 @@ def test_shuffled_rows_are_not_taken_for_reverse_play(db):
     with pytest.raises(LabError, match="'back' run backwards"):
         import_rows(db, rows + column("rank", [1] * 20, subject="back")[::-1])
     assert import_rows(db, rows).added == 180
+
+
+def test_a_log_past_the_limit_of_lines_is_refused_before_its_rows_are_read(cli, tmp_path):
+    (tmp_path / "passages.csv").write_text("passage,text\ncat,The cat sat.\n")
+    (tmp_path / "log.csv").write_text("subject,passage,position,symbol\nbad row\n" + "\n" * 10_000_000)
+    assert "limit of 10,000,000 lines" in cli.refusal("import", "log.csv", "--passages", "passages.csv")
