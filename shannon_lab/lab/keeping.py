@@ -8,7 +8,7 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 from shannon_lab.lab.entrants import subject_name
 from shannon_lab.progress import Track, untracked
-from shannon_lab.store.copies import ForeignCopy, write_copy
+from shannon_lab.store.copies import ForeignCopy, check_merge_size, write_copy
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasing import scrub
 from shannon_lab.store.merging import MergeSummary, absorb, leave_out
@@ -42,6 +42,7 @@ def merge(
     """
     if not others:
         raise LabError("Name at least one file to merge.")
+    check_merge_size([*map(Path, others), *([db.path] if len(others) > 1 else [])])
     met: set[str] = set()
     if len(others) == 1:
         with _opened(others[0], without, met) as other:

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -22,7 +22,6 @@ class ForeignCopy(Database):
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise StorageError(f"There is no database at {path}. Check the path.")
-        _check_size(path, path.stat().st_size)
         super().__init__(path, _target=":memory:")
         expected = table_columns(self)
         try:
@@ -72,7 +71,6 @@ def table_columns(db: Database) -> dict[str, list[str]]:
 @contextmanager
 def attached(db: Database, other: Database) -> Iterator[None]:
     """Let `db` read a copy of `other` as the schema `other`."""
-    _check_size(other.path, other.value("PRAGMA page_count") * other.value("PRAGMA page_size"))
     db.run("ATTACH ':memory:' AS other")
     try:
         image = bytearray(other.connection.serialize())
@@ -109,9 +107,11 @@ def write_copy(db: Database, target: Path) -> None:
         partial.replace(target)
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > LARGEST_MERGE_MB * 1e6:
+def check_merge_size(paths: Sequence[Path]) -> None:
+    """Refuse files that would not fit in one image."""
+    files = [path for path in paths if path.is_file()]
+    if sum(path.stat().st_size for path in files) > LARGEST_MERGE_MB * 1e6:
         raise StorageError(
-            f"Cannot merge {path}: that is over {LARGEST_MERGE_MB:,} MB at once. "
+            f"Cannot merge {', '.join(map(str, files))}: that is over {LARGEST_MERGE_MB:,} MB at once. "
             "Name the largest file with --db, and merge the others into it one at a time."
         )

@@ -249,3 +249,10 @@ def test_a_refused_merge_or_simulation_leaves_no_database(cli):
     assert "not a shannon-lab database" in cli.refusal("merge", "notes.db")
     assert "no model" in cli.refusal("simulate", "--model", "nope")
     assert not Path("sessions").exists()
+
+
+def test_files_past_the_limit_together_are_refused_unread(cli, tmp_path):
+    for name in ("a.db", "b.db"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(1_100_000_000)
+    assert "a.db, b.db: that is over 2,000 MB" in cli.refusal("merge", "a.db", "b.db")
