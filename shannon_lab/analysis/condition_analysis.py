@@ -196,6 +196,10 @@ def _caution(screening: Screening, sample: Sample) -> str:
         )
     if len(sample.places) < FEWEST_PLACES:
         return f"Too little data to quote: it takes {FEWEST_PLACES} distinct symbols."
+    symbols = sample.symbols
+    found_at = np.bincount(symbols["guesses"][symbols["hit"]], minlength=2)
+    if sample.condition.rules.game is GameName.GUESS and found_at[2:].max(initial=0) > 2 * found_at[1] + 10:
+        return "A later guess is right far more often than the first, as when a subject who has the text hides it."
     return ""
 
 

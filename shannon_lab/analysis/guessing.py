@@ -88,8 +88,8 @@ def _classic_terms(solved: Symbols, rules: Rules, group: Labels | None = None) -
 
 
 def _checked(upper: Estimate, lower: Estimate, symbols: int, size: int) -> Estimates:
-    if upper.high is not None and lower.bits == 0:
-        # No miss means no variance, yet the error rate is only known to be below this.
+    if upper.high is not None and upper.high < 1e-9:
+        # One rank throughout means no variance, yet the rate of other ranks is only known to be below this.
         error_rate = min(1 - 0.025 ** (1 / symbols), 1 - 1 / size)
         upper, lower = replace(upper, high=fano_bound(error_rate, size)), replace(lower, high=2 * error_rate)
     if lower.bits is not None and upper.bits is not None and lower.bits > upper.bits + 1e-9:

@@ -57,7 +57,8 @@ def test_names_are_printed_as_text(db, cli):
 
 
 @pytest.mark.parametrize(
-    ("ranks", "caution"), [([1], "Too little data to quote"), ([1] * 60, "or the subjects had it")]
+    ("ranks", "caution"),
+    [([1], "Too little data to quote"), ([1] * 60, "or the subjects had it"), ([2] * 60, "hides it")],
 )
 def test_a_figure_of_zero_is_not_offered_for_quoting(db, cli, tmp_path, ranks, caution):
     import_rows(db, column("rank", ranks))
@@ -66,3 +67,9 @@ def test_a_figure_of_zero_is_not_offered_for_quoting(db, cli, tmp_path, ranks, c
     for text in (printed, (tmp_path / "r.html").read_text("utf-8")):
         assert caution in text
         assert "quote this" not in text.lower()
+
+
+def test_one_rank_throughout_still_leaves_an_interval(db, cli):
+    import_rows(db, column("rank", [2] * 60))
+    [condition] = cli.json("analyze", "--model", "none", "--db", db.path)["conditions"]
+    assert condition["estimates"]["upper"]["high"] == pytest.approx(0.605, abs=0.005)
