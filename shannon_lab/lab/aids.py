@@ -6,7 +6,6 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from shannon_lab.games.task import Rules
 from shannon_lab.games.view import GameView
 from shannon_lab.models.lexicon import Lexicon, lexicon_for
 from shannon_lab.text.alphabet import SPACE
@@ -62,11 +61,6 @@ def look_up(view: GameView, aid: Aid, query: str | None = None, *, count: int = 
         total = followers.total()
         entries = [(lead + symbol, weight / total) for symbol, weight in followers.most_common(count)]
     return AidTable(at[::step], [(entry[::step], share) for entry, share in entries])
-
-
-def prepare_aids(rules: Rules) -> None:
-    """Do the slow part of the first look-up."""
-    _letter_tables(lexicon_for(rules.alphabet, rules.reverse))
 
 
 @lru_cache(maxsize=4)

@@ -51,7 +51,7 @@ class Watcher:
             )
             seats.append(self._seat(key, sessions, parts, at_ms or now_ms()))
         return Overview(
-            sorted(seats, key=lambda seat: _ORDER[seat.state]),
+            sorted(seats, key=lambda seat: (seat.simulated, _ORDER[seat.state])),
             [pool.running for pool in pools],
             sum(len(session.responses) for session in mirror.sessions.values()),
         )
