@@ -6,16 +6,13 @@ DATA, or else SHANNON_LAB_DATA, names the folder of outside data: docs/papers.md
 The figures go to FIGURES, or else to figures/back-wiles.
 """
 
-import os
-import sys
-from pathlib import Path
-
 import numpy as np
+from reproduction import reproduce
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
 from shannon_lab.entropy.coincidences import expected_run, power_law_size, repeat_distance, size_from_distance
-from shannon_lab.plotting import INK, new_figure, save_figure, styled
+from shannon_lab.plotting import INK, new_figure, styled
 
 FORMS = {"ZML": None, "cZML I": 1, "cZML II, eta = 0.2": 0.2}
 
@@ -132,26 +129,10 @@ def plot_bigrams(shares, laws):
     return figure
 
 
-def main(data, folder):
-    brown, drawn = lab.read_corpus(data / "texts/brown.txt"), {}
-    print(f"{'':48}{'Paper':>17}{'Ours':>12}")
-    for rows in (
-        formula_rows(drawn),
-        bigram_rows(data, drawn),
-        rate_rows(brown),
-        accuracy_rows(brown, drawn),
-    ):
-        for item, paper, ours in rows:
-            print(f"{item:48}{paper:>17}{ours:>12{',.0f' if ours >= 1000 else '.6f'}}")
-        print()
-    for name, figure in drawn.items():
-        save_figure(figure, folder / f"{name}.svg")
-    print(f"Wrote {len(drawn)} figures to {folder}.")
+def sections(data, drawn):
+    brown = lab.read_corpus(data / "texts/brown.txt")
+    return formula_rows(drawn), bigram_rows(data, drawn), rate_rows(brown), accuracy_rows(brown, drawn)
 
 
 if __name__ == "__main__":
-    given = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("SHANNON_LAB_DATA") or sys.exit(__doc__)
-    try:
-        main(Path(given), Path(sys.argv[2] if len(sys.argv) > 2 else "figures/back-wiles"))
-    except lab.LabError as error:
-        sys.exit(str(error))
+    reproduce(sections, usage=__doc__, figures="figures/back-wiles", item_width=48, number_format=".6f")

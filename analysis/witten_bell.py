@@ -6,18 +6,15 @@ DATA, or else SHANNON_LAB_DATA, names the folder of outside data: docs/papers.md
 The figures go to FIGURES, or else to figures/witten-bell.
 """
 
-import os
-import sys
-from pathlib import Path
-
 import numpy as np
+from reproduction import reproduce
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
 from shannon_lab.entropy.laws import lognormal_share_seen, zipf_bits_approximation, zipf_constant
 from shannon_lab.entropy.monkeys import miller_plateaus
 from shannon_lab.entropy.ranks import entropy_bits
-from shannon_lab.plotting import GREY, new_figure, save_figure, styled
+from shannon_lab.plotting import GREY, new_figure, styled
 
 PAPER_TYPES = 100_237
 SHAKESPEARE = {"tokens": 884_647, "types": 31_534}
@@ -117,22 +114,11 @@ def plot_plateaus(plateaus):
     return figure
 
 
-def main(data, folder):
-    brown, drawn = lab.read_corpus(data / "texts/brown.txt"), {}
+def sections(data, drawn):
+    brown = lab.read_corpus(data / "texts/brown.txt")
     words = lab.words_of(brown)
-    print(f"{'':42}{'Paper':>17}{'Ours':>12}")
-    for rows in (counted_rows(brown, drawn), law_rows(brown, words, drawn), unseen_rows(data, words, drawn)):
-        for item, paper, ours in rows:
-            print(f"{item:42}{paper:>17}{ours:>12{',.0f' if ours >= 1000 else '.5g'}}")
-        print()
-    for name, figure in drawn.items():
-        save_figure(figure, folder / f"{name}.svg")
-    print(f"Wrote {len(drawn)} figures to {folder}.")
+    return counted_rows(brown, drawn), law_rows(brown, words, drawn), unseen_rows(data, words, drawn)
 
 
 if __name__ == "__main__":
-    given = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("SHANNON_LAB_DATA") or sys.exit(__doc__)
-    try:
-        main(Path(given), Path(sys.argv[2] if len(sys.argv) > 2 else "figures/witten-bell"))
-    except lab.LabError as error:
-        sys.exit(str(error))
+    reproduce(sections, usage=__doc__, figures="figures/witten-bell", item_width=42, number_format=".5g")

@@ -55,6 +55,7 @@ ERRORS = {
 def run(data, tmp_path, monkeypatch, capsys):
     def printed(script, expected, figures):
         monkeypatch.setattr(sys, "argv", [script, str(data), str(tmp_path)])
+        monkeypatch.syspath_prepend(ROOT / "analysis")  # As Python does for a script.
         runpy.run_path(str(ROOT / "analysis" / script), run_name="__main__")
         rows = re.findall(r"^(\S.*?)  .* (-?[\d,.]+)$", capsys.readouterr().out, re.MULTILINE)
         ours = {item: float(value.replace(",", "")) for item, value in rows}
