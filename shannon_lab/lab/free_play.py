@@ -117,10 +117,9 @@ def _unseen(db: Database, subject: Subject, passage: Passage, rules: Rules, game
         task = session.task
         if task.passage.hash != passage.hash or game not in (None, task.rules.game):
             continue
-        answered = positions_answered(db, session.id)
         # An unfinished session keeps its whole span, or resuming it would be spoiled.
-        if game is None:
-            answered = (min(task.spans).start, max(task.spans).stop - 1)
+        whole = (min(task.spans).start, max(task.spans).stop - 1)
+        answered = whole if game is None else positions_answered(db, session.id)
         if answered is None:
             continue
         # The session may have had another alphabet, so compare places in the printed text.

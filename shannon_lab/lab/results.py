@@ -8,7 +8,6 @@ from shannon_lab.analysis.estimating import analyze_condition
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.published import WITH_PEOPLE, Published
 from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.games.commentary import DIFFICULTY_LEVELS, difficulty
 from shannon_lab.games.view import GameView
 from shannon_lab.lab.session import Session
 from shannon_lab.models.loading import DEFAULT_MODEL
@@ -17,15 +16,12 @@ from shannon_lab.store.responses import response_array
 from shannon_lab.store.studies import load_studies
 from shannon_lab.text.strings import Strings
 
-__all__ = ["DIFFICULTY_LEVELS", "SessionResult", "comparison", "difficulty", "headline", "session_result"]
-
 
 @dataclass(frozen=True)
 class SessionResult:
     view: GameView
     estimate: Estimate
     """The upper bound from guesses, or the gambler's own estimate."""
-    lower: Estimate | None
     model_name: str
     model: Estimate
     """The model's loss on the same symbols."""
@@ -45,7 +41,6 @@ def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -
     return SessionResult(
         view=session.game.view(),
         estimate=own.estimates["gambler" if rules.game.has_capital else "upper"],
-        lower=own.estimates.get("lower"),
         model_name=model,
         model=own.models[model],
         chance_bits=math.log2(len(rules.alphabet)),
