@@ -11,8 +11,13 @@ from reproduction import reproduce
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
-from shannon_lab.entropy.coincidences import expected_run, power_law_size, repeat_distance, size_from_distance
-from shannon_lab.plotting import INK, new_figure, styled
+from shannon_lab.corpus.small_samples.coincidences import (
+    expected_run,
+    power_law_size,
+    repeat_distance,
+    size_from_distance,
+)
+from shannon_lab.plots import INK, new_figure, styled
 
 FORMS = {"ZML": None, "cZML I": 1, "cZML II, eta = 0.2": 0.2}
 

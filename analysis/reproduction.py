@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from shannon_lab import LabError
-from shannon_lab.plotting import save_figure
+from shannon_lab.plots import save_figure
 
 
 def reproduce(sections, *, usage, figures, item_width, number_format):

@@ -11,10 +11,10 @@ from reproduction import reproduce
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
-from shannon_lab.entropy.laws import lognormal_share_seen, zipf_bits_approximation, zipf_constant
-from shannon_lab.entropy.monkeys import miller_plateaus
-from shannon_lab.entropy.ranks import entropy_bits
-from shannon_lab.plotting import GREY, new_figure, styled
+from shannon_lab.corpus.rank_laws.fits import lognormal_share_seen, zipf_bits_approximation, zipf_constant
+from shannon_lab.corpus.rank_laws.monkeys import miller_plateaus
+from shannon_lab.corpus.rank_laws.ranks import entropy_bits
+from shannon_lab.plots import GREY, new_figure, styled
 
 PAPER_TYPES = 100_237
 SHAKESPEARE = {"tokens": 884_647, "types": 31_534}

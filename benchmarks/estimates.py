@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from shannon_lab import Database, Trial, import_log
-from shannon_lab.lab.proof.trials import play_trial
+from shannon_lab.simulation.trials import play_trial
 from shannon_lab.store.sessions import Origin, create_session
 from shannon_lab.store.studies import save_study
 from shannon_lab.store.subjects import Subject, save_subject

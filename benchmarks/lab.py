@@ -16,7 +16,7 @@ from pathlib import Path
 import sqlite_utils
 
 from shannon_lab import Database, Move, Watcher, analyze, free_play, join
-from shannon_lab.lab.joining import Entrant
+from shannon_lab.runtime.entry import Entrant
 from shannon_lab.tui.monitor.app import MonitorApp
 
 SESSIONS = 1000

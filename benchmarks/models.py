@@ -28,7 +28,7 @@ import sys, time
 from pathlib import Path
 from shannon_lab.games.engine import Game
 from shannon_lab.games.task import GameName, Rules, Span, Task
-from shannon_lab.lab.feedback import feedback_for
+from shannon_lab.runtime.feedback import feedback_for
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.passages import read_passage
 

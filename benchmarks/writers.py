@@ -13,7 +13,7 @@ from pathlib import Path
 import sqlite_utils
 
 from shannon_lab import Database, Move, free_play, join
-from shannon_lab.lab.joining import Entrant
+from shannon_lab.runtime.entry import Entrant
 
 KEYS = 60
 KEY_INTERVAL_S = 0.1

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.findings import Calibration, CalibrationBin
-from shannon_lab.entropy.intervals import Labels
+from shannon_lab.stats.intervals import Labels
 from shannon_lab.text.alphabet import code_points
 
 _BINS = 11  # Stakes go to the nearest tenth.

@@ -3,8 +3,8 @@
 import numpy as np
 
 from shannon_lab.analysis.sample import Sample
-from shannon_lab.entropy.committee import EXPONENTS, committee_losses, split_capital_losses
-from shannon_lab.entropy.intervals import Floats
+from shannon_lab.stats.committee import EXPONENTS, committee_losses, split_capital_losses
+from shannon_lab.stats.intervals import Floats
 
 
 def committee_terms(sample: Sample, shares: Floats, model_shares: Floats | None = None) -> dict[str, Floats]:

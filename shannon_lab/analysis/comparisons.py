@@ -9,9 +9,9 @@ import numpy as np
 from shannon_lab.analysis.conditions import Condition, Symbols
 from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.sample import Sample, in_common_numbers, own_losses
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import Labels, clustered_mean, half_width, numbered, text_clusters
 from shannon_lab.games.task import Direction
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Labels, clustered_mean, half_width, numbered, text_clusters
 
 _FEWEST_SYMBOLS = 20
 _ALL_PAIRS_UP_TO = 4

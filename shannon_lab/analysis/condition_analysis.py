@@ -12,9 +12,9 @@ from shannon_lab.analysis.calibration import stakes_of
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.context_curve import context_curve
 from shannon_lab.analysis.findings import Calibration, ContextCurve, WholeText
-from shannon_lab.analysis.guess_bets.fitting import FEWEST_PLACES
 from shannon_lab.analysis.guess_bets.history import guess_history
-from shannon_lab.analysis.guessing import classic_bounds, guess_histogram
+from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
+from shannon_lab.analysis.guess_bounds import classic_bounds, guess_histogram
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.model_view import ModelView, model_view
 from shannon_lab.analysis.predictions import Predictor
@@ -25,13 +25,13 @@ from shannon_lab.analysis.subjects import subject_results
 from shannon_lab.analysis.summary import ALL_EXCLUDED, NO_MODEL, Summary, empty_summary, summary_of
 from shannon_lab.analysis.traces import traces_of
 from shannon_lab.analysis.whole_text import whole_text
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import FEWEST_PASSAGES, Floats, clustered_mean
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import GameName
-from shannon_lab.models.loading import DEFAULT_MODEL
+from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, clustered_mean
 
 ModelBits = dict[str, Floats | str]
 """For each model, its bits on each of a condition's symbols or the reason why it has none."""

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
-from shannon_lab.entropy.intervals import Labels, numbered, text_clusters
 from shannon_lab.games.task import GameName, Rules
+from shannon_lab.stats.intervals import Labels, numbered, text_clusters
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.sessions import SessionRecord, all_sessions

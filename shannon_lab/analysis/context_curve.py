@@ -6,11 +6,12 @@ import numpy as np
 
 from shannon_lab.analysis.conditions import Symbols, clusters_of, context_lengths
 from shannon_lab.analysis.findings import ContextBin, ContextCurve
-from shannon_lab.analysis.guessing import bounds
+from shannon_lab.analysis.guess_bounds import bounds
 from shannon_lab.analysis.sample import Sample, in_common_numbers, own_losses
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.extrapolation import fit_power_law
-from shannon_lab.entropy.intervals import (
+from shannon_lab.games.task import Rules
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.extrapolation import fit_power_law
+from shannon_lab.stats.intervals import (
     FEWEST_PASSAGES,
     Floats,
     Labels,
@@ -18,7 +19,6 @@ from shannon_lab.entropy.intervals import (
     label_of_each,
     numbered,
 )
-from shannon_lab.games.task import Rules
 
 # Each length that Shannon tried, and then ever wider steps.
 _EDGES = np.concatenate((np.arange(16), np.rint(16 * 2 ** (np.arange(48) / 2))))

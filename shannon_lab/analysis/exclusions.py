@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.games.study.answers import Answers, failed_keyboard, knew_text, question_answers
 from shannon_lab.games.task import GameName
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import StudySession, flagged_by_hand, pilot_sessions, played_sessions
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.studies import load_studies
 from shannon_lab.store.visits import load_answers
+from shannon_lab.studies.answers import Answers, failed_keyboard, knew_text, question_answers
 
 if TYPE_CHECKING:
-    from shannon_lab.games.study.policies import Exclusions
+    from shannon_lab.studies.policies import Exclusions
 
 
 @dataclass(frozen=True)

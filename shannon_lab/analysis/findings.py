@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.stats.estimate import Estimate
 
 Series = NDArray[np.float64]
 

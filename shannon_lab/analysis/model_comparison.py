@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of, distinct_symbols
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.entropy.bounds import lower_terms, upper_terms
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import clustered_mean
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Span
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.bounds import lower_terms, upper_terms
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import clustered_mean
 
 _PLACES_LISTED = 5
 _CONTEXT_QUOTED = 30

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
-from shannon_lab.entropy.intervals import Floats
 from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.intervals import Floats
 from shannon_lab.text.alphabet import code_points
 
 Predictions = Callable[[Task, NDArray[np.integer]], Floats]

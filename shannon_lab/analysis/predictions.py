@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
-from shannon_lab.entropy.committee import losses_of
 from shannon_lab.games.task import Rules, Span, Task
 from shannon_lab.models.cache import Prediction, PredictionCache
-from shannon_lab.models.loading import check_model_name, load_model, model_fingerprint
 from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.models.registry import check_model_name, load_model, model_fingerprint
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.committee import losses_of
 
 SCORE_DTYPE = np.dtype([("probability", "f8"), ("rank", "i4")])
 Scores = NDArray[Any]

@@ -13,7 +13,7 @@ from shannon_lab.analysis.findings import (
     WholeText,
 )
 from shannon_lab.analysis.model_comparison import ModelComparison
-from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.stats.estimate import Estimate
 
 
 @dataclass(frozen=True)

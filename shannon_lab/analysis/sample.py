@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of, distinct_symbols
-from shannon_lab.entropy.bounds import jackknifed_by_place, upper_terms
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import Floats, Labels, clustered_mean, numbered
 from shannon_lab.games.task import GameName, Rules
+from shannon_lab.stats.bounds import jackknifed_by_place, upper_terms
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, numbered
 
 PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
 

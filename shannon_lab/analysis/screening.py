@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, first_of_each
 from shannon_lab.analysis.findings import Omission
-from shannon_lab.analysis.flagging import Mask, flagged_sessions
-from shannon_lab.entropy.intervals import numbered
+from shannon_lab.analysis.flags import Mask, flagged_sessions
+from shannon_lab.stats.intervals import numbered
 
 
 @dataclass(frozen=True, eq=False)

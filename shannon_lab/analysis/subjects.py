@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from shannon_lab.analysis.findings import Calibration
-from shannon_lab.analysis.guessing import bounds_by_group, classic_bounds_by_group
+from shannon_lab.analysis.guess_bounds import bounds_by_group, classic_bounds_by_group
 from shannon_lab.analysis.results import SubjectResult
 from shannon_lab.analysis.screening import Screening
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import Floats, grouped_means, label_of_each, text_clusters
 from shannon_lab.games.task import GameName
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, grouped_means, label_of_each, text_clusters
 
 
 def subject_results(

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from shannon_lab.analysis.capital import average_subject, on_shared_symbols
 from shannon_lab.analysis.committees import committee_terms
 from shannon_lab.analysis.conditions import Condition
-from shannon_lab.analysis.gambling import average_subject, on_shared_symbols
-from shannon_lab.analysis.guess_bets.fitting import guess_bets, shortfall
 from shannon_lab.analysis.guess_bets.history import GuessHistory, guess_history
-from shannon_lab.analysis.guessing import bounds
+from shannon_lab.analysis.guess_bets.regression import guess_bets, shortfall
+from shannon_lab.analysis.guess_bounds import bounds
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import Floats, clustered_mean
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, clustered_mean
 
 NO_MODEL = "It takes a model, and none was asked for."
 _WITH_MODEL = "Speaks for people and model together."

@@ -7,7 +7,7 @@ import numpy as np
 from shannon_lab.analysis.findings import CapitalCurve, PassageDifficulty, Traces
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.summary import Summary
-from shannon_lab.entropy.intervals import Floats, Labels
+from shannon_lab.stats.intervals import Floats, Labels
 
 
 def traces_of(sample: Sample, summary: Summary) -> Traces:

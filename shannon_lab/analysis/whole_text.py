@@ -9,11 +9,11 @@ from shannon_lab.analysis.conditions import context_lengths
 from shannon_lab.analysis.findings import WholeText
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.sample import Sample
-from shannon_lab.entropy.committee import losses_of
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.intervals import Floats, bits_within, clustered_mean
 from shannon_lab.games.task import ContextRule, Span, Task
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, bits_within, clustered_mean
 
 _FEWEST_PLACES = 40
 _MOST_PLACES = 20_000

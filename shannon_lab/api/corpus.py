@@ -3,27 +3,27 @@
 from shannon_lab.corpus.authorship import AuthorFit, ascribe
 from shannon_lab.corpus.count_tables import read_counts, read_spectrum
 from shannon_lab.corpus.letters import LetterStatistics, letter_statistics
-from shannon_lab.corpus.samples import Units, entropy_rate, letter_units, spelling_of
-from shannon_lab.corpus.vocabulary import Vocabulary, check_vocabulary, predict_vocabulary
-from shannon_lab.corpus.word_statistics import WordStatistics, word_statistics
-from shannon_lab.corpus.words import Words, words_of
-from shannon_lab.entropy.convergence import Convergence, convergence
-from shannon_lab.entropy.estimators import ESTIMATORS, ZmlOptions, estimate_entropy, perplexity
-from shannon_lab.entropy.laws import (
+from shannon_lab.corpus.markov import self_entropy, state_occupancy
+from shannon_lab.corpus.rank_laws.fits import (
     LawFit,
     broken_stick,
     divergence,
     fit_laws,
     fit_mandelbrot,
 )
-from shannon_lab.entropy.markov import self_entropy, state_occupancy
-from shannon_lab.entropy.monkeys import miller_constants, monkey_words
-from shannon_lab.entropy.sample import Sample
-from shannon_lab.entropy.spectrum import Spectrum
-from shannon_lab.entropy.unseen import (
+from shannon_lab.corpus.rank_laws.monkeys import miller_constants, monkey_words
+from shannon_lab.corpus.rank_laws.zml import MandelbrotLaw, sample_size, zml_law
+from shannon_lab.corpus.samples import Units, entropy_rate, letter_units, spelling_of
+from shannon_lab.corpus.small_samples.convergence import Convergence, convergence
+from shannon_lab.corpus.small_samples.estimators import ESTIMATORS, ZmlOptions, estimate_entropy, perplexity
+from shannon_lab.corpus.small_samples.sample import Sample
+from shannon_lab.corpus.spectrum import Spectrum
+from shannon_lab.corpus.unseen import (
     NewTypes,
 )
-from shannon_lab.entropy.zml import MandelbrotLaw, sample_size, zml_law
+from shannon_lab.corpus.vocabulary import Vocabulary, check_vocabulary, predict_vocabulary
+from shannon_lab.corpus.word_statistics import WordStatistics, word_statistics
+from shannon_lab.corpus.words import Words, words_of
 from shannon_lab.text.corpus_file import Corpus, read_corpus
 
 __all__ = [

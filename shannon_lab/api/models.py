@@ -2,10 +2,10 @@
 
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
 from shannon_lab.models.files import read_model, save_model
-from shannon_lab.models.generating import Approximation, approximations, generate_text
 from shannon_lab.models.protocol import Model
-from shannon_lab.models.scoring import Score, score_text
-from shannon_lab.models.training import TrainedModel, train_model
+from shannon_lab.models.random_text import Approximation, approximations, generate_text
+from shannon_lab.models.text_score import Score, score_text
+from shannon_lab.models.trained import TrainedModel, train_model
 
 __all__ = [
     "Approximation",

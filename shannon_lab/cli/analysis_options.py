@@ -27,9 +27,9 @@ class AnalysisFlags:
     ] = None
 
     def analysis(self, db: Path, *, quick: bool = False) -> "Analysis":
-        from shannon_lab.analysis.estimating import analyze
+        from shannon_lab.analysis.pipeline import analyze
         from shannon_lab.cli.output import track
-        from shannon_lab.models.loading import DEFAULT_MODEL
+        from shannon_lab.models.registry import DEFAULT_MODEL
         from shannon_lab.store.database import Database
 
         with Database.existing(db) as database:

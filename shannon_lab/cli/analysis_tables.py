@@ -5,8 +5,6 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from shannon_lab.analysis.estimate_text import bits, interval, quoted
-from shannon_lab.analysis.meanings import EXPONENT_PREFIX, WITH_MODEL, meaning
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.cli.finding_tables import (
     print_calibration,
@@ -17,7 +15,9 @@ from shannon_lab.cli.finding_tables import (
 )
 from shannon_lab.cli.model_tables import print_comparisons
 from shannon_lab.cli.output import counted, print_table, say
-from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.report.estimate_text import bits, interval, quoted
+from shannon_lab.report.meanings import EXPONENT_PREFIX, WITH_MODEL, meaning
+from shannon_lab.stats.estimate import Estimate
 
 _PEOPLE_ALONE = (
     *("committee", "conditioned", "upper", "lower"),

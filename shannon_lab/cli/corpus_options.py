@@ -22,7 +22,7 @@ _SLOW_MB = 30  # Past this, decoding and folding take a second or more before an
 
 def _checked_figure(path: Path | None) -> Path | None:
     if path:
-        from shannon_lab.plotting import figure_format
+        from shannon_lab.plots import figure_format
 
         figure_format(path)
     return path
@@ -107,7 +107,7 @@ class UnitFlags(WordFlags):
 
 def read(file: Path, language: str, alphabet: str | None = None) -> "Corpus":
     from shannon_lab.text.corpus_file import CORPUS_LIMIT_MB, read_corpus
-    from shannon_lab.text.reading import MEGABYTE
+    from shannon_lab.text.files import MEGABYTE
 
     if file.is_file() and _SLOW_MB < (size := file.stat().st_size / MEGABYTE) <= CORPUS_LIMIT_MB:
         remark(f"Reading {file} ({size:.0f} MB).")
@@ -147,7 +147,7 @@ def read_for_words(file: Path, language: str, ideographs: bool) -> "Corpus":
 
 
 def save(figure: "Figure", path: Path) -> None:
-    from shannon_lab.plotting import save_figure
+    from shannon_lab.plots import save_figure
 
     save_figure(figure, path)
     remark(f"Wrote {path}.")

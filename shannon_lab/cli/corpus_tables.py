@@ -7,12 +7,12 @@ from shannon_lab.cli.output import counted, print_table, say
 from shannon_lab.corpus.authorship import AuthorFit
 from shannon_lab.corpus.letters import Frequent, LetterStatistics
 from shannon_lab.corpus.orders import Order
+from shannon_lab.corpus.rank_laws.fits import LawFit
+from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.corpus.vocabulary import Vocabulary
 from shannon_lab.corpus.word_forms import KINDS
 from shannon_lab.corpus.word_statistics import WordStatistics
 from shannon_lab.corpus.words import DEFINITIONS, Words
-from shannon_lab.entropy.laws import LawFit
-from shannon_lab.entropy.spectrum import Spectrum
 from shannon_lab.text.display import marked
 
 _MOST_NEW_WORDS = 20

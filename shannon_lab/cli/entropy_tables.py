@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from shannon_lab.cli.corpus_tables import figure, print_notes, print_size, span
 from shannon_lab.cli.output import counted, print_table, say
+from shannon_lab.corpus.rank_laws.zml import SampleSize
 from shannon_lab.corpus.samples import RateStep
-from shannon_lab.entropy.convergence import Convergence
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.estimators import DEFAULT_ESTIMATOR, perplexity
-from shannon_lab.entropy.sample import Sample
-from shannon_lab.entropy.zml import SampleSize
+from shannon_lab.corpus.small_samples.convergence import Convergence
+from shannon_lab.corpus.small_samples.estimators import DEFAULT_ESTIMATOR, perplexity
+from shannon_lab.corpus.small_samples.sample import Sample
+from shannon_lab.stats.estimate import Estimate
 
 _SIDE_BY_SIDE = 5
 

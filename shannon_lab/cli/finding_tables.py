@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from shannon_lab.analysis.estimate_text import bits, interval, quoted
 from shannon_lab.analysis.findings import Calibration, Comparison, ContextCurve, WholeText
 from shannon_lab.analysis.results import SubjectResult
 from shannon_lab.cli.output import print_table, say
+from shannon_lab.report.estimate_text import bits, interval, quoted
 
 _MOST_SUBJECTS_SHOWN = 12
 _LONGEST_HEADER = 12

@@ -11,7 +11,7 @@ import typer
 from shannon_lab.cli import commands
 from shannon_lab.cli.options import DatabasePath, SubjectName
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 # Plain help: Rich's would double the time that `--help` takes.
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)

@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 from rich.text import Text
 
-from shannon_lab.analysis.estimate_text import bits, interval
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
 from shannon_lab.cli.output import print_table, say
+from shannon_lab.report.estimate_text import bits, interval
 from shannon_lab.text.display import marked, visible
 
 _PLACES_SHOWN = 3

@@ -12,7 +12,7 @@ import typer
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.joining import Design
+    from shannon_lab.runtime.entry import Design
 
 DatabasePath = Annotated[Path, typer.Option("--db", metavar="PATH", help="The database.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The text's language, such as en, fr or zh.")]
@@ -76,11 +76,11 @@ class PlayFlags:
         options = {name: value for name, value in asdict(self).items() if name not in ("study", "typed")}
         with Database.or_empty(db) as database:
             if self.study is None:
-                from shannon_lab.lab.free_play import free_play
+                from shannon_lab.runtime.free_play import free_play
 
                 design = free_play(database, **options)
                 if self.feedback:
-                    from shannon_lab.models.loading import check_model_name
+                    from shannon_lab.models.registry import check_model_name
 
                     check_model_name(self.feedback)
                 return design
@@ -92,7 +92,7 @@ class PlayFlags:
                     f"{self.study} says what is played, so {', '.join(clashing)} would have no effect. "
                     "Set it in the study file, or leave the file out."
                 )
-            from shannon_lab.lab.study_file import load_study
+            from shannon_lab.runtime.study_file import load_study
 
             return load_study(database, self.study)
 

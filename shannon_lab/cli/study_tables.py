@@ -1,11 +1,11 @@
 """A study's design, for its experimenter."""
 
 from shannon_lab.cli.output import counted, print_table, say
-from shannon_lab.games.study.dealing import Dealer, Stock
-from shannon_lab.games.study.definition import Study
-from shannon_lab.games.study.outline import advice, rough_minutes
 from shannon_lab.games.task import Task
-from shannon_lab.lab.designs import StudyDesign
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.studies.definition import Study
+from shannon_lab.studies.lists import Dealer, Stock
+from shannon_lab.studies.outline import advice, rough_minutes
 
 
 def print_design(design: StudyDesign, standing: str) -> None:

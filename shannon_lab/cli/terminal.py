@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.joining import Design
+    from shannon_lab.runtime.entry import Design
 
 GUEST = "guest"
 
@@ -33,7 +33,7 @@ def open_home(path: Path, subject: str | None) -> None:
 
 
 def open_design(path: Path, design: "Design", subject: str | None, *, kiosk: bool, pilot: bool) -> None:
-    from shannon_lab.lab.joining import Entrant, Origin, about, join, version_notice
+    from shannon_lab.runtime.entry import Entrant, Origin, about, join, version_notice
     from shannon_lab.store.database import Database
     from shannon_lab.text.display import check_terminal_script, visible
 
@@ -66,7 +66,7 @@ def open_design(path: Path, design: "Design", subject: str | None, *, kiosk: boo
 def _say_where(path: Path) -> None:
     from shlex import quote
 
-    from shannon_lab.lab.workspace import DEFAULT_DATABASE
+    from shannon_lab.studies.workspace import DEFAULT_DATABASE
     from shannon_lab.text.display import visible
 
     option = "" if path == DEFAULT_DATABASE else f" --db {quote(str(path))}"

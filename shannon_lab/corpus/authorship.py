@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.corpus.rank_laws.ranks import Floats
+from shannon_lab.corpus.spectrum import Spectrum
+from shannon_lab.corpus.unseen import expected_types
 from shannon_lab.corpus.words import Words
-from shannon_lab.entropy.ranks import Floats
-from shannon_lab.entropy.spectrum import Spectrum
-from shannon_lab.entropy.unseen import expected_types
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 

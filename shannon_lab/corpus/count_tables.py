@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from shannon_lab.entropy.sample import Sample
-from shannon_lab.entropy.spectrum import MOST_TOKENS, Spectrum
+from shannon_lab.corpus.small_samples.sample import Sample
+from shannon_lab.corpus.spectrum import MOST_TOKENS, Spectrum
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.tables import Row, is_number, read_numbers

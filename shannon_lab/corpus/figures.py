@@ -12,14 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from shannon_lab.corpus.authorship import AuthorFit
 from shannon_lab.corpus.orders import Order
+from shannon_lab.corpus.rank_laws.fits import LawFit
+from shannon_lab.corpus.rank_laws.zml import sample_size, smallest_size
 from shannon_lab.corpus.samples import RateStep
+from shannon_lab.corpus.small_samples.convergence import Convergence
 from shannon_lab.corpus.vocabulary import Vocabulary
-from shannon_lab.entropy.convergence import Convergence
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.laws import LawFit
-from shannon_lab.entropy.zml import sample_size, smallest_size
 from shannon_lab.errors import LabError
-from shannon_lab.plotting import BLUE, COLOURS, GREY, INK, PALE, VERMILION, new_figure, plain, styled
+from shannon_lab.plots import BLUE, COLOURS, GREY, INK, PALE, VERMILION, new_figure, plain, styled
+from shannon_lab.stats.estimate import Estimate
 
 _POINTS = 600
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.sorting import CHUNK, SortedText, Value
-from shannon_lab.entropy.estimate import Estimate
+from shannon_lab.corpus.suffix_order import CHUNK, SortedText, Value
+from shannon_lab.stats.estimate import Estimate
 
 HELD_OUT_SHARE = 0.1
 _MOST_BLOCKS = 100

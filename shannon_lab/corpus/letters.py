@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from shannon_lab.corpus.orders import Order, check_order, order_entropies
-from shannon_lab.corpus.sorting import CHUNK, Codes, count_codes, sort_text
+from shannon_lab.corpus.suffix_order import CHUNK, Codes, count_codes, sort_text
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import DERIVED, SPACE, code_points

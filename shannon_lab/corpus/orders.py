@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.corpus.held_out import HeldOut
-from shannon_lab.corpus.sorting import CHUNK, SortedText, places
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.spectrum import Spectrum
+from shannon_lab.corpus.spectrum import Spectrum
+from shannon_lab.corpus.suffix_order import CHUNK, SortedText, places
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.estimate import Estimate
 
 HIGHEST_ORDER = 100
 

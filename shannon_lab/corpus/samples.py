@@ -8,14 +8,14 @@ import numpy as np
 
 from shannon_lab.corpus.letters import letters_of
 from shannon_lab.corpus.orders import HIGHEST_ORDER
-from shannon_lab.corpus.sorting import count_codes, sort_text
+from shannon_lab.corpus.rank_laws.fits import Spelling
+from shannon_lab.corpus.small_samples.estimators import DEFAULT_ESTIMATOR, ZmlOptions, estimate_entropy
+from shannon_lab.corpus.small_samples.sample import Sample
+from shannon_lab.corpus.suffix_order import count_codes, sort_text
 from shannon_lab.corpus.words import Words
-from shannon_lab.entropy.estimate import Estimate
-from shannon_lab.entropy.estimators import DEFAULT_ESTIMATOR, ZmlOptions, estimate_entropy
-from shannon_lab.entropy.laws import Spelling
-from shannon_lab.entropy.sample import Sample
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.estimate import Estimate
 from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.corpus_file import Corpus
 

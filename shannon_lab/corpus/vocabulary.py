@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.sorting import count_codes
+from shannon_lab.corpus import unseen
+from shannon_lab.corpus.spectrum import Spectrum
+from shannon_lab.corpus.suffix_order import count_codes
+from shannon_lab.corpus.unseen import EULER_TERMS, NewTypes
 from shannon_lab.corpus.words import Words
-from shannon_lab.entropy import unseen
-from shannon_lab.entropy.spectrum import Spectrum
-from shannon_lab.entropy.unseen import EULER_TERMS, NewTypes
 from shannon_lab.errors import LabError
 
 _SHORT_THETA = 0.1  # Up to here, the further text's words are also broken down by how often they were seen.

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from shannon_lab.corpus.letters import Frequent
 from shannon_lab.corpus.orders import Order, check_order, order_entropies
-from shannon_lab.corpus.sorting import SortedText, sort_text
+from shannon_lab.corpus.spectrum import Spectrum
+from shannon_lab.corpus.suffix_order import SortedText, sort_text
 from shannon_lab.corpus.word_forms import WordForm, kind_counts, word_forms
 from shannon_lab.corpus.words import DEFINITIONS, Wording, Words
-from shannon_lab.entropy.spectrum import Spectrum
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.corpus_file import Corpus

@@ -11,8 +11,8 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.sorting import count_codes
-from shannon_lab.entropy.sample import Sample
+from shannon_lab.corpus.small_samples.sample import Sample
+from shannon_lab.corpus.suffix_order import count_codes
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import SPACE, built_in_alphabets

@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 
 from shannon_lab.errors import IllegalMoveError, RepeatedGuessError
-from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE, spread_bet
 from shannon_lab.games.moves import Move, MoveKind, Outcome
+from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, spread_bet
 from shannon_lab.games.task import GameName, Span, Task
 from shannon_lab.games.view import GameView, Played
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from shannon_lab.games.betting import stake_payoffs
+from shannon_lab.games.stakes import stake_payoffs
 from shannon_lab.games.task import Rules
 
 

@@ -7,7 +7,7 @@ from shannon_lab.models.blocks import BlockModel
 from shannon_lab.models.contexts import has_word_breaks
 from shannon_lab.models.lexicon import lexicon_for
 from shannon_lab.models.ppm import PpmModel
-from shannon_lab.models.printing import PrintedModel
+from shannon_lab.models.printed import PrintedModel
 from shannon_lab.models.recipes import recipe_name, recipes
 from shannon_lab.models.running_words import RunningWordModel
 from shannon_lab.models.words import WordModel

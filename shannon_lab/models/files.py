@@ -14,7 +14,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, symbol_mask
 from shannon_lab.models.dmc import STATE, Machine
 from shannon_lab.models.tally import Tally
-from shannon_lab.models.training import ORDERS, Origin, TrainedModel, ngram_chain
+from shannon_lab.models.trained import ORDERS, Origin, TrainedModel, ngram_chain
 from shannon_lab.text.alphabet import DERIVED, Alphabet
 
 FORMAT = 1

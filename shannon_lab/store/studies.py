@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shannon_lab.store.database import Database, now_ms
 
 if TYPE_CHECKING:
-    from shannon_lab.games.study.definition import Study
+    from shannon_lab.studies.definition import Study
 
 NO_DEFINITION = "{}"
 
@@ -61,6 +61,6 @@ def stored_study(db: Database, study_hash: str) -> "Study | None":
 def _thawed(definition: str) -> "Study | None":
     if definition == NO_DEFINITION:
         return None
-    from shannon_lab.games.study.definition import thaw  # Free play never pays for pydantic.
+    from shannon_lab.studies.definition import thaw  # Free play never pays for pydantic.
 
     return thaw(definition)

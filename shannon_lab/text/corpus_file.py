@@ -7,9 +7,9 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import SPACE, Alphabet, alphabet_for, language_code
+from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit, fold_text
 from shannon_lab.text.gutenberg import unwrap
-from shannon_lab.text.reading import read_text
 
 CORPUS_LIMIT_MB = 200
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import Alphabet, language_code
+from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import Folded, fold
 from shannon_lab.text.gutenberg import unwrap
-from shannon_lab.text.reading import read_text
 
 PASSAGE_LIMIT_MB = 20
 _GUTENBERG_LICENCE = "Project Gutenberg text; check its copyright in your country"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.reading import MEGABYTE, read_text
+from shannon_lab.text.files import MEGABYTE, read_text
 from shannon_lab.text.spreadsheets import unguarded
 
 TABLE_LIMIT_MB = 1000

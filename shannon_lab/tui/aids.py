@@ -13,10 +13,10 @@ from textual.screen import ModalScreen
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import percent
 from shannon_lab.games.view import GameView
-from shannon_lab.lab.aids import Aid, AidTable, look_up
-from shannon_lab.lab.visit import Visit
+from shannon_lab.runtime.aids import Aid, AidTable, look_up
+from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.display import marked
-from shannon_lab.tui.drawing import Lines, bar, key_hints, padded, plain
+from shannon_lab.tui.pieces import Lines, bar, key_hints, padded, plain
 from shannon_lab.tui.worker import off_screen
 
 _ROWS = 9

@@ -9,10 +9,10 @@ from textual.app import App
 from textual.screen import Screen
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.pages import Choice, Page, Question
-from shannon_lab.lab.joining import Database, Design, Entrant, Origin, about, join, past_visits
-from shannon_lab.lab.session import Session
-from shannon_lab.lab.visit import Visit
+from shannon_lab.runtime.entry import Database, Design, Entrant, Origin, about, join, past_visits
+from shannon_lab.runtime.session import Session
+from shannon_lab.runtime.visit import Visit
+from shannon_lab.studies.pages import Choice, Page, Question
 from shannon_lab.text.display import check_terminal_script
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.screen import GameScreen
@@ -55,9 +55,9 @@ async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> Non
 
 
 async def run_home(app: App[None], db: Database, subject: str) -> None:
-    from shannon_lab.lab.free_play import free_play
-    from shannon_lab.lab.library import list_passages
-    from shannon_lab.models.loading import DEFAULT_MODEL
+    from shannon_lab.models.registry import DEFAULT_MODEL
+    from shannon_lab.runtime.free_play import free_play
+    from shannon_lab.runtime.library import list_passages
     from shannon_lab.tui.home import HomeScreen, Settings
 
     def start(chosen: Settings) -> Visit:
@@ -103,7 +103,7 @@ async def run_kiosk(app: App[None], db: Database, design: Design, *, pilot: bool
 
 async def _show_result(app: App[None], visit: Visit, session: Session, patience_s: float | None) -> None:
     if visit.shows_results and session.game.played:
-        from shannon_lab.lab.results import session_result
+        from shannon_lab.runtime.results import session_result
         from shannon_lab.tui.results import ResultScreen
 
         scoring = partial(off_screen, session_result, visit.db, session)

@@ -14,11 +14,11 @@ from textual.widgets import Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from shannon_lab.games.task import GameName
-from shannon_lab.lab.joining import LONGEST_NAME
-from shannon_lab.lab.visit import Visit
+from shannon_lab.runtime.entry import LONGEST_NAME
+from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import Lines, key_hints, padded, plain
+from shannon_lab.tui.pieces import Lines, key_hints, padded, plain
 from shannon_lab.tui.toggles import Tick
 
 

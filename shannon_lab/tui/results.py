@@ -14,11 +14,11 @@ from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, difficulty, wealth
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
-from shannon_lab.lab.results import SessionResult, comparison, headline
+from shannon_lab.runtime.results import SessionResult, comparison, headline
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import Lines, key_hints, padded, plain
-from shannon_lab.tui.game.wrapping import wrapped
+from shannon_lab.tui.game.line_breaks import wrapped
+from shannon_lab.tui.pieces import Lines, key_hints, padded, plain
 from shannon_lab.tui.themes import DIFFICULTY_STYLES
 
 _MARKS = "·▂▅█"

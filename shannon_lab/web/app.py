@@ -8,10 +8,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from shannon_lab.games.engine import Game
-from shannon_lab.lab.aids import Aid
-from shannon_lab.lab.free_play import FreePlay
-from shannon_lab.lab.joining import LONGEST_NAME, Database, Design, about
-from shannon_lab.lab.rounds import Round, public_name
+from shannon_lab.runtime.aids import Aid
+from shannon_lab.runtime.entry import LONGEST_NAME, Database, Design, about
+from shannon_lab.runtime.free_play import FreePlay
+from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.web import scores, views
 from shannon_lab.web.bodies import Body, read_body
 from shannon_lab.web.desk import Desk

@@ -5,17 +5,17 @@ from collections import OrderedDict
 from typing import TypeVar
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
-from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE
 from shannon_lab.games.engine import Game
 from shannon_lab.games.moves import Outcome
+from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
-from shannon_lab.lab.feedback import feedback_for
-from shannon_lab.lab.joining import Database, Design, Entrant, Origin, StudyClosedError, join, open_visit
-from shannon_lab.lab.resuming import is_unproven, resume_code
-from shannon_lab.lab.rounds import Round, held_up, public_name
-from shannon_lab.lab.session import Session
-from shannon_lab.lab.visit import Visit
+from shannon_lab.runtime.entry import Database, Design, Entrant, Origin, StudyClosedError, join, open_visit
+from shannon_lab.runtime.feedback import feedback_for
+from shannon_lab.runtime.resume_codes import is_unproven, resume_code
+from shannon_lab.runtime.rounds import Round, held_up, public_name
+from shannon_lab.runtime.session import Session
+from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.display import visible
 from shannon_lab.web import views
 from shannon_lab.web.bodies import Body

@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shannon_lab.lab.joining import Database, Design, about
-from shannon_lab.lab.rounds import RoundChange, change_round, public_name
+from shannon_lab.runtime.entry import Database, Design, about
+from shannon_lab.runtime.rounds import RoundChange, change_round, public_name
 from shannon_lab.web.bodies import read_body
 from shannon_lab.web.desk import Desk
 from shannon_lab.web.limits import RefusedError

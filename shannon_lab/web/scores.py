@@ -11,11 +11,11 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 from shannon_lab.games import commentary
 from shannon_lab.games.task import GameName
-from shannon_lab.lab.aids import Aid, look_up
-from shannon_lab.lab.joining import Database, open_visit
-from shannon_lab.lab.rounds import Round
-from shannon_lab.lab.visit import Visit
-from shannon_lab.lab.worker import Worker, WorkerStoppedError
+from shannon_lab.runtime.aids import Aid, look_up
+from shannon_lab.runtime.entry import Database, open_visit
+from shannon_lab.runtime.rounds import Round
+from shannon_lab.runtime.visit import Visit
+from shannon_lab.runtime.worker import Worker, WorkerStoppedError
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.web.limits import RefusedError
@@ -34,7 +34,7 @@ async def score(db: Database, function: Callable[..., Json], *arguments: object)
 
 
 def result(db: Database, token: str, part: int) -> Json:
-    from shannon_lab.lab.results import comparison, headline, session_result
+    from shannon_lab.runtime.results import comparison, headline, session_result
 
     visit = _visit(db, token)
     scored, strings = session_result(db, visit.sessions[part - 1]), visit.strings
@@ -73,7 +73,7 @@ def aid(db: Database, token: str, name: Aid, query: str | None) -> Json:
 
 def standings(db: Database, state: Round, strings: Strings) -> Json:
     from shannon_lab.analysis.results import as_json
-    from shannon_lab.lab.standings import round_standings
+    from shannon_lab.runtime.standings import round_standings
 
     return {"standings": as_json(round_standings(db, state, strings))}
 

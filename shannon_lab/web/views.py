@@ -7,12 +7,12 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from shannon_lab.games import commentary
-from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
 from shannon_lab.games.moves import Outcome
+from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView, Played
-from shannon_lab.lab.feedback import Feedback
-from shannon_lab.lab.visit import VisitView
+from shannon_lab.runtime.feedback import Feedback
+from shannon_lab.runtime.visit import VisitView
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from shannon_lab.errors import StorageError
-from shannon_lab.lab.joining import Database
+from shannon_lab.runtime.entry import Database
 
 Result = TypeVar("Result")
 _Waiting = tuple[Callable[[], Any], asyncio.Future[Any]]

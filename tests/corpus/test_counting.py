@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shannon_lab as lab
-from shannon_lab.corpus.sorting import sort_text
+from shannon_lab.corpus.suffix_order import sort_text
 from shannon_lab.text.passages import starter_passages
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import integrate, special
 
 import shannon_lab as lab
-from shannon_lab.entropy.coincidences import expected_run, repeat_distance
-from shannon_lab.entropy.ranks import entropy_bits
+from shannon_lab.corpus.rank_laws.ranks import entropy_bits
+from shannon_lab.corpus.small_samples.coincidences import expected_run, repeat_distance
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 COUNTS = [4, 2, 3, 0, 2, 4, 0, 0, 2, 1, 1]

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import optimize, special
 
 import shannon_lab as lab
-from shannon_lab.entropy.laws import Spelling
-from shannon_lab.entropy.monkeys import miller_plateaus
-from shannon_lab.entropy.ranks import entropy_bits
+from shannon_lab.corpus.rank_laws.fits import Spelling
+from shannon_lab.corpus.rank_laws.monkeys import miller_plateaus
+from shannon_lab.corpus.rank_laws.ranks import entropy_bits
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shannon_lab as lab
+from shannon_lab.corpus.unseen import euler_transform, negative_binomial
 from shannon_lab.corpus.words import lacks_spaces, recounted
-from shannon_lab.entropy.unseen import euler_transform, negative_binomial
 
 
 def spelled(text, definition, language="en", **options):

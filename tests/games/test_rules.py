@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shannon_lab.errors import IllegalMoveError, RepeatedGuessError
-from shannon_lab.games.betting import STAKE_KEYS, spread_bet
 from shannon_lab.games.commentary import coins, factor, wealth
 from shannon_lab.games.moves import PASS, Move, MoveKind
-from shannon_lab.games.spans import clean_span
+from shannon_lab.games.stakes import STAKE_KEYS, spread_bet
 from shannon_lab.games.task import Span
+from shannon_lab.studies.spans import clean_span
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.folding import fold
 from shannon_lab.text.strings import Strings

@@ -12,7 +12,7 @@ from shannon_lab import LabError, alphabet_for, load_model, read_model
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.contexts import Reach, Stretch
 from shannon_lab.models.files import FORMAT
-from shannon_lab.models.training import ORDERS, train_model
+from shannon_lab.models.trained import ORDERS, train_model
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.passages import starter_passages
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shannon_lab.models import blocks, tally
-from shannon_lab.models.loading import BUILT_IN, load_model
-from shannon_lab.models.training import train_model
+from shannon_lab.models.registry import BUILT_IN, load_model
+from shannon_lab.models.trained import train_model
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.folding import fold_text

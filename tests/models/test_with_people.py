@@ -15,11 +15,11 @@ from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.engine import Game
 from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
-from shannon_lab.lab import feedback
-from shannon_lab.lab.feedback import feedback_for, when_ready
-from shannon_lab.lab.joining import Entrant
 from shannon_lab.models import cache
 from shannon_lab.models.protocol import Model
+from shannon_lab.runtime import feedback
+from shannon_lab.runtime.entry import Entrant
+from shannon_lab.runtime.feedback import feedback_for, when_ready
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.passages import Passage, starter_passages

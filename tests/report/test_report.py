@@ -13,9 +13,9 @@ import pytest
 from shannon_lab import Database, analyze, import_log, methods_paragraph, write_report
 from shannon_lab.analysis.findings import PassageDifficulty
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_UPPER, TABLE_8, TABLE_8_COLUMNS
-from shannon_lab.analysis.report.figures import condition_drawings
-from shannon_lab.analysis.report.passages import coloured_passages
-from shannon_lab.analysis.report.table import tex
+from shannon_lab.report.figures import condition_drawings
+from shannon_lab.report.passages import coloured_passages
+from shannon_lab.report.table import tex
 from shannon_lab.text.spreadsheets import write_table
 from tests.web.conftest import browser  # noqa: F401
 

@@ -11,11 +11,11 @@ from decimal import Decimal
 import pytest
 
 from shannon_lab import Database, analyze, export, list_exclusions, merge, open_visit, past_batches, pay
-from shannon_lab.games.study.definition import freeze
-from shannon_lab.lab.joining import past_visits
-from shannon_lab.lab.limits import LimitedGame
+from shannon_lab.runtime.entry import past_visits
+from shannon_lab.runtime.limits import LimitedGame
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.studies import load_studies
+from shannon_lab.studies.definition import freeze
 from tests.support.commands import ROOT
 from tests.support.labs import contents
 from tests.support.studies import finish

@@ -3,13 +3,13 @@
 import shutil
 
 from shannon_lab.games.moves import Move
-from shannon_lab.games.pages import Page
-from shannon_lab.lab.free_play import free_play
-from shannon_lab.lab.joining import join
-from shannon_lab.lab.study_file import load_study
+from shannon_lab.runtime.entry import join
+from shannon_lab.runtime.free_play import free_play
+from shannon_lab.runtime.study_file import load_study
 from shannon_lab.store.copies import table_columns
 from shannon_lab.store.database import Database
 from shannon_lab.store.merge_rules import LOCAL_TABLES
+from shannon_lab.studies.pages import Page
 from shannon_lab.text.passages import Passage
 from tests.support.studies import truth
 

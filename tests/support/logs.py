@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 from shannon_lab import analyze, import_log
-from shannon_lab.lab.proof.trials import play_trial
+from shannon_lab.simulation.trials import play_trial
 
 TEXT = "the quick brown fox jumps over the lazy dog and runs away " * 40
 

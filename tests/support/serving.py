@@ -7,7 +7,7 @@ import threading
 import httpx
 import uvicorn
 
-from shannon_lab.lab.rounds import open_round
+from shannon_lab.runtime.rounds import open_round
 from shannon_lab.store.database import Database
 from shannon_lab.web.app import make_app
 from shannon_lab.web.server import addresses, listen

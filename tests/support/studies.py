@@ -1,9 +1,9 @@
 """Writing study files, and walking a subject through one."""
 
 from shannon_lab.games.moves import Move
-from shannon_lab.games.pages import Page
-from shannon_lab.lab.joining import join
-from shannon_lab.lab.study_file import load_study
+from shannon_lab.runtime.entry import join
+from shannon_lab.runtime.study_file import load_study
+from shannon_lab.studies.pages import Page
 
 CONSENT = '[consent]\ntext = "Will you?"\n'
 BLOCK = '[[blocks]]\npassages = ["ferry"]\nsymbols = 3\n'

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from shannon_lab.errors import LabError
 from shannon_lab.text import folding
 from shannon_lab.text.alphabet import Alphabet, alphabet_for, built_in_alphabets
+from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit, fold, fold_text
-from shannon_lab.text.reading import read_text
 
 ENGLISH = alphabet_for("en")
 alphabets = st.sampled_from(list(built_in_alphabets().values()))

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 
 from shannon_lab.errors import LabError
+from shannon_lab.text.files import read_text
 from shannon_lab.text.passages import read_passage, starter_passages
-from shannon_lab.text.reading import read_text
 from shannon_lab.text.strings import PLACEHOLDER, Strings, catalogue, interface_languages
 from tests.support.commands import COMMAND, ENVIRONMENT
 

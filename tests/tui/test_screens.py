@@ -15,7 +15,7 @@ from shannon_lab.tui import flows
 from shannon_lab.tui.app import LabApp
 from shannon_lab.tui.flows import run_home, run_kiosk, run_visit
 from shannon_lab.tui.game.keys import Key, KeyStream
-from shannon_lab.tui.game.wrapping import reflowed, wrapped
+from shannon_lab.tui.game.line_breaks import reflowed, wrapped
 
 TEXT = lab.Passage("[b]tale[/", "Hello, all you people. We shall tell a tale, and tell it well.")
 NAMED = {

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from shannon_lab.lab.free_play import free_play
+from shannon_lab.runtime.free_play import free_play
 from shannon_lab.store.database import Database
 from shannon_lab.text.passages import Passage
 from tests.support.serving import START, TEXT, Site

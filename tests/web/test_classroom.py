@@ -9,7 +9,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from shannon_lab.analysis.estimating import analyze
+from shannon_lab.analysis.pipeline import analyze
 from shannon_lab.web.server import reachable
 from tests.support.browsing import begin, button
 from tests.support.serving import START, TEXT, TRUTH, Served

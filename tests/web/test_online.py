@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from shannon_lab.lab.excluding import exclude
-from shannon_lab.lab.study_file import load_study
+from shannon_lab.admin.exclusions import exclude
+from shannon_lab.runtime.study_file import load_study
 from tests.support.browsing import begin, button
 from tests.support.commands import ROOT
 from tests.support.serving import Client

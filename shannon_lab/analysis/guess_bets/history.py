@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, context_lengths, found_at_once
-from shannon_lab.entropy.intervals import Floats, Labels
+from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.text.alphabet import SPACE, code_points
 
 DEEPEST = 10

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.guess_bets.history import GuessHistory
 from shannon_lab.analysis.model_view import ModelView
-from shannon_lab.entropy.intervals import Floats, Labels
-from shannon_lab.entropy.logistic import Design
+from shannon_lab.stats.intervals import Floats, Labels
+from shannon_lab.stats.logistic import Design
 from shannon_lab.text.alphabet import SPACE
 
 # Prior standard deviations of the coefficients, in log-odds.

@@ -6,7 +6,7 @@ import typer
 
 from shannon_lab.cli.analysis_options import AnalysisFlags
 from shannon_lab.cli.options import AsJson, DatabasePath, with_flags
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 

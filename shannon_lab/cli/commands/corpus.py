@@ -113,8 +113,8 @@ def laws(
     """Fit laws of rank and frequency, to words unless told otherwise."""
     from shannon_lab.cli.corpus_tables import print_laws
     from shannon_lab.cli.output import print_json, track
+    from shannon_lab.corpus.rank_laws.fits import fit_laws
     from shannon_lab.corpus.samples import spelling_of
-    from shannon_lab.entropy.laws import fit_laws
 
     if flags.unit_of(file, "words") == "words" and length == 1:
         text = flags.words(file, is_text=bool(flags.unit))

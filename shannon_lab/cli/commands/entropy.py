@@ -21,7 +21,7 @@ from shannon_lab.cli.options import AsJson, with_flags
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
-    from shannon_lab.entropy.estimators import ZmlOptions
+    from shannon_lab.corpus.small_samples.estimators import ZmlOptions
 
 _NAMES = "plug-in, miller-madow, james-stein, chao-shen, nsb, montalvao, zml, czml1, czml2, zml-known"
 Estimators = Annotated[
@@ -58,13 +58,13 @@ class EstimatorFlags(UnitFlags):
 
     @property
     def options(self) -> "ZmlOptions":
-        from shannon_lab.entropy.estimators import ZmlOptions
+        from shannon_lab.corpus.small_samples.estimators import ZmlOptions
 
         return ZmlOptions(self.rank, self.eta, self.power_law)
 
 
 def _chosen(given: list[str] | None, default: str | None = None) -> list[str]:
-    from shannon_lab.entropy.estimators import DEFAULT_ESTIMATOR, ESTIMATORS, estimator_named
+    from shannon_lab.corpus.small_samples.estimators import DEFAULT_ESTIMATOR, ESTIMATORS, estimator_named
 
     names = [name.strip() for name in ",".join(given or [default or DEFAULT_ESTIMATOR]).split(",")]
     groups = [ESTIMATORS if name == "all" else [estimator_named(name)] for name in names]
@@ -86,7 +86,7 @@ def estimate(
     """The entropy of letters, words, their n-grams or a table."""
     from shannon_lab.cli.entropy_tables import estimates_json, print_estimates
     from shannon_lab.cli.output import print_json, track
-    from shannon_lab.entropy.estimators import estimate_entropy
+    from shannon_lab.corpus.small_samples.estimators import estimate_entropy
 
     names, options = _chosen(flags.estimator), flags.options
     sample = flags.units(file).grams(length, track)
@@ -149,8 +149,8 @@ def convergence(
     """Each estimator's error as the sample grows."""
     from shannon_lab.cli.entropy_tables import print_convergence
     from shannon_lab.cli.output import print_json, track
-    from shannon_lab.entropy import convergence as experiment
-    from shannon_lab.entropy.zml import zml_law
+    from shannon_lab.corpus.rank_laws.zml import zml_law
+    from shannon_lab.corpus.small_samples import convergence as experiment
 
     names = _chosen(estimator, "all")
     source = flags.units(file).grams(length, track) if file else zml_law(alphabet_size).probabilities()
@@ -182,7 +182,7 @@ def sample_size(
 
     from shannon_lab.cli.entropy_tables import print_sample_size
     from shannon_lab.cli.output import print_json
-    from shannon_lab.entropy import zml
+    from shannon_lab.corpus.rank_laws import zml
 
     found = zml.sample_size(alphabet_size, rank=rank, confidence=confidence, eta=eta)
     if plot:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from shannon_lab.cli.options import DatabasePath
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer(
     name="exclusions",
@@ -26,8 +26,8 @@ def add(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Flag a subject or one session. Nothing is deleted."""
+    from shannon_lab.admin.exclusions import exclude
     from shannon_lab.cli.output import say
-    from shannon_lab.lab.excluding import exclude
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:
@@ -44,8 +44,8 @@ def lift(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Take back a flag that was set by hand."""
+    from shannon_lab.admin.exclusions import lift_exclusion
     from shannon_lab.cli.output import say
-    from shannon_lab.lab.excluding import lift_exclusion
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:
@@ -57,8 +57,8 @@ def lift(
 @app.command("list")
 def list_(subject: Annotated[str | None, _SUBJECT] = None, db: DatabasePath = DEFAULT_DATABASE) -> None:
     """Show every excluded session and why, or all of one subject's sessions."""
+    from shannon_lab.admin.exclusions import list_exclusions
     from shannon_lab.cli.output import print_table, say
-    from shannon_lab.lab.excluding import list_exclusions
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:

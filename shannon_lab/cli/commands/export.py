@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from shannon_lab.cli.options import DatabasePath
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 _EXCEL_ROWS = 1_048_575
@@ -24,13 +24,13 @@ def export(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Write the data as tidy CSV files with a codebook."""
-    from shannon_lab.analysis.export import writing
     from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.exchange.exports import folder as dataset
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:
-        summary = writing.export(database, folder, answers=answers, track=track)
+        summary = dataset.export(database, folder, answers=answers, track=track)
     for name, file in summary.files.items():
         too_long = " Excel shows only the first million." if summary.rows[name] > _EXCEL_ROWS else ""
         say(f"Wrote {counted(summary.rows[name], 'row')} to {file}.{too_long}")
-    say(f"{folder / writing.CODEBOOK} explains the columns.")
+    say(f"{folder / dataset.CODEBOOK} explains the columns.")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
-from shannon_lab.lab.collector import collector_paused
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.collector import collector_paused
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
@@ -28,14 +28,12 @@ def import_log(
 ) -> None:
     """Add a log of guesses, wagers, ranks or probabilities."""
     from shannon_lab.cli.output import counted, say, track
-    from shannon_lab.lab import importing
+    from shannon_lab.exchange.imports.log import check_log, store_log
     from shannon_lab.store.database import Database
 
-    checked = importing.check_log(
-        log, passages, language=language, alphabet=alphabet, study=study, track=track
-    )
+    checked = check_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
     with Database(db) as database:
-        summary = importing.store_log(database, checked, track)
+        summary = store_log(database, checked, track)
     say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
     known = f" {summary.known:,} were there already." if summary.known else ""
     say(f"Added {counted(summary.added, 'response')} to {db}.{known}")

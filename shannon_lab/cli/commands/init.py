@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.lab.workspace import init_workspace
+from shannon_lab.studies.workspace import init_workspace
 
 app = typer.Typer()
 

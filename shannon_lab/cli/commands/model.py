@@ -10,7 +10,7 @@ from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
     from shannon_lab.models.protocol import Model
-    from shannon_lab.models.training import TrainedModel
+    from shannon_lab.models.trained import TrainedModel
     from shannon_lab.text.corpus_file import Corpus
 
 app = typer.Typer(
@@ -46,8 +46,8 @@ def train(
 
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.models.files import check_destination, save_model
-    from shannon_lab.models.loading import names_file
-    from shannon_lab.models.training import check_kind, train_model
+    from shannon_lab.models.registry import names_file
+    from shannon_lab.models.trained import check_kind, train_model
 
     check_kind(kind, order)
     check_destination(output)
@@ -86,7 +86,7 @@ def score(
     from dataclasses import asdict
 
     from shannon_lab.cli.output import counted, print_json, say, track
-    from shannon_lab.models.scoring import score_text
+    from shannon_lab.models.text_score import score_text
 
     trained = _trained(model)
     scored = _read(text, language, alphabet, trained)
@@ -125,7 +125,7 @@ def generate(
     import secrets
 
     from shannon_lab.cli.output import say, track
-    from shannon_lab.models.generating import approximations, generate_text
+    from shannon_lab.models.random_text import approximations, generate_text
 
     used = secrets.randbelow(1_000_000) if seed is None else seed
     if series:
@@ -142,7 +142,7 @@ def generate(
 
 
 def _writer(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
-    from shannon_lab.models.loading import load_model, suited
+    from shannon_lab.models.registry import load_model, suited
     from shannon_lab.models.word_lists import common_letters
     from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
 
@@ -157,7 +157,7 @@ def _writer(model: str, language: str | None, alphabet: str | None, prompt: str)
 
 
 def _trained(model: str) -> "TrainedModel | None":
-    from shannon_lab.models.loading import names_file, trained_file
+    from shannon_lab.models.registry import names_file, trained_file
 
     return trained_file(model) if names_file(model) else None
 

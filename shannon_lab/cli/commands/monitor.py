@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from shannon_lab.cli.options import DatabasePath
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.watching.overview import Overview
+    from shannon_lab.admin.monitor.overview import Overview
 
 app = typer.Typer()
 _PRINTED_WIDTH = 140
@@ -23,8 +23,8 @@ def monitor(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Watch the lab live: who is where, their pace, and running estimates."""
+    from shannon_lab.admin.monitor.watcher import Watcher
     from shannon_lab.cli.terminal import require_terminal
-    from shannon_lab.lab.watching.watcher import Watcher
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:

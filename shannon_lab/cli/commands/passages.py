@@ -8,7 +8,7 @@ import typer
 
 from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer(name="passages", help="Add, list and show the texts to be played.", no_args_is_help=True)
 _PREVIEW_SYMBOLS = 2000
@@ -28,7 +28,7 @@ def add(
 ) -> None:
     """Store passages, all or none."""
     from shannon_lab.cli.output import counted, say
-    from shannon_lab.lab.library import add_passage
+    from shannon_lab.runtime.library import add_passage
     from shannon_lab.store.database import Database
     from shannon_lab.text.alphabet import alphabet_for
     from shannon_lab.text.folding import check_fit
@@ -58,7 +58,7 @@ def add(
 def list_all(db: DatabasePath = DEFAULT_DATABASE) -> None:
     """List the passages that can be played by name."""
     from shannon_lab.cli.output import print_table
-    from shannon_lab.lab.library import list_passages
+    from shannon_lab.runtime.library import list_passages
     from shannon_lab.store.database import Database
 
     with Database.or_empty(db) as database:
@@ -80,9 +80,9 @@ def show(
 ) -> None:
     """Show a passage with its source, licence and hash."""
     from shannon_lab.cli.output import say
-    from shannon_lab.games.spans import exact_span
-    from shannon_lab.lab.library import find_passage
+    from shannon_lab.runtime.library import find_passage
     from shannon_lab.store.database import Database
+    from shannon_lab.studies.spans import exact_span
     from shannon_lab.text.alphabet import alphabet_for
     from shannon_lab.text.folding import check_fit
 

@@ -6,7 +6,7 @@ import typer
 
 from shannon_lab.cli.options import DatabasePath, PlayFlags, SubjectName, with_flags
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 

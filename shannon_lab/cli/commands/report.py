@@ -7,7 +7,7 @@ import typer
 
 from shannon_lab.cli.analysis_options import AnalysisFlags
 from shannon_lab.cli.options import DatabasePath, with_flags
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
@@ -26,8 +26,8 @@ def report(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Write the estimates, figures and methods as one HTML file."""
-    from shannon_lab.analysis.report.writing import check_report_paths, write_report
     from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.report.files import check_report_paths, write_report
 
     check_report_paths(output, figures)
     analysis = flags.analysis(db)

@@ -6,7 +6,7 @@ import typer
 
 from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 _LONGEST_URL = 500
@@ -35,8 +35,8 @@ def serve(
 ) -> None:
     """Serve the games to browsers: a class on their phones, or subjects online."""
     from shannon_lab.cli.output import say
-    from shannon_lab.lab.joining import about, version_notice
-    from shannon_lab.lab.rounds import open_round, sessions_begun
+    from shannon_lab.runtime.entry import about, version_notice
+    from shannon_lab.runtime.rounds import open_round, sessions_begun
     from shannon_lab.store.database import Database
     from shannon_lab.web import server
     from shannon_lab.web.app import make_app

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
@@ -21,9 +21,9 @@ def simulate(
 ) -> None:
     """Play with simulated subjects of differing skill."""
     from shannon_lab.cli.output import counted, say, track
-    from shannon_lab.lab import simulation
-    from shannon_lab.lab.joining import version_notice
-    from shannon_lab.models.loading import DEFAULT_MODEL, check_model_name
+    from shannon_lab.models.registry import DEFAULT_MODEL, check_model_name
+    from shannon_lab.runtime.entry import version_notice
+    from shannon_lab.simulation.subjects import simulate as run_simulation
     from shannon_lab.store.database import Database
 
     design, model = flags.design(db), model or DEFAULT_MODEL
@@ -31,9 +31,7 @@ def simulate(
     with Database(db) as database:
         if notice := version_notice(database, design):
             say(notice)
-        summary = simulation.simulate(
-            database, design, subjects=subjects, seed=seed, model=model, track=track
-        )
+        summary = run_simulation(database, design, subjects=subjects, seed=seed, model=model, track=track)
     if summary.responses:
         say(
             f"Wrote {counted(summary.responses, 'response')} by {counted(subjects, 'simulated subject')} to {db}."

@@ -8,7 +8,7 @@ import typer
 from shannon_lab.cli.groups import study as app
 from shannon_lab.cli.options import DatabasePath
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE, TEMPLATES, new_study
+from shannon_lab.studies.workspace import DEFAULT_DATABASE, TEMPLATES, new_study
 
 
 @app.command()
@@ -43,8 +43,8 @@ def check(
 ) -> None:
     """List a study file's problems, or print its design and duration."""
     from shannon_lab.cli.study_tables import print_design, print_lists
-    from shannon_lab.lab.designs import version_notice
-    from shannon_lab.lab.study_file import load_study
+    from shannon_lab.runtime.designs import version_notice
+    from shannon_lab.runtime.study_file import load_study
     from shannon_lab.store.database import Database
     from shannon_lab.store.studies import study_versions
 

@@ -10,10 +10,10 @@ import typer
 from shannon_lab.cli.groups import study as app
 from shannon_lab.cli.options import DatabasePath
 from shannon_lab.errors import LabError
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.paying import Batch
+    from shannon_lab.admin.payments import Batch
 
 
 @app.command()
@@ -35,23 +35,23 @@ def pay(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Write the bonuses not yet in the ledger, as Prolific's lines of id,amount."""
+    from shannon_lab.admin import payments
     from shannon_lab.cli.output import counted
-    from shannon_lab.lab import paying
     from shannon_lab.store.database import Database
 
     where = f" to {output}" if output else ""
     with Database.existing(db) as database:
         if ledger:
-            _print_ledger(paying.past_batches(database, study))
+            _print_ledger(payments.past_batches(database, study))
             return
         if again:
-            batch = paying.past_batch(database, study, again)
+            batch = payments.past_batch(database, study, again)
             _write(batch, output)
             _tell(
                 f"Wrote batch {batch.id} again{where}: {_size(batch)}. A recruiter pays it each time it is sent."
             )
             return
-        batch = paying.pay(
+        batch = payments.pay(
             database,
             study,
             deliver=lambda new: _write(new, output),
@@ -103,8 +103,8 @@ def _write_new(path: Path, text: str) -> None:
 
 
 def _print_ledger(batches: "list[Batch]") -> None:
+    from shannon_lab.admin.roster import local_time
     from shannon_lab.cli.output import print_table, say
-    from shannon_lab.lab.roster import local_time
 
     rows = [
         (str(b.id), local_time(b.at_ms or 0), str(len(b.lines)), f"{b.total:,.2f} {b.currency}")

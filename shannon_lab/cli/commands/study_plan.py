@@ -7,10 +7,10 @@ import typer
 
 from shannon_lab.cli.groups import study as app
 from shannon_lab.cli.options import AsJson, DatabasePath
-from shannon_lab.lab.workspace import DEFAULT_DATABASE
+from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
-    from shannon_lab.lab.planning.plans import Plan
+    from shannon_lab.simulation.plans import Plan
 
 
 @app.command()
@@ -36,8 +36,8 @@ def plan(
     """Say how many subjects and symbols a precision takes, by simulation."""
     from shannon_lab.analysis.results import as_json as plain
     from shannon_lab.cli.output import print_json, say
-    from shannon_lab.lab.planning.plans import plan_study
-    from shannon_lab.lab.study_file import load_study
+    from shannon_lab.runtime.study_file import load_study
+    from shannon_lab.simulation.plans import plan_study
     from shannon_lab.store.database import Database
 
     with (Database.or_empty if db == DEFAULT_DATABASE else Database.existing)(db) as database:
@@ -60,8 +60,8 @@ def plan(
 
 def _print_plan(plan: "Plan") -> None:
     from shannon_lab.cli.output import counted, print_table, say
-    from shannon_lab.entropy.intervals import FEWEST_PASSAGES
-    from shannon_lab.lab.planning.plans import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
+    from shannon_lab.simulation.plans import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
+    from shannon_lab.stats.intervals import FEWEST_PASSAGES
 
     say(
         " · ".join(filter(None, (plan.label, f"{plan.game} game", f"for ±{plan.precision:g} bits a symbol"))),

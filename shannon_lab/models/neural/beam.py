@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.models.neural.folded_tokens import Speller
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.paths import OpenPath, WaitingPath
-from shannon_lab.models.neural.spelling import Speller
 from shannon_lab.models.neural.tree import Node
 from shannon_lab.text.alphabet import SPACE, Alphabet
 

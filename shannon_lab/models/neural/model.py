@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from shannon_lab.models.neural.beam import Beam, Effort, effort_for
+from shannon_lab.models.neural.folded_tokens import Speller
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.prefetch import likely_tokens
-from shannon_lab.models.neural.spelling import Speller
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import SPACE

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.models.neural.spelling import Table
+from shannon_lab.models.neural.folded_tokens import Table
 from shannon_lab.models.neural.tree import Node
 
 

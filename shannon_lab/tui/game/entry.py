@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from shannon_lab.games.betting import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
 from shannon_lab.games.commentary import MISSES_BEFORE_GIVING_UP, named, percent
 from shannon_lab.games.moves import PASS, Move
+from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings

@@ -6,8 +6,8 @@ from shannon_lab.games.commentary import instructions
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import key_name, padded, plain
 from shannon_lab.tui.game.entry import Entry, may_give_up
+from shannon_lab.tui.pieces import key_name, padded, plain
 
 _KEYS = {
     GameName.GUESS: (("symbol", "guess"), ("tab", "give_up")),

@@ -4,14 +4,14 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.betting import STAKE_KEYS, spread_bet
 from shannon_lab.games.commentary import factor, percent
+from shannon_lab.games.stakes import STAKE_KEYS, spread_bet
 from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import bar, padded, plain
 from shannon_lab.tui.game.entry import Entry
+from shannon_lab.tui.pieces import bar, padded, plain
 
 ROWS = {GameName.GUESS: 3, GameName.ONCE: 2, GameName.GAMBLE: 7, GameName.SPREAD: 7}
 _LABEL = 12

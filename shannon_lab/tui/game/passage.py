@@ -7,8 +7,8 @@ from textual.content import Content
 
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import Lines
-from shannon_lab.tui.game.wrapping import reflowed, wrapped
+from shannon_lab.tui.game.line_breaks import reflowed, wrapped
+from shannon_lab.tui.pieces import Lines
 
 _FIRST_REACH = 3000
 _WHEEL_LINES = 3

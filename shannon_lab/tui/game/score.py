@@ -10,7 +10,7 @@ from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView, Played
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.drawing import apart, padded, plain
+from shannon_lab.tui.pieces import apart, padded, plain
 from shannon_lab.tui.themes import DIFFICULTY_STYLES
 
 _PROGRESS_WIDTH = 16

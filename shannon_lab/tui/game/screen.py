@@ -15,15 +15,15 @@ from textual.widgets import Static
 from shannon_lab.errors import LabError, OutOfStepError
 from shannon_lab.games.commentary import named, percent, verdict
 from shannon_lab.games.moves import Move
-from shannon_lab.lab.feedback import feedback_for, when_ready
-from shannon_lab.lab.session import Session
-from shannon_lab.lab.visit import Visit
+from shannon_lab.runtime.feedback import feedback_for, when_ready
+from shannon_lab.runtime.session import Session
+from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.display import marked
-from shannon_lab.tui.drawing import Lines, apart, key_hints, plain
 from shannon_lab.tui.game import help, panels, score
 from shannon_lab.tui.game.entry import Entry, Hint
 from shannon_lab.tui.game.keys import Key, KeyStream
 from shannon_lab.tui.game.passage import PassageBox
+from shannon_lab.tui.pieces import Lines, apart, key_hints, plain
 from shannon_lab.tui.worker import off_screen
 
 _SLOW_COMMIT_S = 1.0

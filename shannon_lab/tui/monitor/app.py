@@ -8,13 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
+from shannon_lab.admin.monitor.overview import Overview, State
+from shannon_lab.admin.monitor.watcher import Watcher
 from shannon_lab.errors import LabError
-from shannon_lab.lab.watching.overview import Overview, State
-from shannon_lab.lab.watching.watcher import Watcher
 from shannon_lab.tui.app import LabApp
-from shannon_lab.tui.drawing import plain
 from shannon_lab.tui.monitor import lines
 from shannon_lab.tui.monitor.seat_list import SeatList
+from shannon_lab.tui.pieces import plain
 from shannon_lab.tui.worker import off_screen
 
 _FRAME = 4

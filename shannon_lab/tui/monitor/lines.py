@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from shannon_lab.lab.watching.overview import Overview, Part, RunningEstimate, Seat, State
+from shannon_lab.admin.monitor.overview import Overview, Part, RunningEstimate, Seat, State
 from shannon_lab.text.display import visible
-from shannon_lab.tui.drawing import padded, plain
+from shannon_lab.tui.pieces import padded, plain
 
 _MARKS = {
     State.PLAYING: ("▶", "$success"),

@@ -11,7 +11,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from shannon_lab.lab.watching.overview import Seat
+from shannon_lab.admin.monitor.overview import Seat
 from shannon_lab.tui.monitor.lines import heading, seat_columns, seat_line
 
 _MARGIN = 2

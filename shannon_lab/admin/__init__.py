@@ -1,0 +1,1 @@
+"""The experimenter's tasks: the monitor, pay, exclusions, withdrawal, backup and merge."""

@@ -1,0 +1,26 @@
+"""A copy of the database, made while people play."""
+
+from pathlib import Path
+
+from shannon_lab.errors import LabError
+from shannon_lab.store.copies import write_copy
+from shannon_lab.store.database import Database
+from shannon_lab.store.erasure import scrub
+
+
+def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path:
+    """Copy the database as it stands at one moment. People may go on playing."""
+    target = Path(target)
+    if target.is_dir():
+        raise LabError(f"{target} is a folder. Name a file in it, such as {target / db.path.name}.")
+    if target.exists() and target.samefile(db.path):
+        raise LabError(f"{target} is the database itself. Name another file.")
+    if target.exists() and not overwrite:
+        raise LabError(f"{target} exists already. Name a new file, or add --force to replace it.")
+    scrub(db)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_copy(db, target)
+    except OSError as error:
+        raise LabError(f"Cannot write {target}: {error.strerror}. Name a file in another folder.") from None
+    return target

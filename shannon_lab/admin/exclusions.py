@@ -1,0 +1,63 @@
+"""Setting and lifting exclusion flags by hand."""
+
+from dataclasses import dataclass
+
+from shannon_lab.admin.roster import find_subject
+from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
+from shannon_lab.errors import LabError
+from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import SessionLabel, flagged_by_hand, record_flag, session_labels
+
+LONGEST_REASON = 200
+
+
+@dataclass(frozen=True)
+class SessionStanding:
+    session: SessionLabel
+    exclusions: list[Exclusion]
+
+
+def exclude(db: Database, subject: str, reason: str, *, session: int | None = None) -> None:
+    """Flag all of a subject's sessions, later ones too, or their session number `session` (from 1)."""
+    if not reason.strip():
+        raise LabError('An exclusion needs a reason, as in --reason "used a phone".')
+    _decide(db, subject, session, reason, excluded=True)
+
+
+def lift_exclusion(db: Database, subject: str, reason: str = "", *, session: int | None = None) -> None:
+    """Take back a flag set by hand. The study's own rules still apply."""
+    _decide(db, subject, session, reason, excluded=False)
+
+
+def list_exclusions(db: Database, subject: str | None = None) -> list[SessionStanding]:
+    """Every excluded session, or every session of one subject."""
+    with db.snapshot() as snapshot:
+        excluded = excluded_sessions(snapshot)
+        labels = session_labels(snapshot, None if subject is None else find_subject(snapshot, subject).uuid)
+    return [
+        SessionStanding(label, excluded.get(label.id, []))
+        for label in labels
+        if subject is not None or label.id in excluded
+    ]
+
+
+def _decide(db: Database, subject: str, number: int | None, reason: str, *, excluded: bool) -> None:
+    reason = " ".join(reason.split())
+    if len(reason) > LONGEST_REASON or not reason.isprintable():
+        raise LabError(f"A reason is plain text of {LONGEST_REASON} characters at most.")
+    with db.transaction():
+        found = find_subject(db, subject)
+        sessions = session_labels(db, found.uuid)
+        if number is not None:
+            sessions = [session for session in sessions if session.number == number]
+            if not sessions:
+                raise LabError(
+                    f"{found.name!r} has no session {number}. `shannon-lab exclusions list SUBJECT` numbers them."
+                )
+        if not excluded and sessions and flagged_by_hand(db).keys().isdisjoint(s.id for s in sessions):
+            raise LabError(
+                f"{found.name!r} has no such flag set by hand. A study's rules and pilot runs cannot be lifted, "
+                "but `analyze` also gives the results with them."
+            )
+        session = None if number is None else sessions[0].uuid
+        record_flag(db, found.uuid, session, excluded=excluded, reason=reason)

@@ -1,0 +1,36 @@
+"""Withdrawal: a subject is erased for good."""
+
+from collections.abc import Callable, Sequence
+
+from shannon_lab.admin.roster import find_subject, find_subjects
+from shannon_lab.store.database import Database
+from shannon_lab.store.erasure import add_tombstone, erase_withdrawn, scrub
+from shannon_lab.store.roster import Enrolled
+
+
+def withdraw(
+    db: Database,
+    subject: str,
+    *,
+    every_match: bool = False,
+    confirm: Callable[[Sequence[Enrolled]], bool] = lambda _: True,
+) -> list[Enrolled]:
+    """Erase the subject with this name, recruiter id or id, and return who was erased.
+
+    Only their id stays, so that no merge or import brings them back. A name that several subjects have is
+    refused unless `every_match` is set. `confirm` is asked first, while the file is not locked.
+    """
+    scrub(db)
+    found = (
+        find_subjects(db, subject)
+        if every_match
+        else [find_subject(db, subject, other_remedy=", or --all if they are one person")]
+    )
+    if not confirm(found):
+        return []
+    with db.transaction():
+        for leaving in found:
+            add_tombstone(db, leaving.uuid)
+        erase_withdrawn(db)
+    scrub(db)
+    return found

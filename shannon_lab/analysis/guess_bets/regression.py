@@ -1,0 +1,115 @@
+"""Guesses as bets: give each guess a chance h of being right, and a symbol gets b = h_k Π_{j<k}(1 - h_j)."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.conditions import found_at_once
+from shannon_lab.analysis.guess_bets.history import GuessHistory
+from shannon_lab.analysis.guess_bets.inputs import Guesses, guesses_on
+from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.analysis.sample import Sample
+from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.intervals import Floats, Labels
+from shannon_lab.stats.logistic import fit_without_each_fold, influence, logistic
+
+FEWEST_SYMBOLS = 200
+FEWEST_PLACES = 40
+FOLDS = 10
+_MOST_FITTED_GUESSES = 60_000  # A thousand for each input.
+_GUESSES_AT_ONCE = 50_000
+_LEAST_SHARE = 1e-300
+_BEYOND_CHANCE = 4.0  # Standard errors.
+
+
+@dataclass(frozen=True, eq=False)
+class Bets:
+    shares: Floats
+    """The share bet on each of a sample's true symbols."""
+    sway: Floats
+    """The bits that each distinct symbol adds to a committee's loss elsewhere, by moving the fit. They sum to 0.
+
+    The fit suits single subjects, and a committee would have it bolder, so a committee's interval must allow for
+    the error of the fit.
+    """
+
+
+def shortfall(sample: Sample) -> str:
+    """Why there are too few guesses to turn into bets, if there are."""
+    if len(sample.rows) >= FEWEST_SYMBOLS and len(sample.places) >= FEWEST_PLACES:
+        return ""
+    return (
+        f"Too little data: it takes {FEWEST_SYMBOLS} symbols played, {FEWEST_PLACES} of them distinct, "
+        f"and there are {len(sample.rows):,} and {len(sample.places):,}."
+    )
+
+
+def guess_bets(
+    sample: Sample, history: GuessHistory, model: ModelView | None = None, track: Track = untracked
+) -> Bets:
+    """The sample's guesses as bets, with every h fitted on other text than its own."""
+    rows, made, fold = sample.rows, sample.symbols["guesses"], sample.text % FOLDS
+    cases_of = partial(guesses_on, sample.condition, history, model=model, skilled=_beats_chance(sample))
+    fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < _MOST_FITTED_GUESSES / made.sum())
+    known = cases_of(rows[fitted])
+    prior_sd, free = known.prior_sd / math.sqrt(_redundancy(sample, fitted)), ~known.forced
+    # On matrices this small, a second thread only waits, and on a busy machine it waits long.
+    with _blas().limit(limits=1):
+        coefficients = fit_without_each_fold(
+            known.inputs.compress(free, axis=1),
+            known.offset[free],
+            known.hit[free],
+            fold[fitted][known.symbol][free],
+            folds=int(fold.max()) + 1,
+            prior_sd=prior_sd,
+        )
+        shares = np.empty(len(rows))
+        cuts = np.flatnonzero(np.diff(np.cumsum(made) // _GUESSES_AT_ONCE)) + 1
+        for part in track(np.split(np.arange(len(rows)), cuts), "Turning guesses into bets"):
+            cases = known if len(part) == len(fitted) == len(rows) else cases_of(rows[part])
+            log_odds = _log_odds(cases, coefficients, fold[part])
+            nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
+            rest = np.where(sample.symbols["hit"][part], 1, cases.rest)
+            shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats)) * rest, _LEAST_SHARE)
+
+        credit = (shares / np.bincount(sample.place, shares)[sample.place])[fitted] * len(rows) / len(fitted)
+        chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
+        by_guess = influence(known.inputs, chance, known.hit, credit[known.symbol], prior_sd)
+    # A fold's own terms were scored without it, which takes a share of its influence off them.
+    sway = np.bincount(sample.place[fitted][known.symbol], by_guess, len(sample.places)) / (
+        1 - 1 / len(coefficients)
+    )
+    return Bets(shares, (sway - sway.mean()) / math.log(2))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.float32]:
+    by_fold = coefficients.astype(np.float32) @ cases.inputs
+    log_odds: NDArray[np.float32] = cases.offset + by_fold[fold[cases.symbol], np.arange(len(cases.symbol))]
+    return log_odds
+
+
+def _redundancy(sample: Sample, rows: Labels) -> float:
+    """How many subjects' guesses are worth one independent guess, given that they tend to miss together."""
+    at_once = found_at_once(sample.symbols)[rows]
+    deviation = at_once - at_once.mean()
+    alone = np.square(deviation).sum()
+    return (
+        max(float(np.square(np.bincount(sample.place[rows], deviation)).sum() / alone), 1.0) if alone else 1.0
+    )
+
+
+def _beats_chance(sample: Sample) -> bool:
+    symbols, chance = sample.symbols, 1 / len(sample.condition.rules.alphabet)
+    at_once = found_at_once(symbols).mean()
+    return bool(at_once > chance + _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(symbols)))

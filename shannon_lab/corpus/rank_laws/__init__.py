@@ -1,0 +1,1 @@
+"""Laws of frequency by rank, and their fits."""

@@ -1,0 +1,1 @@
+"""Entropy from small samples: the estimators, and how they converge."""

@@ -1,1 +1,0 @@
-"""Mathematics on arrays: bounds, capital, committees and intervals."""

@@ -1,0 +1,1 @@
+"""Import and export, over one schema of columns."""

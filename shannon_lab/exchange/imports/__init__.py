@@ -1,0 +1,1 @@
+"""From a log in a table to stored sessions."""

@@ -1,0 +1,110 @@
+"""What the cells of a log mean: its form, a row's move, and the words that stand for choices."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from uuid import UUID
+
+from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.exchange.columns import RESPONSES
+from shannon_lab.games.moves import PASS, Move, MoveKind
+from shannon_lab.games.task import Direction, GameName, Rules
+from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.display import SPACE_MARK
+from shannon_lab.text.spreadsheets import unguarded
+from shannon_lab.text.tables import Row
+
+_FORMS = ("symbol", "rank", "probability", "shares")
+MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled")
+# Passing over a misspelling of one of these would change the estimates without a word.
+_WEIGHTY_COLUMNS = {*_FORMS, "stake", "session", "simulated", "practice", "direction"}
+_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
+_YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
+
+
+def usual_game(log: Path, columns: Sequence[str]) -> GameName:
+    """The game that the columns imply, for rows that name none."""
+    for column in columns:
+        if column not in RESPONSES and (hint := did_you_mean(column, _WEIGHTY_COLUMNS - set(columns), 0.8)):
+            raise LabError(f"{log}, header: the column {column!r} is unknown.{hint} Rename or remove it.")
+    if not set(_FORMS) & set(columns):
+        raise LabError(
+            f"{log}, header: there is no column of responses among {', '.join(filter(None, columns))}. "
+            "Name one symbol, rank or probability; wagers have symbol and stake."
+        )
+    if "shares" in columns:
+        return GameName.SPREAD
+    return GameName.GAMBLE if {"stake", "probability"} & set(columns) else GameName.GUESS
+
+
+def read_move(row: Row, rules: Rules) -> Move:
+    """Beside a rank or a probability, a symbol is taken for the true one and comes back in the move."""
+    if row.text("move").lower() in ("pass", "even"):
+        return PASS
+    cell = row.cells.get("symbol", "")
+    if is_given(row, "shares"):
+        try:
+            shares = {key: float(share) for key, share in json.loads(row.text("shares")).items()}
+        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError):
+            raise row.error('shares is not JSON like {"e": 0.5, "a": 0.2}. Write it so.') from None
+        by_symbol = {_symbol(row, key, rules.alphabet): share for key, share in shares.items()}
+        if len(by_symbol) < len(shares):
+            raise row.error("shares names one symbol in two ways. Keep one.")
+        return Move.spread(by_symbol)
+    symbol = (
+        _symbol(row, cell, rules.alphabet) if cell and (len(cell) == 1 or is_given(row, "symbol")) else None
+    )
+    if is_given(row, "rank") and not is_given(row, "stake"):
+        return Move(MoveKind.RANK, symbol, row.integer("rank"))
+    if is_given(row, "probability") and not is_given(row, "stake"):
+        return Move(MoveKind.PROBABILITY, symbol, row.number("probability"))
+    if symbol is None:
+        raise row.error("there is no response. Fill it in (_ is the space), or delete the row.")
+    return Move.wager(symbol, row.number("stake")) if rules.game.has_capital else Move.guess(symbol)
+
+
+def read_rt_ms(row: Row) -> float | None:
+    if not is_given(row, "rt_ms"):
+        return None
+    if not 0 <= (rt_ms := row.number("rt_ms")) < 1e12:
+        raise row.error(f"rt_ms is {row.text('rt_ms')}. Give milliseconds from 0 up, or leave it empty.")
+    return rt_ms
+
+
+def is_given(row: Row, column: str) -> bool:
+    return row.text(column).lower() not in _MISSING
+
+
+def read_choice(row: Row, column: str, allowed: type[GameName | Direction], default: str) -> str:
+    value = row.text(column, default).lower()
+    if value not in tuple(allowed):
+        raise row.error(f"{column} is {value!r}. Write one of {', '.join(allowed)}.")
+    return value
+
+
+def read_truth(row: Row, column: str, default: bool = False) -> bool:
+    if (value := row.text(column).lower()) and value not in (*_YES, *_NO):
+        raise row.error(f"{column} is {value!r}. Write true or false.")
+    return value in _YES if value else default
+
+
+def read_uuid(row: Row, column: str) -> str:
+    try:
+        return str(UUID(row.required(column)))
+    except ValueError:
+        raise row.error(
+            f"{column} is {row.text(column)!r}, which is no UUID. Restore it, or remove the column subject_uuid."
+        ) from None
+
+
+def _symbol(row: Row, cell: str, alphabet: Alphabet) -> str:
+    written = unguarded(cell).strip() or SPACE
+    symbol = alphabet.symbol_for_key(written)
+    if symbol is None and written in ("_", SPACE_MARK):
+        symbol = alphabet.symbol_for_key(SPACE)
+    if symbol is None:
+        raise row.error(
+            f"{written[:40]!r} is not a symbol of the alphabet {alphabet.name!r}. "
+            "Correct it, or name the right one with --language or --alphabet."
+        )
+    return symbol

@@ -1,0 +1,97 @@
+"""Putting a logged session through the rules of play."""
+
+from bisect import bisect_right
+from collections import Counter
+from operator import attrgetter
+from pathlib import Path
+
+from shannon_lab.errors import IllegalMoveError, LabError, RepeatedGuessError
+from shannon_lab.exchange.imports.sessions import LoggedMove, LoggedSession
+from shannon_lab.games.engine import Game
+from shannon_lab.games.moves import MoveKind
+from shannon_lab.games.task import Span, Task
+from shannon_lab.store.responses import Response
+from shannon_lab.text.display import marked
+
+AFTER_THE_ANSWER = "came after the right symbol had been told"
+REPEATED = "repeated a wrong guess"
+_SUMMARIES = (MoveKind.RANK, MoveKind.PROBABILITY)
+_CHECK_THE_PASSAGE = "Positions count from 0 in the folded text; check the passage and its language."
+_position = attrgetter("position")
+
+
+def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> tuple[Task, list[Response]]:
+    """The session as the engine would have logged it. Rows that it passes over are counted in `skipped`."""
+    by_span = _by_span(log, session)
+    task = Task(session.rules, session.passage, tuple(by_span), session.aids, session.practice)
+    text, responses = task.folded.text, []
+    for span, moves in by_span.items():
+        _check_positions(log, task, span, moves)
+        game, told = Game(Task(task.rules, task.passage, (span,)), imported=True), None
+        for position, move, settled, rt_ms, at_ms, line in sorted(
+            moves, key=_position, reverse=task.rules.reverse
+        ):
+            if move.kind in _SUMMARIES and move.symbol is not None:
+                if move.symbol != text[position]:
+                    raise LabError(
+                        f"{log}, line {line}: beside a {move.kind}, symbol must be the true one, but it is "
+                        f"{marked(move.symbol)!r} and {task.passage.name!r} has {marked(text[position])!r} at "
+                        f"position {position}. {_CHECK_THE_PASSAGE} If each row is one guess, remove the "
+                        f"{move.kind} column."
+                    )
+                move = move._replace(symbol=None)
+            if position == told:
+                skipped[AFTER_THE_ANSWER] += 1
+                continue
+            game.skip_to(position)
+            try:
+                outcome = game.judge(move)
+            except RepeatedGuessError:
+                skipped[REPEATED] += 1
+                continue
+            except IllegalMoveError as error:
+                raise LabError(f"{log}, line {line}: {error} Correct the row and import again.") from None
+            if settled and not outcome.settled:
+                outcome = outcome._replace(settled=True)
+            game.advance(outcome)
+            responses.append(Response(outcome, rt_ms, at_ms))
+            told = position if outcome.settled else None
+    return task, responses
+
+
+def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:
+    """Where the log names no spans there is one, except that each run of positions is a snippet of its own."""
+    if None not in session.moves:
+        return {span: moves for span, moves in session.moves.items() if span is not None}
+    moves = session.moves[None]
+    if len(session.moves) > 1:
+        raise LabError(f"{log}, line {moves[0].line}: span_start is empty, unlike in other rows. Fill it in.")
+    positions = set(map(_position, moves))
+    if session.rules.context.extent != "snippet":
+        return {Span(min(positions), max(positions) + 1): moves}
+    starts = sorted(p for p in positions if p - 1 not in positions)
+    spans = list(map(Span, starts, sorted(p + 1 for p in positions if p + 1 not in positions)))
+    by_span: dict[Span, list[LoggedMove]] = {}
+    for move in moves:
+        by_span.setdefault(spans[bisect_right(starts, move.position) - 1], []).append(move)
+    return by_span
+
+
+def _check_positions(log: Path, task: Task, span: Span, moves: list[LoggedMove]) -> None:
+    length = len(task.folded)
+    for position, _, _, _, _, line in moves:
+        if position >= length:
+            raise LabError(
+                f"{log}, line {line}: position {position} is past the end of {task.passage.name!r}, which has "
+                f"{length} symbols. {_CHECK_THE_PASSAGE}"
+            )
+        if not span.start <= position < span.stop:
+            raise LabError(
+                f"{log}, line {line}: position {position} is outside its span, {span.start} to {span.stop}. "
+                "Correct it, or remove the columns span_start and span_stop."
+            )
+    if span.stop > length:
+        raise LabError(
+            f"{log}, line {moves[0].line}: span_stop is past the end of {task.passage.name!r}, which has "
+            f"{length} symbols. {_CHECK_THE_PASSAGE}"
+        )

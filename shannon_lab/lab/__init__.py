@@ -1,1 +1,0 @@
-"""Running an experiment: join, respond, simulate, import."""

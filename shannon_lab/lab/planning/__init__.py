@@ -1,1 +1,0 @@
-"""How many subjects and symbols a study needs."""

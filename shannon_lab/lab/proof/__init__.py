@@ -1,1 +1,0 @@
-"""Simulated studies on sources of known entropy, to hold the estimates against."""

@@ -1,0 +1,131 @@
+"""A model's or a compressor's bits on a whole text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from shannon_lab.errors import LabError
+from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
+from shannon_lab.models.contexts import has_characters
+from shannon_lab.models.overlap import find_overlap, fingerprints
+from shannon_lab.models.protocol import Model
+from shannon_lab.models.registry import load_model, names_file, suited, trained_file
+from shannon_lab.models.trained import TrainedModel
+from shannon_lab.models.word_lists import common_letters
+from shannon_lab.progress import Track, untracked
+from shannon_lab.text.alphabet import DERIVED, SPACE, Alphabet, alphabet_for
+from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.folding import check_fit, fold, fold_text
+
+_PRINTED_TAIL = 10_000
+_COMMON_WORDS = 100_000
+_TOLD = "The model was told which characters occur in this text, so the score of a short text is too good."
+
+
+@dataclass(frozen=True)
+class Score:
+    bits: float
+    """A symbol."""
+    symbols: int
+    overlap: float = 0.0
+    """The share of the text that is also in the training text or the context, whichever has more of it."""
+    overlap_example: str = ""
+    caveats: tuple[str, ...] = ()
+
+
+def score_text(
+    model: str | Path | Model,
+    text: Corpus,
+    context: Corpus | None = None,
+    *,
+    reverse: bool = False,
+    track: Track = untracked,
+) -> Score:
+    """Score `text`, which follows `context` or, in reverse, comes before it.
+
+    `model` is a model, its name or file, or the name of a compressor. The two are joined as they stand:
+    a context that ends in a letter may run on into the text's first word.
+    """
+    alphabet, caveats = _alphabet_of(text, context), []
+    if isinstance(model, str) and not names_file(model) and _is_telling(text):
+        try:
+            alphabet = _with_common_characters(alphabet)
+        except LabError:
+            caveats.append(_TOLD)
+    chosen = None if model in COMPRESSORS else _model_for(model, alphabet, reverse)
+    alphabet = chosen.alphabet if chosen else alphabet
+    known, asked = _in_play_order(text, context, alphabet, reverse)
+    if chosen is None:
+        bits = float(compressed_bits(str(model), alphabet, known, asked, track))
+    else:
+        shown = (
+            _as_printed(context, known, alphabet) if context and chosen.reads_print and not reverse else known
+        )
+        bits = -float(np.log2(chosen.probabilities(shown, asked, track)).sum())
+    overlaps = {"the context": find_overlap(asked, fingerprints(known, alphabet), alphabet)}
+    if isinstance(chosen, TrainedModel):
+        overlaps[chosen.source] = chosen.overlap(asked)
+    elif chosen:
+        caveats += chosen.caveats(asked)
+    caveats += [caveat for source, overlap in overlaps.items() for caveat in overlap.caveats(source)]
+    share, example = max(overlaps.values())
+    return Score(bits / len(asked), len(asked), share, example[:: -1 if reverse else 1], tuple(caveats))
+
+
+def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:
+    alphabet = text.alphabet
+    if context is None:
+        return alphabet
+    if _is_derived(text):
+        alphabet = alphabet_for(text.language, DERIVED, text=context.printed + text.printed)
+    check_fit(context.printed, alphabet, context.name)
+    return alphabet
+
+
+def _is_telling(text: Corpus) -> bool:
+    """A page of Chinese uses few of the language's characters. A model that is told which gains bits a symbol."""
+    return _is_derived(text) and has_characters(text.alphabet)
+
+
+def _is_derived(text: Corpus) -> bool:
+    return text.alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet)
+
+
+def _with_common_characters(alphabet: Alphabet) -> Alphabet:
+    common = common_letters(alphabet.language, _COMMON_WORDS)
+    return alphabet_for(alphabet.language, DERIVED, text=alphabet.symbols + common)
+
+
+def _model_for(model: str | Path | Model, alphabet: Alphabet, reverse: bool) -> Model:
+    if isinstance(model, Path) or (isinstance(model, str) and names_file(model)):
+        return suited(trained_file(str(model)), str(model), alphabet, reverse)
+    if isinstance(model, TrainedModel):
+        return suited(model, "The model", alphabet, reverse)
+    return load_model(model, alphabet, reverse) if isinstance(model, str) else model
+
+
+def _in_play_order(
+    text: Corpus, context: Corpus | None, alphabet: Alphabet, reverse: bool
+) -> tuple[str, str]:
+    asked = fold_text(text.printed, alphabet)
+    known = fold_text(context.printed, alphabet) if context else ""
+    step = -1 if reverse else 1
+    if context and SPACE in alphabet:
+        first, second = (text, context) if reverse else (context, text)
+        broken = first.trimmed[1] or second.trimmed[0] or _begins_with_break(second, alphabet)
+        if broken and not (asked if reverse else known).endswith(SPACE):
+            return known[::step] + SPACE, asked[::step]
+    return known[::step], asked[::step]
+
+
+def _begins_with_break(text: Corpus, alphabet: Alphabet) -> bool:
+    """Folding drops a leading space, such as the one that an opening comma becomes."""
+    return next(folded for folded in map(alphabet.fold_character, text.printed) if folded != "") is None
+
+
+def _as_printed(context: Corpus, known: str, alphabet: Alphabet) -> str:
+    """The context as a subject is shown it: cut at its last letter, and then a space if `known` has one."""
+    tail = fold(context.printed[-_PRINTED_TAIL:], alphabet)
+    shown = context.printed[:-_PRINTED_TAIL] + tail.printed_before(0, len(tail))
+    return shown.rstrip(SPACE) + SPACE * known.endswith(SPACE)

@@ -1,0 +1,1 @@
+"""Results as tables, figures and a methods paragraph. It draws results and computes none."""

@@ -1,0 +1,1 @@
+"""Taking subjects through a study: enrolment, visits, limits, rounds, aids and feedback."""

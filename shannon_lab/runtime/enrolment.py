@@ -1,0 +1,108 @@
+"""Giving a subject a slot in a study. Call these within a transaction, so that joins cannot race."""
+
+import uuid
+from collections.abc import Mapping
+from functools import cache
+
+from shannon_lab.errors import LabError
+from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
+from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject, register
+from shannon_lab.store.database import Database, now_ms
+from shannon_lab.store.passages import save_passage
+from shannon_lab.store.sessions import create_session, sessions_of_subject
+from shannon_lab.store.studies import save_study, study_versions
+from shannon_lab.store.subjects import Subject
+from shannon_lab.store.visits import (
+    SIMULATED,
+    VisitRecord,
+    create_visit,
+    list_counts,
+    save_answers,
+    visits_of,
+)
+from shannon_lab.studies.answers import CONSENT
+
+_ARRIVALS_APART = 1_000_000
+
+
+def visit_to_resume(db: Database, design: StudyDesign, entrant: Entrant) -> VisitRecord | None:
+    """A person has one visit to a study, whatever its version. Trial runs start afresh after an edit."""
+    subject = known_subject(db, entrant, design.study.name)
+    visits = [v for v in visits_of(db, subject) if v.pilot == entrant.pilot] if subject else []
+    if entrant.pilot:
+        visits = [visit for visit in visits if visit.finished_ms is None]
+    trial = entrant.pilot or entrant.simulated
+    versions = [design.hash] if trial or not visits else study_versions(db, design.study.name)
+    return next((visit for visit in visits if visit.study in versions), None)
+
+
+def check_door(db: Database, design: StudyDesign, entrant: Entrant) -> None:
+    """Refuse now, before they read the consent form, someone whom `enrol` would refuse."""
+    known, recruitment = known_subject(db, entrant, design.study.name), design.study.recruitment
+    if known or recruitment.max_subjects or not recruitment.open:
+        _free_slot(db, design, entrant, known)
+
+
+def enrol(
+    db: Database,
+    design: StudyDesign,
+    entrant: Entrant,
+    token: str | None = None,
+    consent: Mapping[str, str] | None = None,
+) -> VisitRecord:
+    """Store a new visit with all its sessions, freezing the study if this is its first."""
+    known = known_subject(db, entrant, design.study.name)
+    list_number, arrival = _free_slot(db, design, entrant, known)
+    if design.hash not in study_versions(db, design.study.name):
+        save_study(db, design.study.name, design.definition)
+        for stock in design.dealer.stocks:
+            for passage in (*stock.passages, *stock.practice):
+                save_passage(db, passage)
+    subject = known or new_subject(entrant)
+    register(db, entrant, subject)
+    request = SIMULATED if entrant.simulated else ""
+    visit = create_visit(
+        db, subject, design.hash, request, token=token, list_number=list_number, pilot=entrant.pilot
+    )
+    for ordinal, task in enumerate(design.dealer.deal(list_number, arrival, pilot=entrant.pilot)):
+        key = str(uuid.uuid4())
+        create_session(
+            db, key, subject, design.hash, task, origin=entrant.origin, visit=visit.uuid, ordinal=ordinal
+        )
+    if consent:
+        save_answers(db, visit.uuid, CONSENT, consent)
+    return visit
+
+
+def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subject | None) -> tuple[int, int]:
+    """The emptiest list that holds no passage the subject has seen, and the seed of their own order and places."""
+    recruitment, dealer = design.study.recruitment, design.dealer
+    counts = list_counts(
+        db,
+        design.study.name,
+        pilot=entrant.pilot,
+        simulated=entrant.simulated,
+        active_since_ms=now_ms() - round(recruitment.idle_minutes * 60_000),
+    )
+    seen: set[str] = set()  # Texts.
+    if not (entrant.pilot or entrant.simulated):
+        if not recruitment.open:
+            raise StudyClosedError("closed", design.way.strings)
+        if recruitment.max_subjects and sum(held for held, _ in counts.values()) >= recruitment.max_subjects:
+            raise StudyClosedError("full", design.way.strings)
+        seen = {session.task.passage.text for session in sessions_of_subject(db, known)} if known else seen
+
+    @cache
+    def was_seen(text: str) -> bool:
+        return any(text in other or other in text for other in seen)  # One may be an excerpt of the other.
+
+    in_turn = ((recruitment.first_list - 1 + step) % dealer.lists + 1 for step in range(dealer.lists))
+    arrival = (recruitment.first_list - 1) * _ARRIVALS_APART + sum(begun for _, begun in counts.values())
+    for number in sorted(in_turn, key=lambda number: counts.get(number, (0,))[0]):
+        # Practice is left out of the analysis, so knowing its passage does no harm.
+        if not (seen and any(was_seen(t.passage.text) for t in dealer.deal(number) if not t.practice)):
+            return number, arrival
+    raise LabError(
+        "This subject has already seen a passage of this study, and so cannot take part. "
+        "Someone else needs a name of their own; to try the study out, join as a pilot."
+    )

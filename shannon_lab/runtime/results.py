@@ -1,0 +1,78 @@
+"""How a subject did in one session, for the screen at its end."""
+
+import math
+from dataclasses import dataclass
+
+from shannon_lab.analysis.conditions import condition_of
+from shannon_lab.analysis.pipeline import analyze_condition
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.analysis.published import WITH_PEOPLE, Published
+from shannon_lab.games.view import GameView
+from shannon_lab.models.registry import DEFAULT_MODEL
+from shannon_lab.runtime.session import Session
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.store.database import Database
+from shannon_lab.store.responses import response_array
+from shannon_lab.store.studies import load_studies
+from shannon_lab.text.strings import Strings
+
+
+@dataclass(frozen=True)
+class SessionResult:
+    view: GameView
+    estimate: Estimate
+    """The upper bound from guesses, or the gambler's own estimate."""
+    model_name: str
+    model: Estimate
+    """The model's loss on the same symbols."""
+    chance_bits: float
+    published: tuple[Published, ...]
+    """For the passage's language if there are any, and otherwise for English."""
+
+
+def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -> SessionResult:
+    """Score a session that has at least one response. The first call loads the model, which takes a moment."""
+    record, rules = session.record, session.record.task.rules
+    condition = condition_of(load_studies(db)[record.study], [(record, response_array(db, record.id))])
+    [own] = analyze_condition(condition, [Predictor(model)], quick=True).by_subject
+    language = (
+        rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"
+    )
+    return SessionResult(
+        view=session.game.view(),
+        estimate=own.estimates["gambler" if rules.game.has_capital else "upper"],
+        model_name=model,
+        model=own.models[model],
+        chance_bits=math.log2(len(rules.alphabet)),
+        published=tuple(p for p in WITH_PEOPLE if p.language == language),
+    )
+
+
+def headline(result: SessionResult, strings: Strings) -> tuple[str, str]:
+    """The subject's figure in a sentence, and its interval."""
+    estimate = result.estimate
+    key = "game.result_bits" if result.view.rules.game.has_capital else "game.result_bound"
+    title = strings(key, bits=f"{estimate.bits:.2f}")
+    if estimate.low is None:
+        return title, ""
+    return title, strings("game.result_interval", low=f"{estimate.low:.1f}", high=f"{estimate.high:.1f}")
+
+
+def comparison(result: SessionResult, strings: Strings) -> tuple[list[tuple[str, float]], str]:
+    """Named figures to draw as bars, the subject's first, and a line to print under them."""
+    rows = [
+        (strings("game.you"), result.estimate.bits),
+        (strings("game.model", name=result.model_name), result.model.bits),
+    ]
+    for published in result.published:
+        bound = next((side for side in ("upper", "lower") if side in published.method), None)
+        rows.append(
+            (
+                strings(f"game.published_{bound}", source=published.source) if bound else published.source,
+                published.bits,
+            )
+        )
+    rows.append((strings("game.chance"), result.chance_bits))
+    same_language = result.published[0].language == result.view.rules.alphabet.language
+    note = strings("game.published_other" if same_language else "game.published_english")
+    return [(name, bits) for name, bits in rows if bits is not None], note

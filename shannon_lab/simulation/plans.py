@@ -1,0 +1,215 @@
+"""How many subjects and symbols a study needs for a given precision."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from shannon_lab.analysis.conditions import Condition, load_conditions
+from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.screening import screen
+from shannon_lab.errors import LabError
+from shannon_lab.games.task import GameName, Rules, Task
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
+from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of
+from shannon_lab.store.database import Database
+
+MOST_SUBJECTS = 10_000
+FEWEST_PILOT_SUBJECTS = 3
+FEWEST_PILOT_SYMBOLS = 200
+_MOST_PASSAGES_EACH = 100
+_MEMBERS = 4  # Subjects on each passage, where the number of passages is free.
+_LADDER = (5, 10, 20, 50, 100, 200)
+_HANDS_READ = 200
+
+
+@dataclass(frozen=True)
+class StudySize:
+    """One size of study, and the precision that it would reach."""
+
+    subjects: int
+    passages: int
+    symbols_each: int
+    half_widths: dict[str, float]
+    """For each estimate, the half-width of the 95% interval that four simulated studies in five would reach."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For one condition, the size of study that a precision takes, and what other sizes would reach."""
+
+    label: str
+    game: str
+    precision: float
+    pilot: str | None
+    """What the variation was measured on. Without a pilot it is `USUAL_VARIATION`."""
+    variation: Variation
+    passages_available: int | None
+    sizes: list[StudySize]
+    needed: dict[str, StudySize | None]
+    """The smallest study that is precise enough for each estimate, with more passages if those available cannot
+    do it. `None` where it would take over `MOST_SUBJECTS`."""
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """What a subject plays in one condition."""
+
+    label: str
+    game: GameName | None
+    passages_each: int
+    symbols: int
+    pool: int | None = None
+    share_of_subjects: float = 1.0
+    own_places: bool = False
+
+    def layout(self, recruited: int) -> Layout:
+        subjects = max(round(recruited * self.share_of_subjects), 1)
+        plays = subjects * self.passages_each
+        passages = (
+            min(self.pool, plays) if self.pool else max(math.ceil(plays / _MEMBERS), self.passages_each)
+        )
+        return Layout(subjects, passages, self.passages_each, self.symbols, self.own_places)
+
+
+def plan_study(
+    design: StudyDesign | None = None,
+    *,
+    pilot: Database | None = None,
+    precision: float = 0.05,
+    game: str | None = None,
+    symbols: int | None = None,
+    passages_each: int | None = None,
+) -> list[Plan]:
+    """A plan for each condition of `design`, or one for 4 passages of 75 symbols a subject.
+
+    The last three options replace what the design says. The variation is measured on the pilot's largest
+    condition of the same game, if it has one with enough data.
+    """
+    if not 0.001 <= precision <= 5:
+        raise LabError(
+            f"A precision of {precision} bits cannot be planned for. Ask for 0.001 to 5, such as 0.05."
+        )
+    if (
+        not 1 <= (1 if passages_each is None else passages_each) <= _MOST_PASSAGES_EACH
+        or not 1 <= (1 if symbols is None else symbols) <= 10**6
+    ):
+        raise LabError(
+            f"A plan takes 1 to {_MOST_PASSAGES_EACH} passages a subject, of 1 to 1,000,000 symbols."
+        )
+    pilots = list(_pilot_samples(pilot)) if pilot else []
+    plans = []
+    for shape in _shapes(design) if design else [_Shape("", None, 4, 75)]:
+        each = passages_each or shape.passages_each
+        shape = replace(
+            shape,
+            game=GameName(game) if game else shape.game,
+            symbols=symbols or shape.symbols,
+            passages_each=min(each, shape.pool or each),
+        )
+        suitable = [sample for sample in pilots if shape.game in (None, sample.condition.rules.game)]
+        name = design.study.name if design else None
+        best = max(suitable, default=None, key=lambda sample: _merit(sample, name, shape.label))
+        plans.append(_plan(shape, best, precision))
+    return plans
+
+
+def _plan(shape: _Shape, pilot: Sample | None, precision: float) -> Plan:
+    variation = variation_of(pilot) if pilot else USUAL_VARIATION
+    game = shape.game or (pilot.condition.rules.game if pilot else GameName.GUESS)
+    measures = {
+        "committee": committee_precision,
+        "average_subject" if game.has_capital else "upper": mean_precision,
+    }
+
+    @cache
+    def width(name: str, layout: Layout) -> float:
+        return measures[name](layout, variation)
+
+    def size(of: _Shape, recruited: int) -> StudySize:
+        layout = of.layout(recruited)
+        widths = {name: width(name, layout) for name in measures}
+        return StudySize(recruited, layout.passages, of.passages_each * of.symbols, widths)
+
+    def needed(name: str, of: _Shape) -> StudySize | None:
+        recruited = _fewest(lambda count: width(name, of.layout(count)) <= precision)
+        if recruited is None:
+            return needed(name, replace(of, pool=None)) if of.pool else None
+        return size(of, recruited)
+
+    sizes = [size(shape, recruited) for recruited in _LADDER]
+    answers = {name: needed(name, shape) for name in measures}
+    return Plan(shape.label, game, precision, _described(pilot), variation, shape.pool, sizes, answers)
+
+
+def _fewest(enough: Callable[[int], bool]) -> int | None:
+    """To within 3%, which is as far as the simulation can tell."""
+    low, high = _MEMBERS - 1, _MEMBERS
+    while not enough(high):
+        if high == MOST_SUBJECTS:
+            return None
+        low, high = high, min(4 * high, MOST_SUBJECTS)
+    while high - low > max(1, 0.03 * high):
+        middle = (low + high) // 2
+        low, high = (low, middle) if enough(middle) else (middle, high)
+    return high
+
+
+def _shapes(design: StudyDesign) -> Iterator[_Shape]:
+    dealer = design.dealer
+    hands: defaultdict[Rules, defaultdict[int, list[Task]]] = defaultdict(lambda: defaultdict(list))
+    for arrival in range(_HANDS_READ):
+        for task in dealer.deal(arrival % dealer.lists + 1, arrival):
+            if not task.practice:
+                hands[task.rules][arrival].append(task)
+    for rules, by_subject in hands.items():
+        tasks = [task for hand in by_subject.values() for task in hand]
+        stocks = [stock for stock in dealer.stocks if rules in stock.conditions]
+        yield _Shape(
+            rules.label or f"{rules.direction}, context {rules.context}",
+            rules.game,
+            passages_each=round(len(tasks) / len(by_subject)),
+            symbols=round(np.mean([task.length for task in tasks])),
+            pool=len({key for stock in stocks for key in stock.pool}),
+            share_of_subjects=len(by_subject) / _HANDS_READ,
+            own_places=any(stock.block.own_places for stock in stocks),
+        )
+
+
+def _pilot_samples(pilot: Database) -> Iterator[Sample]:
+    for condition in load_conditions(pilot):
+        rows = screen(_with_pilots(condition)).rows()
+        if len(rows) >= FEWEST_PILOT_SYMBOLS:
+            sample = Sample(condition, rows)
+            if (
+                sample.subjects >= FEWEST_PILOT_SUBJECTS
+                and len(sample.places) > 1
+                and np.isfinite(sample.losses).all()
+            ):
+                yield sample
+
+
+def _with_pilots(condition: Condition) -> Condition:
+    grounds = condition.exclusions.items()
+    return replace(
+        condition, exclusions={key: why for key, why in grounds if any(e.reason != "pilot" for e in why)}
+    )
+
+
+def _merit(sample: Sample, study: str | None, label: str) -> tuple[bool, bool, bool, int]:
+    c = sample.condition
+    return not c.simulated, c.study.name == study, c.rules.label.startswith(label), len(sample.rows)
+
+
+def _described(pilot: Sample | None) -> str | None:
+    if pilot is None:
+        return None
+    c = pilot.condition
+    who = "SIMULATED subjects" if c.simulated else "subjects"
+    return (
+        f"{len(pilot.rows):,} symbols by {pilot.subjects:,} {who} in {c.study.name} {c.rules.label}".strip()
+    )

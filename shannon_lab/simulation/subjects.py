@@ -1,0 +1,75 @@
+"""Simulated subjects playing through the real engine into the real log."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.games.task import Task
+from shannon_lab.models.registry import DEFAULT_MODEL
+from shannon_lab.progress import Track, untracked
+from shannon_lab.runtime.entry import Design, Entrant, about, join
+from shannon_lab.runtime.session import Session
+from shannon_lab.runtime.visit import Visit
+from shannon_lab.simulation.players import Player
+from shannon_lab.store.database import Database
+from shannon_lab.studies.answers import AGREE, CONSENT
+
+
+@dataclass(frozen=True)
+class SimulationSummary:
+    subjects: int
+    responses: int
+    """Responses added. The same simulation run again adds none."""
+
+
+def simulate(
+    db: Database,
+    design: Design,
+    *,
+    subjects: int,
+    seed: int,
+    model: str = DEFAULT_MODEL,
+    track: Track = untracked,
+) -> SimulationSummary:
+    """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
+    predictor = Predictor(model)
+    for rules in about(design).rules:
+        predictor.model_for(rules)
+    responses = 0
+    for number in track(range(subjects), "Simulating"):
+        rng = np.random.default_rng([seed, number])
+        name = f"sim-{model[-40:]}-{seed}-{number + 1}"
+        visit = join(db, design, Entrant(name, simulated=True))
+        if not visit.stored:
+            visit.answer(CONSENT, {"button": AGREE})
+        before = visit.seq
+        _go_through(visit, Player.drawn(rng), predictor, rng)
+        responses += visit.seq - before
+    return SimulationSummary(subjects, responses)
+
+
+def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.random.Generator) -> None:
+    # The model runs before the transaction begins, so that it holds up nobody who is playing.
+    beliefs = {
+        session: player.beliefs(_predictions(session.record.task, predictor), rng)
+        for session in visit.sessions
+        if not session.game.done
+    }
+    with visit.db.transaction():
+        visit.catch_up()
+        while (step := visit.step) is not None:
+            if isinstance(step, Session):
+                for move in player.moves(beliefs[step][len(step.game.played)], step.record.task.rules):
+                    if visit.respond(visit.seq, move).settled:
+                        break
+            else:
+                from shannon_lab.runtime.study_visit import StudyVisit  # Free play never pays for pydantic.
+
+                assert isinstance(visit, StudyVisit)
+                visit.answer(step.key, visit.way.attentive_answers(step))
+
+
+def _predictions(task: Task, predictor: Predictor) -> NDArray[np.float64]:
+    return predictor.predictions(task, np.concatenate([task.positions(span) for span in task.spans]))

@@ -1,0 +1,1 @@
+"""Mathematics on arrays: bounds, committees, intervals and regressions."""

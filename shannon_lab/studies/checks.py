@@ -1,0 +1,171 @@
+"""What can be wrong with a study whose keys are each right."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.games.task import ContextRule, GameName
+from shannon_lab.studies.definition import Block, Study
+from shannon_lab.studies.lists import PILOT, Stock
+from shannon_lab.studies.parser import Problem, key_at
+from shannon_lab.studies.places import block_spans, first_span
+from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
+
+
+def study_problems(study: Study) -> Iterator[Problem]:
+    """Those that can be seen without the passages."""
+    if study.interface not in interface_languages() and not study.strings:
+        yield Problem(
+            "interface",
+            f"Choose {', '.join(interface_languages())}. For another language, replace the strings under [strings].",
+        )
+    for number, block in enumerate(study.blocks):
+        for key, message in _block_problems(study, block):
+            yield Problem(key_at("blocks", number, key), message)
+    for name in study.conditions:
+        if name.endswith(PILOT):
+            yield Problem(
+                f"conditions.{name}", f"A name that ends in {PILOT!r} is kept for pilots. Choose another."
+            )
+        elif not any(name in block.conditions for block in study.blocks):
+            yield Problem(
+                f"conditions.{name}", "No block lists it in its `conditions`. Add it there, or remove it."
+            )
+    games = {variant.game for block in study.blocks for variant in study.variants(block).values()}
+    if study.bonus and not any(game.has_capital for game in games):
+        yield Problem(
+            "bonus", "It is paid on capital, which only the games gamble and spread have. Remove it."
+        )
+    if study.bonus and study.bonus.base >= study.bonus.cap:
+        yield Problem("bonus.base", "It must be below the cap, or good bets earn nothing.")
+    yield from _question_problems(study)
+    yield from _online_problems(study)
+    yield from _string_problems(study)
+
+
+def stock_problems(study: Study, stocks: Sequence[Stock | None]) -> Iterator[Problem]:
+    """Those of the passages. A block whose passages could not be found is `None`."""
+    found = {number: stock for number, stock in enumerate(stocks) if stock}
+    played = {key for stock in found.values() for key in stock.pool}
+    books = {book.hash for stock in found.values() for book in stock.books}
+    dealt: Counter[frozenset[str]] = Counter()
+    for number, stock in found.items():
+        dealt[stock.pool] += stock.per_subject
+        problems = list(_place_problems(study, stock))
+        if len(stock.pool) < len(stock.passages):
+            problems.append(("passages", "It holds the same text twice, and nobody may see a passage twice."))
+        elif stock.pool & books and not stock.books:
+            problems.append(
+                ("excerpts", "Another block plays excerpts of this text. Ask for the same ones here.")
+            )
+        elif any(pool != stock.pool and pool & stock.pool for pool in dealt):
+            same = "the same passages and `excerpts`" if stock.books else "the same passages"
+            problems.append(("passages", f"Two blocks must list {same}, or have none in common."))
+        elif dealt[stock.pool] > len(stock.pool):
+            need = f"A subject would need {dealt[stock.pool]} of these {len(stock.pool)} passages"
+            remedy = "Lower it, add passages, or cut a long text into several with `excerpts`."
+            problems.append(("per_subject", f"{need}, and may see none twice. {remedy}"))
+        for passage in stock.practice:
+            if passage.hash in played or passage.hash in books:
+                problems.append(
+                    ("practice", f"{passage.name} is played elsewhere in the study. Choose another.")
+                )
+            played.add(passage.hash)
+        yield from (Problem(key_at("blocks", number, key), message) for key, message in problems)
+
+
+def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
+    if not block.passages:
+        yield "passages", 'Name at least one file or stored passage, as in passages = ["ferry"].'
+    for name in block.conditions:
+        if name not in study.conditions:
+            yield (
+                "conditions",
+                f"There is no table [conditions.{name}].{did_you_mean(name, study.conditions)}",
+            )
+    if block.between_subjects and len(block.conditions) < 2:
+        yield "between_subjects", "It needs two or more `conditions`."
+    if block.snippets and block.start is not None:
+        yield "start", "Snippets come from random places. Give `start` or `snippets`, not both."
+    if block.own_places and not block.snippets:
+        yield "own_places", "It needs `snippets`. For one span at a random place, set snippets = 1."
+    variants = study.variants(block).values()
+    if not block.snippets and not block.spans and block.start is None:
+        contexts = [ContextRule.parse(variant.context) for variant in variants]
+        if any(rule.extent == "snippet" for rule in contexts) and block.symbols is None:
+            yield "context", "Say how many `snippets` to draw from each passage, and of how many `symbols`."
+    if block.limits.guesses_per_symbol and all(v.game in (GameName.ONCE, GameName.SPREAD) for v in variants):
+        yield "limits.guesses_per_symbol", "This game has one move a symbol already. Remove it."
+    ways = 1 if block.between_subjects else len({(variant.game, variant.direction) for variant in variants})
+    if 0 < len(block.practice) < ways:
+        yield "practice", f"Name {ways} passages: one for each game and direction among the conditions."
+
+
+def _place_problems(study: Study, stock: Stock) -> Iterator[tuple[str, str]]:
+    block, names = stock.block, [passage.name for passage in stock.passages]
+    for name in block.spans:
+        if name not in names:
+            yield f"spans.{name}", f"The block has no passage of this name.{did_you_mean(name, names)}"
+    for passage in stock.passages:
+        key = "snippets" if block.snippets else "symbols" if block.start is None else "start"
+        try:
+            block_spans(block, stock.conditions, passage, str(study.seed))
+        except LabError as error:
+            yield f"spans.{passage.name}" if passage.name in block.spans else key, str(error)
+    for passage in stock.practice:
+        try:
+            for rules in stock.conditions:
+                first_span(passage, [rules], block.practice_symbols)
+        except LabError as error:
+            yield "practice_symbols", str(error)
+
+
+def _question_problems(study: Study) -> Iterator[Problem]:
+    choices = {question.key: question.choices for question in study.questions}
+    for key, count in Counter(["button", *(question.key for question in study.questions)]).items():
+        if count > 1:
+            yield Problem("questions", f"The key {key!r} is taken. Give each question a key of its own.")
+    for key, answers in study.exclusions.answers.items():
+        where = f"exclusions.answers.{key}"
+        if key not in choices:
+            yield Problem(where, f"No question has this key.{did_you_mean(key, choices)}")
+            continue
+        for answer in answers:
+            if choices[key] and answer not in choices[key]:
+                yield Problem(
+                    where, f"{answer!r} is not one of its choices.{did_you_mean(answer, choices[key])}"
+                )
+
+
+def _online_problems(study: Study) -> Iterator[Problem]:
+    online = study.online
+    for key, address, code in (
+        ("online.redirect", online.redirect, online.completion_code),
+        ("online.declined_redirect", online.declined_redirect, online.declined_code),
+    ):
+        if address and not re.fullmatch(r"https?://[^\s/?#]+\S*", address):
+            yield Problem(key, "Give a whole address that starts with https://, with no space in it.")
+        if set(PLACEHOLDER.findall(address)) - {"id", "code"}:
+            yield Problem(key, "Only {id} and {code} are filled in.")
+        if "{code}" in address and not code:
+            yield Problem(key, "It holds {code}, but no code is set.")
+        if "{id}" in address and not (online.recruiter or online.id_parameter):
+            yield Problem(key, "It holds {id}, so set `recruiter` too.")
+    if online.recruiter == "sona" and online.redirect and "{id}" not in online.redirect:
+        yield Problem(
+            "online.redirect", "SONA grants credit by the survey code. End it with survey_code={id}."
+        )
+    if online.require_id and not (online.recruiter or online.id_parameter):
+        yield Problem("online.require_id", "Set `recruiter` too.")
+
+
+def _string_problems(study: Study) -> Iterator[Problem]:
+    shipped = catalogue("en")
+    for key, text in study.replaced_strings.items():
+        if key not in shipped:
+            yield Problem(f"strings.{key}", f"There is no such string.{did_you_mean(key, shipped)}")
+        elif unknown := set(PLACEHOLDER.findall(text)) - set(PLACEHOLDER.findall(shipped[key])):
+            yield Problem(
+                f"strings.{key}", f"{{{min(unknown)}}} is not filled in here. It replaces: {shipped[key]}"
+            )

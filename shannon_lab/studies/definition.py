@@ -1,0 +1,151 @@
+"""The study file, as checked data. docs/studies.md describes each key."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import Field
+
+from shannon_lab.games.task import Direction, GameName
+from shannon_lab.studies.fields import (
+    Context,
+    Count,
+    LanguageCode,
+    Name,
+    Positive,
+    Table,
+    Text,
+    Texts,
+    Whole,
+)
+from shannon_lab.studies.policies import Bonus, Exclusions, Online, Recruitment
+
+MOST_LISTS = 10_000
+MOST_SNIPPETS = 1000
+
+
+class Condition(Table):
+    """What a condition changes in the blocks that name it."""
+
+    game: GameName | None = None
+    direction: Direction | None = None
+    context: Context | None = None
+    aids: bool | None = None
+    feedback: str | None = None
+
+
+class Limits(Table):
+    """The first two end a passage early, once the symbol in play is settled."""
+
+    minutes: Positive | None = None
+    guesses: Count | None = None
+    guesses_per_symbol: Count | None = None
+
+
+class Block(Table):
+    game: GameName = GameName.GUESS
+    direction: Direction = Direction.FORWARD
+    context: Context = "all printed"
+    aids: bool = True
+    feedback: str = ""
+    language: LanguageCode | None = None
+    alphabet: str | None = None
+
+    passages: Texts = ()
+    excerpts: Count | None = None
+    per_subject: Count | None = None
+    shuffle: bool = True
+    symbols: Count | None = None
+    start: Whole | None = None
+    spans: dict[str, tuple[tuple[Whole, Whole], ...]] = Field(default_factory=dict)
+    snippets: Annotated[Count, Field(le=MOST_SNIPPETS)] | None = None
+    own_places: bool = False
+
+    conditions: Texts = ()
+    between_subjects: bool = False
+    instructions: Text = ""
+    practice: Texts = ()
+    practice_symbols: Count = 12
+    limits: Limits = Limits()
+
+
+class Wording(Table):
+    text: Annotated[Text, Field(min_length=1)]
+    """Blank lines part its paragraphs."""
+    title: Text = ""
+
+
+class Instructions(Table):
+    text: Text = ""
+    keyboard_check: bool = True
+    lessons: bool = True
+
+
+class StudyQuestion(Table):
+    key: Name
+    prompt: Annotated[Text, Field(min_length=1)]
+    choices: tuple[Annotated[Text, Field(min_length=1, max_length=200)], ...] = ()
+    required: bool = True
+    before: bool = False
+    """Asked before play rather than after."""
+
+
+class Study(Table):
+    """A study file's values, checked and with their defaults. The fields are the file's keys."""
+
+    name: Name
+    title: Text = ""
+    seed: Whole = 0
+    language: LanguageCode = "en"
+    alphabet: str | None = None
+    interface: LanguageCode = "en"
+    lists: Annotated[Count, Field(le=MOST_LISTS)] | None = None
+    break_every: Whole = 0
+    ask_if_known: bool = True
+    show_results: bool = False
+
+    consent: Wording | None = None
+    instructions: Instructions = Instructions()
+    blocks: Annotated[tuple[Block, ...], Field(min_length=1)]
+    conditions: dict[Name, Condition] = Field(default_factory=dict)
+    questions: tuple[StudyQuestion, ...] = ()
+    debrief: Wording | None = None
+
+    recruitment: Recruitment = Recruitment()
+    online: Online = Online()
+    exclusions: Exclusions = Exclusions()
+    bonus: Bonus | None = None
+    strings: dict[str, dict[str, Text]] = Field(default_factory=dict)
+    """By group, then by key."""
+
+    @property
+    def replaced_strings(self) -> dict[str, str]:
+        return {
+            f"{group}.{key}": text for group, texts in self.strings.items() for key, text in texts.items()
+        }
+
+    def variants(self, block: Block) -> dict[str, Block]:
+        """The block as each of its conditions has it, by the condition's name."""
+        changed = {
+            name: block.model_copy(update=self.conditions[name].model_dump(exclude_none=True))
+            for name in block.conditions
+            if name in self.conditions
+        }
+        return changed or {"": block}
+
+
+def freeze(study: Study, passages: Sequence[Mapping[str, Sequence[str]]]) -> str:
+    """A study as it is stored, with every default written out and each block's passages by hash.
+
+    Unset keys are left out, so that a release which adds one does not give a running study a new version.
+    """
+    fields = study.model_dump(mode="json", exclude={"recruitment"}, exclude_none=True)
+    return json.dumps({"study": fields, "passages": passages}, ensure_ascii=False, sort_keys=True)
+
+
+@lru_cache(maxsize=64)
+def thaw(definition: str) -> Study | None:
+    """The study in a stored definition. Free play and imported logs have none."""
+    fields = json.loads(definition).get("study")
+    return None if fields is None else Study.model_validate(fields)

@@ -1,0 +1,96 @@
+"""A study seen from outside: how long it takes, and what deserves a second look before anyone is recruited."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from shannon_lab.errors import LabError
+from shannon_lab.games.task import GameName, Task
+from shannon_lab.studies.lists import Dealer
+from shannon_lab.studies.procedure import Way
+from shannon_lab.text.display import check_terminal_script
+from shannon_lab.text.passages import starter_passages
+from shannon_lab.text.strings import catalogue, interface_languages
+
+# Assumptions, to be replaced by a pilot's own times.
+SECONDS_A_SYMBOL = {GameName.ONCE: 3, GameName.GUESS: 6, GameName.GAMBLE: 12, GameName.SPREAD: 25}
+_CHARACTERS_READ_A_SECOND = 15
+_MOST_CHARACTERS_READ = 3000  # Nobody reads the whole of a long lead-in.
+_SECONDS_A_PAGE = 10
+_GOOD_GAMBLER_BITS = 1.3
+_LISTS_SAMPLED = 24
+_GAP_TO_FILL = re.compile(r"\[[^\]]*contact address\]")
+
+
+def rough_minutes(dealer: Dealer, way: Way) -> float:
+    """One subject's time, as a mean over the lists."""
+    seconds = []
+    for tasks in _some_lists(dealer):
+        pages = [way.consent, *(page for _, page in way.steps(tasks, {}))]
+        words = sum(len(paragraph) for page in pages if page for paragraph in page.paragraphs)
+        total = _SECONDS_A_PAGE * sum(page is not None for page in pages) + words / _CHARACTERS_READ_A_SECOND
+        for task, block in zip(tasks, way.blocks_of(tasks), strict=True):
+            limit = math.inf if task.practice else 60 * (block.limits.minutes or math.inf)
+            total += min(limit, _seconds(task))
+        seconds.append(total)
+    return sum(seconds) / len(seconds) / 60
+
+
+def advice(dealer: Dealer) -> Iterator[str]:
+    """What does not stop the study from running, but may not be meant."""
+    study, stocks = dealer.study, dealer.stocks
+    if study.consent is None:
+        yield "There is no consent form. Research on people usually needs one."
+    for key, wording in (("consent", study.consent), ("debrief", study.debrief)):
+        if wording and (gap := _GAP_TO_FILL.search(wording.text)):
+            yield f"{key}.text still holds {gap[0]}."
+    if study.online.completion_code == "REPLACE-ME":
+        yield "online.completion_code is still REPLACE-ME."
+    if study.online.recruiter and not study.online.require_id:
+        yield "A link without a recruiter's id is let in, and that subject cannot be paid. See online.require_id."
+    if study.interface not in interface_languages() and (
+        left := catalogue("en").keys() - study.replaced_strings
+    ):
+        yield f"Of the interface's strings, {len(left)} are not replaced and will be in English."
+    starters = {passage.hash for passage in starter_passages().values()}
+    if any(stock.pool & starters for stock in stocks):
+        yield "The starter passages are model-written, so results on them are not about human writing."
+    if dealer.lists % dealer.balanced_lists:
+        yield f"Passages and conditions are balanced only over a multiple of {dealer.balanced_lists:,} lists."
+    if (cap := study.recruitment.max_subjects) and cap % dealer.lists:
+        yield f"{cap:,} subjects do not divide evenly over {dealer.lists:,} lists."
+    try:
+        check_terminal_script("".join(stock.alphabet.symbols for stock in stocks))
+    except LabError as error:
+        yield str(error)
+    lists = _some_lists(dealer)
+    lossy = {
+        t.passage.name
+        for tasks in lists
+        for t in tasks
+        if any(t.folded.loses_text(*span) for span in t.spans)
+    }
+    if lossy:
+        yield f"The spans of {', '.join(sorted(lossy))} cross digits or other signs that folding loses."
+    if bonus := study.bonus:
+        bits = max(sum(map(_good_gamblers_bits, tasks)) for tasks in lists)
+        if (earned := bonus.base + bonus.per_bit * bits) > bonus.cap:
+            yield (
+                f"A good gambler would earn {earned:.2f} {bonus.currency}, which is past the cap of {bonus.cap:.2f}, "
+                "where honest stakes no longer pay. Raise bonus.cap or lower bonus.per_bit."
+            )
+
+
+def _some_lists(dealer: Dealer) -> Sequence[tuple[Task, ...]]:
+    return [dealer.deal(number + 1) for number in range(min(dealer.lists, _LISTS_SAMPLED))]
+
+
+def _seconds(task: Task) -> float:
+    lead_ins = [task.seen(span, task.positions(span)[0]) for span in task.spans]
+    read = min(_MOST_CHARACTERS_READ, sum(stop - start for start, stop in lead_ins))
+    return task.length * SECONDS_A_SYMBOL[task.rules.game] + read / _CHARACTERS_READ_A_SECOND
+
+
+def _good_gamblers_bits(task: Task) -> float:
+    counts = task.rules.game.has_capital and not task.practice
+    return task.length * (math.log2(len(task.rules.alphabet)) - _GOOD_GAMBLER_BITS) if counts else 0

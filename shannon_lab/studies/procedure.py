@@ -1,0 +1,175 @@
+"""The subject's way: the pages that stand before, between and after the games."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from shannon_lab.games.task import Task
+from shannon_lab.studies import lessons
+from shannon_lab.studies.answers import (
+    AGREE,
+    CONSENT,
+    DECLINE,
+    KEYBOARD,
+    QUESTIONS_AFTER,
+    QUESTIONS_BEFORE,
+    Answers,
+    knew_page,
+)
+from shannon_lab.studies.definition import Block, Study
+from shannon_lab.studies.pages import Choice, Page, Question
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.strings import Strings
+
+_WRAPPED_LINE = re.compile(r"\n(?![-*•] |\d+[.)] )")
+
+
+def paragraphs_of(text: str) -> tuple[str, ...]:
+    """Blank lines part paragraphs. Other line ends count only before an item of a list."""
+    lines = "\n".join(line.strip() for line in text.splitlines())
+    return tuple(_WRAPPED_LINE.sub(" ", part) for part in re.split(r"\n{2,}", lines) if part)
+
+
+class Way:
+    """It needs only the frozen study and a visit's stored tasks, so a visit resumes as it began."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.strings = Strings(study.interface, study.replaced_strings)
+        self._onward = lessons.onward(self.strings)
+        self._block_ends = list(accumulate(block.per_subject or 0 for block in study.blocks))
+
+    @cached_property
+    def consent(self) -> Page | None:
+        if (wording := self.study.consent) is None:
+            return None
+        buttons = (Choice(AGREE, self.strings("way.agree")), Choice(DECLINE, self.strings("way.decline")))
+        title = wording.title or self.strings("way.consent_title")
+        return Page(CONSENT, title, paragraphs_of(wording.text), buttons)
+
+    def blocks_of(self, tasks: Sequence[Task]) -> list[Block]:
+        """Each task's block. Practice belongs with the passage that follows it."""
+        blocks, number, played = [], 0, 0
+        for task in tasks:
+            number += played == self._block_ends[number]
+            blocks.append(self.study.blocks[number])
+            played += not task.practice
+        return blocks
+
+    def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
+        """The way after consent, as far as the answers so far settle it.
+
+        A page comes with the number of the task that it is about, if any; a number alone is that task's game.
+        """
+        yield 0, self._welcome
+        for key, alphabet in self._keyboards(tasks).items():
+            yield 0, lessons.keyboard_page(key, alphabet, self.strings)
+        yield from ((0, page) for page in self._questions(QUESTIONS_BEFORE))
+        blocks, played = self.blocks_of(tasks), 0
+        for number, task in enumerate(tasks):
+            yield from ((number, page) for page in self._leading_in(tasks, blocks, number, answers))
+            yield number, None
+            played += not task.practice
+            if self.study.ask_if_known and not task.practice:
+                yield number, self._knew(number)
+            every = self.study.break_every
+            if every and not task.practice and played % every == 0 and number + 1 < len(tasks):
+                rest = self.strings("way.break", done=played, passages=self._block_ends[-1])
+                yield number + 1, self._page(f"break-{number}", "break", rest)
+        yield from ((None, page) for page in self._ending)
+
+    def check(self, page: Page, given: Mapping[str, str], tasks: Sequence[Task]) -> None:
+        """Raises `IllegalMoveError`, in the subject's language, for a wrong answer to a lesson."""
+        if page.key == lessons.SYMBOLS:
+            lessons.check_symbols(given, self.strings)
+        elif page.key.startswith(KEYBOARD):
+            lessons.check_keyboard(given, self._keyboards(tasks)[page.key], self.strings)
+
+    def attentive_answers(self, page: Page) -> dict[str, str]:
+        """What a simulated subject says: they agree, learn each lesson, and give nothing that excludes them."""
+        given = {"button": lessons.RIGHT_BUTTONS.get(page.key, page.buttons[0].value)}
+        for question in page.questions:
+            excluding = self.study.exclusions.answers.get(question.key, ())
+            choices = sorted(
+                (choice.value for choice in question.choices), key=lambda value: value in excluding
+            )
+            written = question.prompt if page.key.startswith(KEYBOARD) else "simulated"
+            given[question.key] = choices[0] if choices else written
+        return given
+
+    def closing(self, ending: str, capital_bits: float | None = None) -> Page:
+        """The last page, which takes no answer. `ending` is `finished`, `declined`, `full` or `closed`."""
+        paragraphs = [self.strings(f"way.{ending}")]
+        if (bonus := self.study.bonus) and capital_bits is not None:
+            paragraphs.append(
+                self.strings("way.earned", amount=bonus.amount(capital_bits), currency=bonus.currency)
+            )
+        return Page(ending, self.strings("way.closing_title"), tuple(paragraphs), ())
+
+    def _page(self, key: str, kind: str, *paragraphs: str) -> Page:
+        return Page(key, self.strings(f"way.{kind}_title"), paragraphs, self._onward)
+
+    @cached_property
+    def _welcome(self) -> Page:
+        text = paragraphs_of(self.study.instructions.text) or (self.strings("way.welcome"),)
+        title = self.study.title or self.strings("way.welcome_title")
+        return Page("instructions", title, (*text, self.strings("way.own_head")), self._onward)
+
+    @cached_property
+    def _ending(self) -> list[Page]:
+        pages = self._questions(QUESTIONS_AFTER)
+        if debrief := self.study.debrief:
+            title = debrief.title or self.strings("way.debrief_title")
+            finish = (Choice("finish", self.strings("way.finish")),)
+            pages.append(Page("debrief", title, paragraphs_of(debrief.text), finish))
+        return pages
+
+    def _keyboards(self, tasks: Sequence[Task]) -> dict[str, Alphabet]:
+        wanted = tasks if self.study.instructions.keyboard_check else ()
+        alphabets = dict.fromkeys(task.rules.alphabet for task in wanted)
+        return {f"{KEYBOARD}-{number}": alphabet for number, alphabet in enumerate(alphabets, 1)}
+
+    def _questions(self, key: str) -> list[Page]:
+        questions = tuple(
+            Question(asked.key, asked.prompt, tuple(Choice(c, c) for c in asked.choices), asked.required)
+            for asked in self.study.questions
+            if asked.before == (key == QUESTIONS_BEFORE)
+        )
+        return (
+            [Page(key, self.strings("way.questions_title"), (), self._onward, questions)] if questions else []
+        )
+
+    def _knew(self, number: int) -> Page:
+        buttons = tuple(Choice(value, self.strings(f"way.knew_{value}")) for value in ("no", "unsure", "yes"))
+        return Page(knew_page(number), self.strings("way.knew_title"), (self.strings("way.knew"),), buttons)
+
+    def _leading_in(
+        self, tasks: Sequence[Task], blocks: Sequence[Block], number: int, answers: Answers
+    ) -> Iterator[Page]:
+        task, block, strings = tasks[number], blocks[number], self.strings
+        opens_block = number == 0 or blocks[number - 1] is not block
+        if opens_block and block.instructions:
+            yield self._page(f"block-{number}", "block", *paragraphs_of(block.instructions))
+        earlier = [other.rules for other in tasks[:number]]
+        first_bet = task.rules.game.has_capital and not any(rules.game.has_capital for rules in earlier)
+        if self.study.instructions.lessons:
+            if lessons.punctuation_is_space(task.rules.alphabet) and not any(
+                lessons.punctuation_is_space(rules.alphabet) for rules in earlier
+            ):
+                yield lessons.symbols_page(strings)
+            if first_bet:
+                yield from lessons.stake_pages(answers, strings)
+        if first_bet and (bonus := self.study.bonus):
+            terms = strings(
+                "way.bonus", per_bit=f"{bonus.per_bit:g}", cap=f"{bonus.cap:.2f}", currency=bonus.currency
+            )
+            yield self._page("bonus", "bonus", terms)
+        if task.practice:
+            return
+        notes = [strings("way.practice_over")] if number and tasks[number - 1].practice else []
+        if notes or opens_block:
+            limits = block.limits.model_dump(exclude_none=True)
+            notes += [strings(f"way.limit_{name}", number=f"{limit:g}") for name, limit in limits.items()]
+        if notes:
+            yield self._page(f"ready-{number}", "ready", *notes)

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from shannon_lab import Trial
+from shannon_lab.analysis.guess_bounds import bounds, classic_bounds
+from shannon_lab.analysis.screening import screen
+from shannon_lab.analysis.subjects import subject_results
+from shannon_lab.simulation.trials import play_trial
+from shannon_lab.stats.intervals import clustered_mean, numbered, text_clusters
+
+
+def test_on_equal_clusters_it_is_students_interval_of_their_means():
+    terms = 5 + np.random.default_rng(0).normal(size=(8, 20))
+    found = clustered_mean(terms.ravel(), np.repeat(np.arange(8), 20))
+    assert (found.low, found.high) == pytest.approx(
+        stats.ttest_1samp(terms.mean(axis=1), 0).confidence_interval()
+    )
+
+
+@pytest.mark.parametrize(("subject_sd", "passage_sd"), [(0.4, 0.1), (0.1, 0.4), (0.3, 0.3)])
+@pytest.mark.parametrize("uneven", [False, True])
+def test_crossed_subjects_and_passages_are_covered(subject_sd, passage_sd, uneven):
+    rng = np.random.default_rng(2)
+    subject, passage = np.divmod(np.repeat(np.arange(100), 1 + np.arange(100) // 10 * uneven), 10)
+    covered = 0
+    for _ in range(600):
+        terms = rng.normal(9, subject_sd, 10)[subject] + rng.normal(0, passage_sd, 10)[passage]
+        found = clustered_mean(terms + rng.normal(0, 0.3, len(terms)), passage, subject)
+        covered += found.low <= 9 <= found.high
+    assert 0.93 <= covered / 600 <= 0.98
+
+
+def test_few_passages_are_cut_into_blocks_of_neighbours():
+    position = np.tile(np.arange(80), 3)
+    assert text_clusters(np.zeros(240, int), position).tolist() == (position // 8).tolist()
+    assert text_clusters(position // 16, position).tolist() == (position // 16).tolist()
+
+
+def test_one_symbol_gives_no_interval():
+    found = clustered_mean(np.array([1.0, 2.0]), np.zeros(2, int), np.arange(2))
+    assert (found.bits, found.low, found.reason) == (1.5, None, "One symbol gives no interval.")
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 30) | st.integers(0, 10**7)), min_size=1))
+def test_pairs_are_numbered_in_sorted_order(pairs):
+    assert numbered(*np.array(pairs).T).tolist() == [sorted(set(pairs)).index(pair) for pair in pairs]
+
+
+@pytest.mark.parametrize("passages_each", [2, 6])
+def test_subjects_worked_out_together_get_what_they_would_alone(passages_each):
+    trial = Trial(subjects=5, passages=7, passages_each=passages_each, symbols=30, impatient=0.5)
+    condition = play_trial(trial, np.random.default_rng(0)).condition
+    for number, result in enumerate(subject_results(screen(condition), {})):
+        own = condition.symbols[condition.symbols["subject"] == number]
+        for name, alone in (bounds(own, condition.rules) | classic_bounds(own, condition.rules)).items():
+            assert result.estimates[name].to_json() == pytest.approx(alone.to_json())
