@@ -1,6 +1,6 @@
 """What an analysis finds, as plain frozen values."""
 
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 
 from shannon_lab.analysis.findings import (
     Calibration,
@@ -13,6 +13,7 @@ from shannon_lab.analysis.findings import (
     WholeText,
 )
 from shannon_lab.analysis.model_comparison import ModelComparison
+from shannon_lab.result import Result
 from shannon_lab.stats.estimate import Estimate
 
 
@@ -87,23 +88,9 @@ class ConditionResult:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Result):
     """What `analyze` finds: a result for each condition, and the comparisons between them."""
 
     conditions: list[ConditionResult]
     comparisons: list[Comparison] = field(default_factory=list)
     across_contexts: list[PooledCurve] = field(default_factory=list)
-
-    def to_json(self) -> object:
-        return as_json(self)
-
-
-def as_json(value: object) -> object:
-    """Results as dictionaries, lists and numbers."""
-    if isinstance(value, Estimate):
-        return value.to_json()
-    if is_dataclass(value):
-        return {part.name: as_json(getattr(value, part.name)) for part in fields(value) if part.repr}
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value

@@ -23,8 +23,7 @@ def estimates_json(sample: Sample, estimates: Mapping[str, Estimate]) -> dict[st
 
 def rates_json(rates: Mapping[str, Sequence[RateStep]]) -> dict[str, object]:
     name = _headline(list(rates))
-    each = {name: [step.to_json() for step in steps] for name, steps in rates.items()}
-    return _with_perplexity(rates[name][-1].conditional) | {"estimator": name, "orders": each}
+    return _with_perplexity(rates[name][-1].conditional) | {"estimator": name, "orders": rates}
 
 
 def print_estimates(sample: Sample, estimates: Mapping[str, Estimate]) -> None:

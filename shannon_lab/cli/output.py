@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from shannon_lab.progress import Item
+from shannon_lab.result import as_json
 from shannon_lab.text.display import counted, visible
 
 __all__ = ["console", "counted", "print_json", "print_table", "say", "track"]
@@ -25,7 +26,7 @@ def say(line: str = "", style: str = "") -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, allow_nan=False))
+    print(json.dumps(as_json(value), indent=2, allow_nan=False))
 
 
 def print_table(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +14,7 @@ from shannon_lab.corpus.unseen import expected_types
 from shannon_lab.corpus.words import Words
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 
 _BAND_EDGES = (0, 1, 2, 3, 5, 10, 20, 40, 100)
 _STEADY = 0.5  # The series for a count is trusted while θ × count is no more than this.
@@ -38,7 +39,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class AuthorFit:
+class AuthorFit(Result):
     """A text against one author. Each z is standard normal if its words are independent draws of theirs."""
 
     author: str
@@ -59,9 +60,6 @@ class AuthorFit:
     """How many of the author's own passages of this length, each held out in turn, fit as badly or worse."""
     new_words: list[str] = field(default_factory=list)
     reason: str = ""
-
-    def to_json(self) -> dict[str, object]:
-        return {name: value for name, value in asdict(self).items() if value != ""}
 
 
 def ascribe(

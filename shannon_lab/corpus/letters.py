@@ -1,6 +1,6 @@
 """Letter statistics: the commonest n-grams, initial letters, and entropy by order (Witten and Bell's Table 1)."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from shannon_lab.corpus.orders import Order, check_order, order_entropies
 from shannon_lab.corpus.suffix_order import CHUNK, Codes, count_codes, sort_text
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 from shannon_lab.text.alphabet import DERIVED, SPACE, code_points
 from shannon_lab.text.corpus_file import Corpus
 
@@ -36,7 +37,7 @@ class Frequent:
 
 
 @dataclass(frozen=True)
-class LetterStatistics:
+class LetterStatistics(Result):
     """A text's length in symbols, its entropy at each order, and its commonest n-grams."""
 
     symbols: int
@@ -45,9 +46,6 @@ class LetterStatistics:
     """By length."""
     initials: list[Frequent]
     """The first letters of words, as shares of all words that start with a letter."""
-
-    def to_json(self) -> dict[str, object]:
-        return asdict(self) | {"orders": [order.to_json() for order in self.orders]}
 
 
 def letters_of(corpus: Corpus, *, raw: bool = False) -> Letters:

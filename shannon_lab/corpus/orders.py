@@ -12,13 +12,14 @@ from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.corpus.suffix_order import CHUNK, SortedText, places
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 from shannon_lab.stats.estimate import Estimate
 
 HIGHEST_ORDER = 100
 
 
 @dataclass(frozen=True)
-class Order:
+class Order(Result):
     """Bits a symbol given `order` symbols of context. Order −1 takes all symbols as equally likely."""
 
     order: int
@@ -29,11 +30,11 @@ class Order:
     held_out: Estimate | None = None
     """What a Kneser-Ney model of this order pays on text that it has not counted."""
 
-    def to_json(self) -> dict[str, object]:
+    def json_fields(self) -> dict[str, object]:
         fields: dict[str, object] = {"order": self.order, "bits": self.bits, "distinct": self.distinct}
         if self.bits is None:
             fields["reason"] = f"The text is shorter than {self.order + 1} symbols."
-        return fields | ({"held_out": self.held_out.to_json()} if self.held_out else {})
+        return fields | ({"held_out": self.held_out} if self.held_out else {})
 
 
 def check_order(max_order: int) -> None:

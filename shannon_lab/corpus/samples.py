@@ -15,6 +15,7 @@ from shannon_lab.corpus.suffix_order import count_codes, sort_text
 from shannon_lab.corpus.words import Words
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.corpus_file import Corpus
@@ -75,15 +76,15 @@ def spelling_of(words: Words) -> Spelling:
 
 
 @dataclass(frozen=True)
-class RateStep:
+class RateStep(Result):
     order: int
     block: Estimate
     """The entropy of n-grams of `order + 1` symbols."""
     conditional: Estimate
     """That, less the entropy of n-grams one shorter."""
 
-    def to_json(self) -> dict[str, object]:
-        return {"order": self.order, **self.conditional.to_json(), "block": self.block.to_json()}
+    def json_fields(self) -> dict[str, object]:
+        return {"order": self.order, **self.conditional.to_json(), "block": self.block}
 
 
 def entropy_rate(

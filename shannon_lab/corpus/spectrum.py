@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shannon_lab.errors import LabError
+from shannon_lab.result import Result
 
 MOST_TOKENS = 10**18
 
 
 @dataclass(frozen=True, eq=False)
-class Spectrum:
+class Spectrum(Result):
     """`types[i]` types were each seen `counts[i]` times. Counts rise, and neither array holds a zero."""
 
     counts: NDArray[np.int64]
@@ -44,7 +45,7 @@ class Spectrum:
         shares = self.counts / self.total_tokens
         return float(self.types @ (shares * np.log2(1 / shares)))
 
-    def to_json(self) -> dict[str, object]:
+    def json_fields(self) -> dict[str, object]:
         return {"tokens": self.total_tokens, "types": self.total_types, "bits": self.bits()}
 
 

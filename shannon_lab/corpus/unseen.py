@@ -11,6 +11,7 @@ import numpy as np
 from shannon_lab.corpus.rank_laws.ranks import NORMAL_95, Floats
 from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.errors import LabError
+from shannon_lab.result import Result
 
 EULER_TERMS = 9
 MOST_THETA = 1000
@@ -20,7 +21,7 @@ _FITTED_COUNTS = 40
 
 
 @dataclass(frozen=True)
-class NewTypes:
+class NewTypes(Result):
     """A predicted number of new types, or the reason why there is none."""
 
     method: str
@@ -39,7 +40,7 @@ class NewTypes:
         margin = NORMAL_95 * math.sqrt(self.sd**2 + self.types)
         return max(self.types - margin, 0.0), None if self.reason else self.types + margin
 
-    def to_json(self) -> dict[str, object]:
+    def json_fields(self) -> dict[str, object]:
         low, high = self.interval or (None, None)
         fields = {"method": self.method, "predicted": self.types, "sd": self.sd, "low": low, "high": high}
         return fields | self.parameters | ({"reason": self.reason} if self.reason else {})

@@ -12,13 +12,14 @@ from shannon_lab.corpus.suffix_order import count_codes
 from shannon_lab.corpus.unseen import EULER_TERMS, NewTypes
 from shannon_lab.corpus.words import Words
 from shannon_lab.errors import LabError
+from shannon_lab.result import Result
 
 _SHORT_THETA = 0.1  # Up to here, the further text's words are also broken down by how often they were seen.
 _GROWTH_POINTS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class Vocabulary(Result):
     """The known text, and what is predicted of `theta` times as much again."""
 
     spectrum: Spectrum
@@ -54,13 +55,13 @@ class Vocabulary:
         counts = range(3 if self.theta <= _SHORT_THETA else 0)
         return [max(unseen.expected_types(self.spectrum, self.theta, count), 0.0) for count in counts]
 
-    def to_json(self) -> dict[str, object]:
+    def json_fields(self) -> dict[str, object]:
         return self.predicted.to_json() | {
             "observed": self.observed,
             "tokens": self.tokens,
             "types": self.types,
             "theta": self.theta,
-            "methods": [method.to_json() for method in self.methods()],
+            "methods": self.methods(),
             "expected_by_count": self.expected_by_count(),
         }
 

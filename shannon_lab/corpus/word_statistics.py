@@ -1,6 +1,6 @@
 """Word statistics: the six definitions, word n-grams, ranks and types (Witten and Bell's Tables 2 to 6)."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,25 +13,27 @@ from shannon_lab.corpus.word_forms import WordForm, kind_counts, word_forms
 from shannon_lab.corpus.words import DEFINITIONS, Wording, Words
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 from shannon_lab.text.corpus_file import Corpus
 
 _LISTED_LENGTHS = 3
 
 
 @dataclass(frozen=True)
-class DefinitionSummary:
+class DefinitionSummary(Result):
     definition: int
     tokens: int
     types: int
     bits: float | None
     mean_length: float | None
 
-    def to_json(self) -> dict[str, object]:
-        return asdict(self) | ({} if self.tokens else {"reason": "The text has no words by this definition."})
+    def json_fields(self) -> dict[str, object]:
+        why = {} if self.tokens else {"reason": "The text has no words by this definition."}
+        return super().json_fields() | why
 
 
 @dataclass(frozen=True, eq=False)
-class WordStatistics:
+class WordStatistics(Result):
     """A text's words summed up under all six definitions, and in detail under one."""
 
     definitions: list[DefinitionSummary]
@@ -52,18 +54,18 @@ class WordStatistics:
     def per_letter(self, order: Order) -> float | None:
         return None if order.bits is None else order.bits / self.symbols_per_word
 
-    def to_json(self) -> dict[str, object]:
+    def json_fields(self) -> dict[str, object]:
         spectrum = zip(self.spectrum.counts.tolist(), self.spectrum.types.tolist(), strict=True)
         return {
-            "definitions": [summary.to_json() for summary in self.definitions],
+            "definitions": self.definitions,
             "definition": self.definition,
             "orders": [
                 order.to_json() | {"bits_per_letter": self.per_letter(order)} for order in self.orders
             ],
-            "commonest": {length: list(map(asdict, listed)) for length, listed in self.commonest.items()},
+            "commonest": self.commonest,
             "spectrum": [{"count": count, "types": types} for count, types in spectrum],
             "kinds": self.kinds,
-            "forms": list(map(asdict, self.forms)),
+            "forms": self.forms,
         }
 
 

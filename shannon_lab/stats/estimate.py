@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
+from shannon_lab.result import Result
+
 
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(Result):
     """Bits a symbol with a 95% interval, or the reason why there is no number."""
 
     bits: float | None
@@ -27,7 +29,3 @@ class Estimate:
 
     def noting(self, note: str) -> "Estimate":
         return replace(self, note=" ".join(filter(None, (self.note, note))))
-
-    def to_json(self) -> dict[str, object]:
-        words = {"reason": self.reason, "note": self.note}
-        return {"bits": self.bits, "low": self.low, "high": self.high} | {k: v for k, v in words.items() if v}

@@ -11,6 +11,7 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 from shannon_lab.games import commentary
 from shannon_lab.games.task import GameName
+from shannon_lab.result import as_json
 from shannon_lab.runtime.aids import Aid, look_up
 from shannon_lab.runtime.entry import Database, open_visit
 from shannon_lab.runtime.rounds import Round
@@ -72,7 +73,6 @@ def aid(db: Database, token: str, name: Aid, query: str | None) -> Json:
 
 
 def standings(db: Database, state: Round, strings: Strings) -> Json:
-    from shannon_lab.analysis.results import as_json
     from shannon_lab.runtime.standings import round_standings
 
     return {"standings": as_json(round_standings(db, state, strings))}

@@ -31,7 +31,7 @@ def analyze(
 
     analysis = flags.analysis(db, quick=quick)
     if as_json:
-        print_json(analysis.to_json())
+        print_json(analysis)
     elif analysis.conditions:
         print_analysis(analysis, all_subjects=all_subjects)
     else:

@@ -59,7 +59,7 @@ def letters(
         from shannon_lab.corpus.figures import plot_orders
 
         save(plot_orders(found.orders), plot)
-    print_json(found.to_json()) if as_json else print_letters(found, None if raw else corpus.alphabet.name)
+    print_json(found) if as_json else print_letters(found, None if raw else corpus.alphabet.name)
 
 
 @app.command()
@@ -96,7 +96,7 @@ def words(
         from shannon_lab.corpus.figures import plot_ranks
 
         save(plot_ranks(found.ranked), plot)
-    print_json(found.to_json()) if as_json else print_words(found, top, forms)
+    print_json(found) if as_json else print_words(found, top, forms)
 
 
 @app.command()
@@ -127,7 +127,7 @@ def laws(
 
         save(plot_laws(sample.ranked, fits), plot)
     if as_json:
-        print_json(sample.spectrum.to_json() | {"laws": [fit.to_json() for fit in fits]})
+        print_json(sample.spectrum.to_json() | {"laws": fits})
     else:
         print_laws(sample.spectrum, fits)
 
@@ -182,7 +182,7 @@ def vocabulary(
         from shannon_lab.corpus.figures import plot_vocabulary
 
         save(plot_vocabulary(found), plot)
-    print_json(found.to_json()) if as_json else print_vocabulary(found)
+    print_json(found) if as_json else print_vocabulary(found)
 
 
 @app.command()
@@ -224,8 +224,6 @@ def authorship(
 
         save(plot_authorship(fits), plot)
     if as_json:
-        print_json(
-            {"tokens": len(text), "types": len(text.types), "authors": [fit.to_json() for fit in fits]}
-        )
+        print_json({"tokens": len(text), "types": len(text.types), "authors": fits})
     else:
         print_authorship(text, fits)

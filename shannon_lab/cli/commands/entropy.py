@@ -161,7 +161,7 @@ def convergence(
         from shannon_lab.corpus.figures import plot_convergence
 
         save(plot_convergence(found), plot)
-    print_json(found.to_json()) if as_json else print_convergence(found)
+    print_json(found) if as_json else print_convergence(found)
 
 
 @app.command("sample-size")
@@ -178,8 +178,6 @@ def sample_size(
     plot: Plot = None,
 ) -> None:
     """Back and Wiles's bound on the symbols needed."""
-    from dataclasses import asdict
-
     from shannon_lab.cli.entropy_tables import print_sample_size
     from shannon_lab.cli.output import print_json
     from shannon_lab.corpus.rank_laws import zml
@@ -189,4 +187,4 @@ def sample_size(
         from shannon_lab.corpus.figures import plot_scaling_factor
 
         save(plot_scaling_factor(alphabet_size, eta), plot)
-    print_json(asdict(found)) if as_json else print_sample_size(found)
+    print_json(found) if as_json else print_sample_size(found)

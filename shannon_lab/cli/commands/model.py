@@ -83,8 +83,6 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Give a model's bits a symbol on a text."""
-    from dataclasses import asdict
-
     from shannon_lab.cli.output import counted, print_json, say, track
     from shannon_lab.models.text_score import score_text
 
@@ -93,7 +91,7 @@ def score(
     before = _read(context, language, alphabet, trained) if context else None
     found = score_text(model, scored, before, reverse=reverse, track=track)
     if as_json:
-        print_json(asdict(found))
+        print_json(found)
         return
     _say_removed(scored)
     say(f"{found.bits:.3f} bits a symbol: {model} on {counted(found.symbols, 'symbol')} of {text}.")

@@ -34,7 +34,6 @@ def plan(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Say how many subjects and symbols a precision takes, by simulation."""
-    from shannon_lab.analysis.results import as_json as plain
     from shannon_lab.cli.output import print_json, say
     from shannon_lab.runtime.study_file import load_study
     from shannon_lab.simulation.plans import plan_study
@@ -50,7 +49,7 @@ def plan(
             passages_each=passages_each,
         )
     if as_json:
-        print_json({"plans": plain(plans)})
+        print_json({"plans": plans})
         return
     for found in plans:
         _print_plan(found)

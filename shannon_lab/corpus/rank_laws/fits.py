@@ -14,6 +14,7 @@ from shannon_lab.corpus.rank_laws.zml import AUTHORS_ETA, MandelbrotLaw, check_e
 from shannon_lab.corpus.spectrum import seen_counts
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 
 _SIMULATED_WORDS = 10**6
 _FEWEST_TO_FIT = 4
@@ -23,7 +24,7 @@ Law = tuple[Floats, dict[str, float]]
 
 
 @dataclass(frozen=True, eq=False)
-class LawFit:
+class LawFit(Result):
     """A law over as many ranks as were seen, or the reason why it could not be had."""
 
     law: str
@@ -36,10 +37,6 @@ class LawFit:
     parameters: dict[str, float] = field(default_factory=dict)
     probabilities: Floats | None = field(default=None, repr=False)
     reason: str = ""
-
-    def to_json(self) -> dict[str, object]:
-        fields = {"law": self.law, "divergence": self.divergence, "bits": self.bits, "fitted": self.fitted}
-        return fields | {"parameters": self.parameters} | ({"reason": self.reason} if self.reason else {})
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """How each estimator closes in on a known entropy as the sample grows (Back and Wiles's Figure 8)."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -12,6 +12,7 @@ from shannon_lab.corpus.small_samples.estimators import ESTIMATORS, estimate_ent
 from shannon_lab.corpus.small_samples.sample import Sample
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Result
 
 SIZES = (10, 30, 100, 300, 1000, 10_000, 100_000)
 TRIALS = 75
@@ -31,7 +32,7 @@ class Accuracy:
 
 
 @dataclass(frozen=True)
-class Convergence:
+class Convergence(Result):
     """Each estimator's accuracy at each sample size, against the source's own entropy."""
 
     true_bits: float
@@ -40,9 +41,6 @@ class Convergence:
 
     def of(self, estimator: str) -> list[Accuracy]:
         return [result for result in self.results if result.estimator == estimator]
-
-    def to_json(self) -> dict[str, object]:
-        return asdict(self)
 
 
 def convergence(
