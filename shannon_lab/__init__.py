@@ -1,7 +1,6 @@
 """Measure how well people predict text. The public names are those of `shannon_lab.api`."""
 
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,5 +16,4 @@ else:
         return getattr(import_module("shannon_lab.api"), name)
 
     def __dir__() -> list[str]:
-        offered = vars(import_module("shannon_lab.api")).items()
-        return [name for name, value in offered if name[0] != "_" and not isinstance(value, ModuleType)]
+        return [name for name in dir(import_module("shannon_lab.api")) if not name.startswith("_")]

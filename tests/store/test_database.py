@@ -114,7 +114,7 @@ def test_a_copy_of_the_one_file_holds_every_response(db, tmp_path):
 
 def test_several_processes_make_and_share_one_file(tmp_path):
     script = """
-import os, shannon_lab.api.play as lab
+import os, shannon_lab.api as lab
 children = []
 for number in range(8):
     if child := os.fork():
