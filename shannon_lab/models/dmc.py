@@ -1,6 +1,7 @@
 """`dmc`: dynamic Markov coding (Cormack and Horspool 1987). It predicts a symbol's number one bit at a time."""
 
 import math
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -17,12 +18,15 @@ from shannon_lab.text.alphabet import DERIVED, Alphabet
 MOST_STATES = 1 << 24
 """Past this the machine goes on counting but grows no more."""
 _FIRST_COUNT = 0.2
-_DOUBT = 0.05
+_SMOOTHING = 0.05
 _MOST_COUNT = 1 << 20  # Single precision would soon stop counting.
 _MOST_BRAIDED_BITS = 8
 _BLOCK = 500_000
 _SHORT = 25_000
 _WORTH_COMPILING = 200_000
+_WITHOUT_NUMBA = (
+    "dmc is slow on long texts without numba. In the project's folder, run: pip install '.[fast-dmc]'"
+)
 STATE = np.dtype([("next", "i4", 2), ("counts", "f4", 2)])
 States = NDArray[np.void]
 
@@ -35,9 +39,8 @@ class Machine(NamedTuple):
     @staticmethod
     def new(alphabet: Alphabet) -> "Machine":
         """A tree over a symbol's bits for each previous symbol or, in a large alphabet, one for all."""
-        bits = (len(alphabet) - 1).bit_length() + (
-            alphabet.name == DERIVED
-        )  # Room for another text's letters.
+        # A derived alphabet gets one more bit, as room for another text's letters.
+        bits = (len(alphabet) - 1).bit_length() + (alphabet.name == DERIVED)
         leaves = 1 << bits
         trees = leaves if bits <= _MOST_BRAIDED_BITS else 1
         tree, node = np.divmod(np.arange(trees * leaves), leaves)
@@ -67,7 +70,7 @@ class DmcModel(Model):
         return DmcModel(self.alphabet, self._read(text, "", 1, track)[0])
 
     def _read(self, context: str, text: str, columns: int, track: Track) -> tuple[Machine, Probabilities]:
-        """The predictions for `text`. The machine that comes with them is of use only where there is no text."""
+        """The machine after reading, and the predictions for `text`. The machine is valid only if `text` is empty."""
         (known, bits), whole = self.machine, context + text
         # After a short text, undoing its changes is quicker than copying a large machine for the next.
         short = len(whole) <= _SHORT
@@ -124,7 +127,10 @@ def _run(
                 half = 1 << shift
                 for slot in range(0, columns, 2 * half):
                     here = reached[slot]
-                    zeros, ones = np.float64(counts[here, 2]) + _DOUBT, np.float64(counts[here, 3]) + _DOUBT
+                    zeros, ones = (
+                        np.float64(counts[here, 2]) + _SMOOTHING,
+                        np.float64(counts[here, 3]) + _SMOOTHING,
+                    )
                     # A 1 is impossible where it would lead past the alphabet's end.
                     lowest = slot if columns > 1 else code & -2 * half
                     ones *= lowest + half < size
@@ -160,7 +166,10 @@ def _run(
 
 @cache
 def _compiled() -> Callable[..., tuple[int, int]]:
-    import numba
-
+    try:
+        import numba
+    except ImportError:
+        print(_WITHOUT_NUMBA, file=sys.stderr)
+        return _run
     compiled: Callable[..., tuple[int, int]] = numba.njit(nogil=True, error_model="numpy")(_run)
     return compiled

@@ -1,5 +1,6 @@
 """The sorted arrays against plain loops over dictionaries."""
 
+import sys
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -89,10 +90,21 @@ def test_ppm_is_the_model_that_learns_one_symbol_at_a_time():
 
 
 def test_dmc_gives_the_same_compiled_or_not(monkeypatch):
+    pytest.importorskip("numba", reason="the extra 'fast-dmc' is not installed")
     model, text = load_model("dmc", EN), CORPUS.folded[:1500]
     plain = model.predict(text[:1400], text[1400:])
     monkeypatch.setattr(dmc, "_WORTH_COMPILING", 0)
     np.testing.assert_allclose(model.predict(text[:1400], text[1400:]), plain, rtol=1e-5)
+
+
+def test_dmc_works_without_numba_and_says_how_to_get_it(monkeypatch, capsys):
+    model, text = load_model("dmc", EN), CORPUS.folded[:300]
+    expected = model.predict("", text)
+    monkeypatch.setitem(sys.modules, "numba", None)
+    monkeypatch.setattr(dmc, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(dmc, "_compiled", dmc._compiled.__wrapped__)
+    np.testing.assert_allclose(model.predict("", text), expected, rtol=1e-5)
+    assert "pip install '.[fast-dmc]'" in capsys.readouterr().err
 
 
 def test_words_follows_the_frequencies_of_the_words_that_fit():
