@@ -1,8 +1,9 @@
 """A model's predictions for the symbols that people played, from the context that they saw."""
 
+import hashlib
 import threading
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -12,7 +13,7 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.games.task import Rules, Span, Task
 from shannon_lab.models.cache import Prediction, PredictionCache
 from shannon_lab.models.protocol import Model, Probabilities
-from shannon_lab.models.registry import check_model_name, load_model, model_fingerprint
+from shannon_lab.models.registry import check_model_name
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
 
@@ -36,8 +37,10 @@ class _Piece(NamedTuple):
 
     @property
     def key(self) -> tuple[object, ...]:
-        rules = self.task.rules
-        return self.task.passage.hash, rules.alphabet, rules.context, self.span, self.positions, rules.reverse
+        """Everything that decides what a model is asked. The game played is no part of it."""
+        task, rules = self.task, self.task.rules
+        text, seen = (task.passage.hash, _digest(task.folded.text)), task.seen(self.span, self.positions[0])
+        return text, seen, rules.alphabet, rules.context, self.span, self.positions, rules.reverse
 
     @property
     def text(self) -> str:
@@ -46,7 +49,7 @@ class _Piece(NamedTuple):
 
     @property
     def surroundings(self) -> str:
-        """The text, and where that is too short to recognise, some on either side."""
+        """The text, widened on both sides if it is too short to be recognised in training data."""
         first, last = sorted((self.positions[0], self.positions[-1]))
         margin = max(0, _RECOGNISABLE - len(self.positions))
         return self.task.in_play_order(Span(max(0, first - margin), last + 1 + margin))
@@ -91,8 +94,9 @@ class Predictor:
     """One named model, for any alphabet and direction that it can serve."""
 
     def __init__(self, name: str) -> None:
-        check_model_name(name)
         self.name = name
+        self.resolved = check_model_name(name)
+        self._fingerprint = self.resolved.fingerprint()
         self._disk = PredictionCache()
         self._recent: dict[object, Prediction] = {}
         self._recent_bytes = 0
@@ -100,7 +104,7 @@ class Predictor:
 
     def model_for(self, rules: Rules) -> Model:
         """Raises `LabError` where the model cannot serve these rules."""
-        return load_model(self.name, rules.alphabet, rules.reverse)
+        return self.resolved.load(rules.alphabet, rules.reverse)
 
     def predictions(self, task: Task, positions: NDArray[np.integer]) -> Probabilities:
         """A row of probabilities for each of the given positions."""
@@ -132,10 +136,6 @@ class Predictor:
     def losses(self, condition: Condition, track: Track = untracked) -> NDArray[np.float64]:
         """The model's bits on each of `condition.symbols`."""
         return losses_of(self.scores(condition, track)[0]["probability"])
-
-    @cached_property
-    def _fingerprint(self) -> str:
-        return model_fingerprint(self.name)
 
     def _task_scores(self, task: Task, positions: NDArray[np.integer]) -> _Scored:
         scores, caveats = np.empty(len(positions), SCORE_DTYPE), dict[str, None]()
@@ -178,6 +178,11 @@ class Predictor:
                 self._recent_bytes -= self._recent.pop(next(iter(self._recent))).rows.nbytes
         self._recent[key] = prediction
         return prediction
+
+
+@lru_cache(maxsize=64)
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _scored(piece: _Piece, prediction: Prediction) -> _Scored:

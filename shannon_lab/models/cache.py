@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import os
 import unicodedata
-import uuid
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -12,11 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shannon_lab.models.files import write_arrays
 from shannon_lab.models.protocol import Probabilities
+from shannon_lab.models.recipes import recipes
 
 FOLDER_VARIABLE = "SHANNON_LAB_CACHE"
 _LIMIT_BYTES = 500_000_000
-_PACKAGE = Path(__file__).parents[1]
+REVISION = 1
+"""Raise it when the same model and input come to give other predictions. A test notices if that is forgotten."""
 
 
 class Prediction(NamedTuple):
@@ -41,7 +43,7 @@ library_version = cache(version)
 
 
 class PredictionCache:
-    """It can only save time: a file that cannot be read is a miss, and one that cannot be written is skipped."""
+    """A file that cannot be read is a miss, and one that cannot be written is skipped."""
 
     def __init__(self) -> None:
         self._folder = cache_folder()
@@ -59,22 +61,16 @@ class PredictionCache:
             return None
 
     def put(self, model: str, question: str, prediction: Prediction) -> None:
-        draft = self._folder / f"{uuid.uuid4().hex}.part"
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                with draft.open("wb") as file:
-                    np.savez(file, **prediction._asdict())
-                draft.replace(self._path(model, question))
-            finally:
-                draft.unlink(missing_ok=True)
+            write_arrays(self._path(model, question), prediction._asdict())
             self._bytes_until_pruning -= prediction.rows.nbytes
             if self._bytes_until_pruning < 0:
                 self._bytes_until_pruning = _LIMIT_BYTES // 10
                 self._prune()
 
     def _path(self, model: str, question: str) -> Path:
-        joined = "\0".join([_code_version(), model, question]).encode("utf-8", "surrogatepass")
+        joined = "\0".join([_shared_inputs(), model, question]).encode("utf-8", "surrogatepass")
         return self._folder / f"{hashlib.sha256(joined).hexdigest()}.npz"
 
     def _prune(self) -> None:
@@ -88,8 +84,6 @@ class PredictionCache:
 
 
 @cache
-def _code_version() -> str:
-    """So that no prediction outlives the code that made it: the models, and what folds and chooses their context."""
-    sources = sorted(path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".json", ".toml"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return f"{digest} with Unicode {unicodedata.unidata_version} and wordfreq {library_version('wordfreq')}"
+def _shared_inputs() -> str:
+    """What every model's predictions depend on. A neural model falls back on `mix`, and so on its word list."""
+    return repr((REVISION, recipes(), unicodedata.unidata_version, library_version("wordfreq")))

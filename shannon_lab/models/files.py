@@ -32,7 +32,7 @@ def check_destination(path: Path) -> None:
 
 
 def save_model(model: TrainedModel, path: Path | str) -> None:
-    """Write the file whole or not at all."""
+    """Save a trained model. The file is written whole or not at all."""
     path = Path(path)
     check_destination(path)
     header = {
@@ -58,13 +58,19 @@ def save_model(model: TrainedModel, path: Path | str) -> None:
             arrays[f"counts-{number}-{level}"] = tally.counts.astype(
                 np.min_scalar_type(tally.counts.max(initial=0))
             )
+    try:
+        write_arrays(path, arrays)
+    except OSError as error:
+        raise LabError(f"Cannot write {path}: {error.strerror}. Check the folder, and the disk.") from None
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """Write an .npz file whole or not at all."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with draft.open("wb") as file:
             np.savez(file, **arrays)
         draft.replace(path)
-    except OSError as error:
-        raise LabError(f"Cannot write {path}: {error.strerror}. Check the folder, and the disk.") from None
     finally:
         draft.unlink(missing_ok=True)
 

@@ -40,3 +40,19 @@ class Model(Protocol):
     def caveats(self, text: str) -> list[str]:
         """What a reader must know before quoting this model's score on `text`."""
         return []
+
+
+class NarrowedModel(Model):
+    """A model restricted to some of its symbols, as a subject's keyboard is."""
+
+    def __init__(self, wider: Model, alphabet: Alphabet) -> None:
+        self.alphabet = alphabet
+        self._wider = wider
+        self._columns = wider.alphabet.encode(alphabet.symbols)
+
+    def predict(self, context: str, text: str) -> Probabilities:
+        rows = self._wider.predict(context, text).take(self._columns, axis=1)
+        return np.asarray(rows / rows.sum(axis=1, keepdims=True))
+
+    def caveats(self, text: str) -> list[str]:
+        return self._wider.caveats(text)

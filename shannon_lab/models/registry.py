@@ -1,64 +1,148 @@
-"""From a model's name to a model."""
+"""The one place that turns a name or an object into a model.
+
+To add a kind of model, subclass `ResolvedModel`, and give it a prefix in `_PREFIXED` or a case in `resolve_model`.
+"""
 
 import os
+import sys
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING, ClassVar
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.models.built_in import mix_model, ppm_model, words_model
-from shannon_lab.models.cache import file_stamp
+from shannon_lab.models.built_in import BUILT_IN
+from shannon_lab.models.cache import file_stamp, library_version
 from shannon_lab.models.compressors import COMPRESSORS
-from shannon_lab.models.dmc import DmcModel
 from shannon_lab.models.files import read_model
-from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.models.neural.folders import locate
+from shannon_lab.models.protocol import Model, NarrowedModel
 from shannon_lab.models.trained import TrainedModel
-from shannon_lab.text.alphabet import DERIVED, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+
+if TYPE_CHECKING:
+    from shannon_lab.models.neural.network import Network
 
 DEFAULT_MODEL = "mix"
-NEURAL_PREFIX = "hf:"
-BUILT_IN = ("mix", "words", "ppm", "dmc")
 
 
-def check_model_name(name: str) -> None:
-    """Refuse a name that stands for no predictor, without loading one."""
-    if name.startswith(NEURAL_PREFIX):
-        from shannon_lab.models.neural.models import check_neural
+@dataclass(frozen=True)
+class ResolvedModel(ABC):
+    """What a name or an object stands for. Making one reads no file and loads nothing."""
 
-        check_neural(name.removeprefix(NEURAL_PREFIX))
-    elif name in COMPRESSORS:
+    name: str
+    slow: ClassVar[bool] = False
+    """Whether it takes minutes over a text that the built-in models read in seconds."""
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """The optional packages that it runs on, for a methods paragraph."""
+    has_own_alphabet: ClassVar[bool] = False
+
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Text that changes whenever the model does. Raises `LabError` if there is no such predictor."""
+
+    @abstractmethod
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        """A model that knows every symbol of `alphabet`, and perhaps others, or `LabError`."""
+
+    def trained(self) -> TrainedModel | None:
+        """The contents of its model file, if it is one."""
+        return None
+
+    def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
+        """A model over exactly this alphabet. It is kept for the next call."""
+        return _load(self, self.fingerprint(), alphabet, reverse)
+
+
+class _BuiltIn(ResolvedModel):
+    def fingerprint(self) -> str:
+        return self.name
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        return BUILT_IN[self.name](alphabet, reverse)
+
+
+class _File(ResolvedModel):
+    has_own_alphabet = True
+
+    def fingerprint(self) -> str:
+        if not os.path.isfile(self.name):  # noqa: PTH113 (Path.is_file raises for a name that is too long.)
+            raise LabError(
+                f"There is no model {self.name!r}.{did_you_mean(self.name, (*BUILT_IN, *COMPRESSORS))} Choose "
+                f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, or hf:NAME_OR_FOLDER."
+            )
+        return file_stamp(Path(self.name))
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        return self.trained().suited_to(alphabet, reverse, self.name)
+
+    def trained(self) -> TrainedModel:
+        return _read_once(self.name, self.fingerprint())
+
+
+class _Neural(ResolvedModel):
+    slow = True
+    libraries = ("torch", "transformers")
+
+    def fingerprint(self) -> str:
+        folder = locate(self.name.partition(":")[2])
+        files = [file_stamp(file) for file in sorted(folder.iterdir()) if file.is_file()]
+        return repr([*files, *map(library_version, ("transformers", "tokenizers"))])
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        if reverse:
+            raise LabError(f"A neural model reads only forwards. For play in reverse, use {DEFAULT_MODEL}.")
+        network = _network(self.name.partition(":")[2], self.fingerprint())
+        from shannon_lab.models.neural.model import NeuralModel
+
+        return NeuralModel(network, load_model(DEFAULT_MODEL, alphabet))
+
+
+@dataclass(frozen=True)
+class _Object(ResolvedModel):
+    model: Model = field(compare=False)
+    has_own_alphabet = True
+
+    def fingerprint(self) -> str:
+        return uuid.uuid4().hex  # An object may change at any time.
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        model = self.model
+        return model.suited_to(alphabet, reverse, self.name) if isinstance(model, TrainedModel) else model
+
+
+_PREFIXED: dict[str, Callable[[str], ResolvedModel]] = {"hf:": _Neural}
+
+
+def resolve_model(given: str | Path | Model) -> ResolvedModel:
+    """A built-in name, a name with a prefix such as `hf:`, a model file, or a model itself."""
+    if isinstance(given, Path):
+        return _File(str(given))
+    if not isinstance(given, str):
+        return _Object("The model", given)
+    if given in COMPRESSORS:
         raise LabError(
-            f"{name} gives the length of a whole text and cannot predict one symbol. "
+            f"{given} gives the length of a whole text and cannot predict one symbol. "
             f"Use it with `shannon-lab model score`, or choose {', '.join(BUILT_IN)} here."
         )
-    elif name not in BUILT_IN:
-        trained_file(name)
+    if given in BUILT_IN:
+        return _BuiltIn(given)
+    return next((kind for prefix, kind in _PREFIXED.items() if given.startswith(prefix)), _File)(given)
 
 
-def trained_file(name: str) -> TrainedModel:
-    """The model in the file of that name, read once for as long as the file stays the same."""
-    return _read_once(name, model_fingerprint(name))
+def check_model_name(name: str) -> ResolvedModel:
+    """Refuse a name that stands for no predictor, or for a damaged file, without building the model."""
+    model = resolve_model(name)
+    model.fingerprint()
+    model.trained()
+    return model
 
 
 def names_file(name: str) -> bool:
-    return name not in (*BUILT_IN, *COMPRESSORS) and not name.startswith(NEURAL_PREFIX)
-
-
-def model_fingerprint(name: str) -> str:
-    """Text that changes whenever the named model does, found without loading it."""
-    if name.startswith(NEURAL_PREFIX):
-        from shannon_lab.models.neural.models import neural_fingerprint
-
-        return neural_fingerprint(name.removeprefix(NEURAL_PREFIX))
-    if not names_file(name):
-        return name
-    if not os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises for a name that is too long.)
-        raise LabError(
-            f"There is no model {name!r}.{did_you_mean(name, (*BUILT_IN, *COMPRESSORS))} Choose "
-            f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, or hf:NAME_OR_FOLDER."
-        )
-    return file_stamp(Path(name))
+    return name not in COMPRESSORS and isinstance(resolve_model(name), _File)
 
 
 def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> Model:
@@ -66,70 +150,25 @@ def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> M
 
     Raises `LabError` where it cannot serve them.
     """
-    name = str(name.absolute() if isinstance(name, Path) else name)
-    return _load(name, model_fingerprint(name), alphabet, reverse)
+    return resolve_model(name).load(alphabet, reverse)
 
 
 @lru_cache(maxsize=8)
-def _load(name: str, _fingerprint: str, alphabet: Alphabet, reverse: bool) -> Model:
-    check_model_name(name)
-    match name:
-        case "mix":
-            return mix_model(alphabet, reverse)
-        case "words":
-            return words_model(alphabet, reverse)
-        case "ppm":
-            return ppm_model(alphabet)
-        case "dmc":
-            return DmcModel(alphabet)
-    if name.startswith(NEURAL_PREFIX):
-        from shannon_lab.models.neural.models import load_neural
-
-        return load_neural(name.removeprefix(NEURAL_PREFIX), alphabet, reverse)
-    model = suited(trained_file(name), name, alphabet, reverse)
-    return model if model.alphabet.symbols == alphabet.symbols else _Narrowed(model, alphabet)
-
-
-def suited(model: TrainedModel, name: str, alphabet: Alphabet, reverse: bool) -> TrainedModel:
-    """A trained model that knows every symbol of `alphabet`. Two texts of a language derive different ones."""
-    own = model.alphabet
-    if model.reverse != reverse:
-        direction, own_way, other = (
-            ("backwards", "with", "without") if model.reverse else ("forwards", "without", "with")
-        )
-        raise LabError(
-            f"{name} was trained to read {direction}. Use it {own_way} --reverse, or train another {other} it."
-        )
-    if own.name == alphabet.name == DERIVED and own.language == alphabet.language:
-        return model.including(alphabet.symbols)
-    if set(own.symbols) != set(alphabet.symbols):
-        raise LabError(
-            f"{name} was trained for another alphabet, {_described(own)}, and this text has {_described(alphabet)}. "
-            "Give the text and the training the same --language and --alphabet."
-        )
-    return model
-
-
-class _Narrowed(Model):
-    """A model told, as the subject is, which of its symbols can occur."""
-
-    def __init__(self, wider: Model, alphabet: Alphabet) -> None:
-        self.alphabet = alphabet
-        self._wider = wider
-        self._columns = wider.alphabet.encode(alphabet.symbols)
-
-    def predict(self, context: str, text: str) -> Probabilities:
-        rows = self._wider.predict(context, text).take(self._columns, axis=1)
-        return np.asarray(rows / rows.sum(axis=1, keepdims=True))
-
-    def caveats(self, text: str) -> list[str]:
-        return self._wider.caveats(text)
-
-
-def _described(alphabet: Alphabet) -> str:
-    return f"{alphabet.name!r} ({alphabet.language}, {len(alphabet):,} symbols)"
+def _load(resolved: ResolvedModel, _fingerprint: str, alphabet: Alphabet, reverse: bool) -> Model:
+    model = resolved.build(alphabet, reverse)
+    return model if model.alphabet.symbols == alphabet.symbols else NarrowedModel(model, alphabet)
 
 
 @lru_cache(maxsize=4)
 def _read_once(name: str, _fingerprint: str) -> TrainedModel:
     return read_model(name)
+
+
+@lru_cache(maxsize=1)
+def _network(name_or_folder: str, _fingerprint: str) -> "Network":
+    """One network serves every alphabet."""
+    if sys.stderr.isatty():  # Importing torch alone takes seconds.
+        print(f"Loading {name_or_folder}…", file=sys.stderr)
+    from shannon_lab.models.neural.weights import open_network
+
+    return open_network(locate(name_or_folder), name_or_folder)

@@ -10,7 +10,7 @@ from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
 from shannon_lab.models.contexts import has_characters
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
-from shannon_lab.models.registry import load_model, names_file, suited, trained_file
+from shannon_lab.models.registry import resolve_model
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.models.word_lists import common_letters
 from shannon_lab.progress import Track, untracked
@@ -25,8 +25,10 @@ _TOLD = "The model was told which characters occur in this text, so the score of
 
 @dataclass(frozen=True)
 class Score:
+    """A model's mean loss on a text."""
+
     bits: float
-    """A symbol."""
+    """Bits per symbol."""
     symbols: int
     overlap: float = 0.0
     """The share of the text that is also in the training text or the context, whichever has more of it."""
@@ -48,13 +50,18 @@ def score_text(
     a context that ends in a letter may run on into the text's first word.
     """
     alphabet, caveats = _alphabet_of(text, context), []
-    if isinstance(model, str) and not names_file(model) and _is_telling(text):
+    resolved = None if model in COMPRESSORS else resolve_model(model)
+    if not (resolved and resolved.has_own_alphabet) and _is_derived(text) and has_characters(text.alphabet):
+        # A page of Chinese uses few of the language's characters. A model that is told which would gain bits.
         try:
-            alphabet = _with_common_characters(alphabet)
+            common = common_letters(alphabet.language, _COMMON_WORDS)
+            alphabet = alphabet_for(alphabet.language, DERIVED, text=alphabet.symbols + common)
         except LabError:
             caveats.append(_TOLD)
-    chosen = None if model in COMPRESSORS else _model_for(model, alphabet, reverse)
-    alphabet = chosen.alphabet if chosen else alphabet
+    chosen = None
+    if resolved:
+        chosen = (resolved.build if resolved.has_own_alphabet else resolved.load)(alphabet, reverse)
+        alphabet = chosen.alphabet
     known, asked = _in_play_order(text, context, alphabet, reverse)
     if chosen is None:
         bits = float(compressed_bits(str(model), alphabet, known, asked, track))
@@ -83,26 +90,8 @@ def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:
     return alphabet
 
 
-def _is_telling(text: Corpus) -> bool:
-    """A page of Chinese uses few of the language's characters. A model that is told which gains bits a symbol."""
-    return _is_derived(text) and has_characters(text.alphabet)
-
-
 def _is_derived(text: Corpus) -> bool:
     return text.alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet)
-
-
-def _with_common_characters(alphabet: Alphabet) -> Alphabet:
-    common = common_letters(alphabet.language, _COMMON_WORDS)
-    return alphabet_for(alphabet.language, DERIVED, text=alphabet.symbols + common)
-
-
-def _model_for(model: str | Path | Model, alphabet: Alphabet, reverse: bool) -> Model:
-    if isinstance(model, Path) or (isinstance(model, str) and names_file(model)):
-        return suited(trained_file(str(model)), str(model), alphabet, reverse)
-    if isinstance(model, TrainedModel):
-        return suited(model, "The model", alphabet, reverse)
-    return load_model(model, alphabet, reverse) if isinstance(model, str) else model
 
 
 def _in_play_order(

@@ -1,4 +1,4 @@
-"""Training a model on a corpus, and putting it to use."""
+"""Models trained on a corpus."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.models.blocks import BlockModel
 from shannon_lab.models.built_in import mix_model, ppm_model
 from shannon_lab.models.contexts import Keys, symbol_mask
 from shannon_lab.models.dmc import DmcModel, Machine
@@ -17,7 +18,7 @@ from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.models.recipes import Recipe
 from shannon_lab.models.tally import Chain, Tallies, count_text
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.alphabet import DERIVED, Alphabet
 from shannon_lab.text.corpus_file import Corpus
 
 ORDERS = {"ngram": range(-1, 13), "word-ngram": range(7), "ppm": range(13), "mix": range(13), "dmc": range(0)}
@@ -35,7 +36,7 @@ class Origin(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class TrainedModel(Model):
-    """What training learned, as plain arrays, and the model that they make."""
+    """A model trained on a corpus. It holds its counts as plain arrays, which `save_model` writes."""
 
     kind: str
     order: int | None
@@ -60,13 +61,12 @@ class TrainedModel(Model):
             return DmcModel(self.alphabet, self.machine)
         if self.kind in _USUAL_ORDERS:
             return NgramModel(self.alphabet, self.chains[0], self.tallies[0])
-        fresh = _adaptive(self.kind, self.alphabet, self.reverse)
-        recipe = _of_order(fresh.recipe, self.order)
+        recipe, words = _adaptive(self.kind, self.order, self.alphabet, self.reverse)
         if recipe.chains != self.chains:
             raise LabError(
                 f"The model trained on {self.origin.corpus} does not suit this text. Train it again."
             )
-        return PpmModel(self.alphabet, recipe, fresh.words, self.tallies)
+        return PpmModel(self.alphabet, recipe, words, self.tallies)
 
     def predict(self, context: str, text: str) -> Probabilities:
         return self.inner.predict(context, text)
@@ -83,8 +83,28 @@ class TrainedModel(Model):
     def caveats(self, text: str) -> list[str]:
         return self.overlap(text).caveats(self.source)
 
-    def including(self, symbols: str) -> "TrainedModel":
-        """The same model with further symbols that it has never seen. Only a derived alphabet has room."""
+    def suited_to(self, alphabet: Alphabet, reverse: bool, name: str) -> "TrainedModel":
+        """This model, knowing every symbol of `alphabet`, or a `LabError` that calls it `name`."""
+        own = self.alphabet
+        if self.reverse != reverse:
+            direction, own_way, other = (
+                ("backwards", "with", "without") if self.reverse else ("forwards", "without", "with")
+            )
+            raise LabError(
+                f"{name} was trained to read {direction}. Use it {own_way} --reverse, or train another {other} it."
+            )
+        if own.name == alphabet.name == DERIVED and own.language == alphabet.language:
+            return self._including(alphabet.symbols)
+        if set(own.symbols) != set(alphabet.symbols):
+            old, new = (f"{a.name!r} ({a.language}, {len(a):,} symbols)" for a in (own, alphabet))
+            raise LabError(
+                f"{name} was trained for another alphabet, {old}, and this text has {new}. "
+                "Give the text and the training the same --language and --alphabet."
+            )
+        return self
+
+    def _including(self, symbols: str) -> "TrainedModel":
+        """The model with symbols that it has never seen, since two texts derive different alphabets."""
         added = "".join(symbol for symbol in symbols if symbol not in self.alphabet)
         if not added:
             return self
@@ -112,10 +132,9 @@ def train_model(
         order = _USUAL_ORDERS[kind] if order is None else order
         chains = (ngram_chain(kind, alphabet, order),)
     else:
-        fresh = _adaptive(kind, alphabet, reverse)
-        recipe = _of_order(fresh.recipe, order)
-        kind, chains = "mix" if fresh.words else "ppm", recipe.chains
-        order = order if fresh.words else recipe.order
+        recipe, words = _adaptive(kind, order, alphabet, reverse)
+        kind, chains = "mix" if words else "ppm", recipe.chains
+        order = order if words else recipe.order
     tallies = count_text(alphabet, chains, text, range(len(text)), track=track)
     return TrainedModel(kind, order, alphabet, reverse, origin, chains, tallies)
 
@@ -136,9 +155,9 @@ def ngram_chain(kind: str, alphabet: Alphabet, order: int) -> Chain:
     return letter_chain(order) if kind == "ngram" else word_chain(alphabet, order)
 
 
-def _adaptive(kind: str, alphabet: Alphabet, reverse: bool) -> PpmModel:
-    return mix_model(alphabet, reverse) if kind == "mix" else ppm_model(alphabet)
-
-
-def _of_order(recipe: Recipe, order: int | None) -> Recipe:
-    return recipe if order is None else recipe.with_order(order)
+def _adaptive(
+    kind: str, order: int | None, alphabet: Alphabet, reverse: bool
+) -> tuple[Recipe, BlockModel | None]:
+    """The recipe of `ppm` or `mix` at an order, and the word model that goes with it."""
+    fresh = mix_model(alphabet, reverse) if kind == "mix" else ppm_model(alphabet)
+    return fresh.recipe if order is None else fresh.recipe.with_order(order), fresh.words

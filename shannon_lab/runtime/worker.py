@@ -1,4 +1,8 @@
-"""Slow work in a process of its own. On a thread it would hold the interpreter, and so a subject's key."""
+"""Slow work in a process of its own. On a thread it would hold the interpreter lock and delay a subject's keys.
+
+`concurrent.futures` would run a user's script again in the child. loky imports from the current folder, so a
+`random.py` there stops it, and it keeps two more processes alive.
+"""
 
 import atexit
 import os
@@ -111,7 +115,7 @@ class Worker:
 
 
 def _serve() -> None:
-    """Answer until the input ends, as it does when the program that asked is gone."""
+    """Answer until the input ends, as it does when the program that asked has ended."""
     if hasattr(os, "nice"):
         os.nice(5)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")

@@ -43,7 +43,7 @@ class Listener(Model):
 
     def __init__(self, monkeypatch, *, reads_print=False):
         self.reads_print, self.calls = reads_print, []
-        monkeypatch.setattr(predictions, "load_model", lambda *_: self)
+        monkeypatch.setattr(Predictor, "model_for", lambda *_: self)
 
     def predict(self, context, text):
         self.calls.append((context, text))
@@ -121,17 +121,25 @@ def test_no_changed_byte_in_the_cache_changes_a_prediction(cache_folder):
 
 
 @pytest.mark.parametrize(
-    "changed", ["text/alphabets.toml", "text/folding.py", "games/task.py", "models/ppm.py"]
+    ("name", "value"), [("REVISION", 0), ("recipes", dict), ("library_version", lambda _: "0")]
 )
-def test_another_version_of_the_program_is_not_answered_from_the_cache(monkeypatch, tmp_path, changed):
-    model, source = Listener(monkeypatch), tmp_path / "package" / changed
-    assert (cache._PACKAGE / changed).is_file()
-    source.parent.mkdir(parents=True)
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path / "package")
-    monkeypatch.setattr(cache, "_code_version", cache._code_version.__wrapped__)
-    for version in "112":
-        source.write_text(version)
-        span_rows(Predictor("mix"), TASK, TASK.spans[0])
+def test_what_predictions_depend_on_is_in_the_cache_key(monkeypatch, name, value):
+    model = Listener(monkeypatch)
+    monkeypatch.setattr(cache, "_shared_inputs", cache._shared_inputs.__wrapped__)
+    span_rows(Predictor("mix"), TASK, TASK.spans[0])
+    span_rows(Predictor("mix"), replace(TASK, aids=False), TASK.spans[0])
+    assert len(model.calls) == 1
+    monkeypatch.setattr(cache, name, value)
+    span_rows(Predictor("mix"), TASK, TASK.spans[0])
+    assert len(model.calls) == 2
+
+
+def test_a_passage_that_folds_otherwise_is_not_answered_from_the_cache(monkeypatch):
+    model = Listener(monkeypatch)
+    span_rows(Predictor("mix"), TASK, TASK.spans[0])
+    other = Passage("other", "x" + FERRY.text).folded(EN)
+    monkeypatch.setattr(Task, "folded", other)
+    span_rows(Predictor("mix"), TASK, TASK.spans[0])
     assert len(model.calls) == 2
 
 

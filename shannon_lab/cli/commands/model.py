@@ -133,14 +133,14 @@ def generate(
             say(f"{unit.capitalize()}s, order {order}", "bold")
             say(text + "\n")
     else:
-        chosen = _writer(model, language, alphabet, prompt)
+        chosen = _model_to_draw_from(model, language, alphabet, prompt)
         say(generate_text(chosen, symbols, seed=used, prompt=prompt, smoothed=smoothed, track=track))
     if seed is None:
         typer.echo(f"To get this text again, add --seed {used}.", err=True)
 
 
-def _writer(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
-    from shannon_lab.models.registry import load_model, suited
+def _model_to_draw_from(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
+    from shannon_lab.models.registry import resolve_model
     from shannon_lab.models.word_lists import common_letters
     from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
 
@@ -151,13 +151,13 @@ def _writer(model: str, language: str | None, alphabet: str | None, prompt: str)
     # With no text to derive an alphabet from, the language's common words stand in for one.
     derived = alphabet == DERIVED or not (alphabet or language in built_in_alphabets())
     chosen = alphabet_for(language, alphabet, text=prompt + common_letters(language) if derived else "")
-    return suited(trained, model, chosen, trained.reverse) if trained else load_model(model, chosen)
+    return resolve_model(model).build(chosen, reverse=bool(trained and trained.reverse))
 
 
 def _trained(model: str) -> "TrainedModel | None":
-    from shannon_lab.models.registry import names_file, trained_file
+    from shannon_lab.models.registry import names_file, resolve_model
 
-    return trained_file(model) if names_file(model) else None
+    return resolve_model(model).trained() if names_file(model) else None
 
 
 def _read(

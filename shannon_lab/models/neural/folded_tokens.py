@@ -28,7 +28,7 @@ class Fork(NamedTuple):
     """Where each symbol's run begins, counted from `ended`."""
 
 
-class Table:
+class TokenTable:
     """The tokens that may come next, in the order of their spellings."""
 
     def __init__(self, entries: list[tuple[str, int, bytes]], alphabet: Alphabet) -> None:
@@ -86,7 +86,7 @@ class Speller:
         spelling = self.alphabet.fold_character(character)
         return SPACE * (SPACE in self.alphabet) if spelling is None else spelling
 
-    def _table_after(self, unfinished: bytes) -> Table:
+    def _table_after(self, unfinished: bytes) -> TokenTable:
         entries = []
         for token, data in (self._finishers if unfinished else self._written).items():
             data = unfinished + data
@@ -95,4 +95,4 @@ class Speller:
             except UnicodeDecodeError:
                 continue  # No text has these bytes here.
             entries.append((self.fold(text), token, data[used:]))
-        return Table(entries, self.alphabet)
+        return TokenTable(entries, self.alphabet)

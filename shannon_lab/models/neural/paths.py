@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.models.neural.folded_tokens import Table
+from shannon_lab.models.neural.folded_tokens import TokenTable
 from shannon_lab.models.neural.tree import Node
 
 
@@ -14,7 +14,7 @@ class OpenPath:
     """A path whose next token has been scored. It stands for every token that fits the symbols read since."""
 
     node: Node
-    table: Table
+    table: TokenTable
     chances: NDArray[np.float32]
     """Of the next token, in the table's order."""
     owed: bytes

@@ -8,8 +8,8 @@ import torch
 from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCausalLM, AutoTokenizer, logging
 
 from shannon_lab.errors import LabError
+from shannon_lab.models.neural.folders import SUGGESTION
 from shannon_lab.models.neural.network import Network
-from shannon_lab.models.neural.source import SUGGESTION
 from shannon_lab.models.neural.vocabulary import Vocabulary
 
 _SAFELY = {"local_files_only": True, "trust_remote_code": False}

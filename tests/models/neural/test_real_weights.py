@@ -5,6 +5,7 @@ from shannon_lab.models.registry import load_model
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.folding import fold, fold_text
 from tests.models.neural.tiny import SMOL, Even
+from tests.models.revision import assert_predicts_as_pinned
 
 
 def bits(model, context, text):
@@ -20,6 +21,10 @@ def test_contact_takes_at_most_the_target(english, data):
     shown, target = ((data / "texts" / f"contact-{part}.txt").read_text() for part in ("context", "target"))
     text = fold(shown + target, english.alphabet).text[-220:]
     assert 0.95 < bits(english, shown, text).mean() <= 1.03
+
+
+def test_it_predicts_what_its_cached_revision_did():
+    assert_predicts_as_pinned(f"hf:{SMOL}", {1: 1.0037}, tolerance=1e-3)
 
 
 def test_rows_are_distributions_that_ignore_unseen_text(english):

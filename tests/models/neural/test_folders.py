@@ -9,9 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from shannon_lab.errors import LabError
-from shannon_lab.models.neural import models
-from shannon_lab.models.neural.models import load_neural, neural_fingerprint
-from shannon_lab.models.registry import load_model
+from shannon_lab.models.neural import folders
+from shannon_lab.models.registry import load_model, resolve_model
 from shannon_lab.text.alphabet import alphabet_for
 from tests.models.neural.tiny import SMOL, tiny_module, trained_tokenizer
 
@@ -41,10 +40,14 @@ def change_weights(folder, change):
     save_file(weights, folder / "model.safetensors")
 
 
+def fingerprint(name_or_folder):
+    return resolve_model(f"hf:{name_or_folder}").fingerprint()
+
+
 def in_new_process(name, **environment):
     code = (
-        "import sys; from shannon_lab.models.neural.models import LabError, neural_fingerprint\n"
-        "try: print(neural_fingerprint(sys.argv[1]), 'torch' in sys.modules)\n"
+        "import sys; from shannon_lab.models.registry import LabError, resolve_model\n"
+        "try: print(resolve_model('hf:' + sys.argv[1]).fingerprint(), 'torch' in sys.modules)\n"
         "except LabError as error: print(error)"
     )
     command = [sys.executable, "-c", code, name]
@@ -54,11 +57,11 @@ def in_new_process(name, **environment):
 
 
 def test_a_folder_is_a_model_whose_fingerprint_follows_its_files(folder):
-    before = neural_fingerprint(str(folder))
-    assert load_neural(str(folder), alphabet_for()).predict("When tw", "o").shape == (1, 27)
-    assert neural_fingerprint(str(folder)) == before
+    before = fingerprint(folder)
+    assert load_model(f"hf:{folder}", alphabet_for()).predict("When tw", "o").shape == (1, 27)
+    assert fingerprint(folder) == before
     change_config(folder, rms_norm_eps=0.5)
-    assert neural_fingerprint(str(folder)) != before
+    assert fingerprint(folder) != before
 
 
 def test_weights_saved_again_are_loaded_again_even_under_their_old_date(folder):
@@ -98,23 +101,23 @@ DAMAGE = {
 def test_a_bad_folder_is_refused_with_its_cause(folder, message):
     DAMAGE[message](folder)
     with pytest.raises(LabError, match=message):
-        load_neural(str(folder), alphabet_for())
+        load_model(f"hf:{folder}", alphabet_for())
 
 
 def test_a_models_own_code_is_not_run(folder):
     (folder / "own.py").write_text(f"open({str(folder / 'ran')!r}, 'w')")
     change_config(folder, model_type="own", auto_map={"AutoConfig": "own.Config"})
     with pytest.raises(LabError, match="never runs a model's code"):
-        load_neural(str(folder), alphabet_for())
+        load_model(f"hf:{folder}", alphabet_for())
     assert not (folder / "ran").exists()
 
 
 def test_reverse_play_and_a_missing_extra_name_the_remedy(monkeypatch):
     with pytest.raises(LabError, match="only forwards"):
-        load_neural(SMOL, alphabet_for(), reverse=True)
-    monkeypatch.setattr(models, "find_spec", lambda _: None)
+        load_model(f"hf:{SMOL}", alphabet_for(), reverse=True)
+    monkeypatch.setattr(folders, "find_spec", lambda _: None)
     with pytest.raises(LabError, match=r"pip install '\.\[neural\]'"):
-        load_neural(SMOL, alphabet_for())
+        load_model(f"hf:{SMOL}", alphabet_for())
 
 
 def test_an_unknown_name_is_told_from_a_missing_network(tmp_path):
@@ -135,4 +138,4 @@ def test_an_unknown_name_is_told_from_a_missing_network(tmp_path):
 
 
 def test_a_downloaded_model_is_found_with_no_network_and_no_torch():
-    assert f"{neural_fingerprint(SMOL)} False\n" == in_new_process(SMOL, HF_HUB_OFFLINE="1")
+    assert f"{fingerprint(SMOL)} False\n" == in_new_process(SMOL, HF_HUB_OFFLINE="1")

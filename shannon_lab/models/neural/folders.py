@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from shannon_lab.errors import LabError
@@ -14,7 +15,11 @@ _WEIGHTS = ["model*.safetensors"]
 
 
 def locate(name_or_folder: str) -> Path:
-    """The folder of a model's files. A name is downloaded once and never updated, so its scores stay put."""
+    """The folder of a model's files. A name is downloaded once and never updated, so its scores do not change."""
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise LabError(
+            "hf: models need the extra 'neural'. In the project's folder, run: pip install '.[neural]'"
+        )
     if not name_or_folder.strip():
         raise LabError(f"hf: needs a model's name or folder after it. {SUGGESTION}")
     path = Path(name_or_folder).expanduser()
@@ -26,13 +31,13 @@ def locate(name_or_folder: str) -> Path:
         folder = _from_hub(name_or_folder)
     else:
         raise LabError(f"There is no folder {path}, and it is not a name on Hugging Face. {SUGGESTION}")
-    if lack := _lack(folder):
-        raise LabError(f"The model {name_or_folder} {lack}")
+    if fault := _fault(folder):
+        raise LabError(f"The model {name_or_folder} {fault}")
     return folder
 
 
-def _lack(folder: Path) -> str | None:
-    """What keeps a folder from being a whole model, and the remedy."""
+def _fault(folder: Path) -> str | None:
+    """What is missing or damaged in a model's folder, with the remedy. `None` if it is complete."""
     if not (folder / "config.json").is_file():
         return "has no config.json. Give a model as transformers' save_pretrained writes it."
     index = folder / "model.safetensors.index.json"
@@ -59,7 +64,7 @@ def _from_hub(name: str) -> Path:
 
     try:
         config = try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and not _lack(Path(config).parent):
+        if isinstance(config, str) and not _fault(Path(config).parent):
             return Path(config).parent
         if not sys.stderr.isatty():
             disable_progress_bars()
