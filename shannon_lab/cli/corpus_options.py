@@ -1,7 +1,9 @@
-"""Options that `corpus` and `entropy` share, and the reading that they ask for."""
+"""Options that `corpus` and `entropy` share, and the reading of their input files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -146,15 +148,19 @@ def read_for_words(file: Path, language: str, ideographs: bool) -> "Corpus":
     return corpus
 
 
-def save(figure: "Figure", path: Path) -> None:
+def draw(path: Path | None, figure: Callable[[ModuleType], "Figure"]) -> None:
+    """Save a figure of `corpus.figures`, if one was asked for. Only then is matplotlib imported."""
+    if path is None:
+        return
+    from shannon_lab.corpus import figures
     from shannon_lab.plots import save_figure
 
-    save_figure(figure, path)
+    save_figure(figure(figures), path)
     remark(f"Wrote {path}.")
 
 
 def remark(line: str) -> None:
-    """On stderr, so that JSON stands alone on stdout."""
+    """Print on stderr, so that stdout holds only the result."""
     from shannon_lab.text.display import visible
 
     typer.echo(visible(line), err=True)

@@ -20,10 +20,10 @@ from shannon_lab.cli.corpus_options import (
     Top,
     UnitFlags,
     WordFlags,
+    draw,
     read,
     read_for_words,
     remark,
-    save,
     say_reading,
 )
 from shannon_lab.cli.options import AlphabetChoice, AsJson, Language, with_flags
@@ -55,10 +55,7 @@ def letters(
     found = letter_statistics(
         corpus, raw=raw, max_order=max_order, top=top, held_out=not no_held_out, track=track
     )
-    if plot:
-        from shannon_lab.corpus.figures import plot_orders
-
-        save(plot_orders(found.orders), plot)
+    draw(plot, lambda figures: figures.plot_orders(found.orders))
     print_json(found) if as_json else print_letters(found, None if raw else corpus.alphabet.name)
 
 
@@ -92,10 +89,7 @@ def words(
         ideographs=ideographs,
         track=track,
     )
-    if plot:
-        from shannon_lab.corpus.figures import plot_ranks
-
-        save(plot_ranks(found.ranked), plot)
+    draw(plot, lambda figures: figures.plot_ranks(found.ranked))
     print_json(found) if as_json else print_words(found, top, forms)
 
 
@@ -122,10 +116,7 @@ def laws(
     else:
         sample, spelling = flags.units(file, "words").grams(length, track), None
     fits = fit_laws(sample.counts, spelling=spelling, eta=eta, rng=seed, track=track)
-    if plot:
-        from shannon_lab.corpus.figures import plot_laws
-
-        save(plot_laws(sample.ranked, fits), plot)
+    draw(plot, lambda figures: figures.plot_laws(sample.ranked, fits))
     if as_json:
         print_json(sample.spectrum.to_json() | {"laws": fits})
     else:
@@ -178,10 +169,7 @@ def vocabulary(
         table = CountTable(file, flags.language, track)
         found = predict(table.counts() if table.is_spectrum is False and not spectrum else table.spectrum())
         say_reading(table)
-    if plot:
-        from shannon_lab.corpus.figures import plot_vocabulary
-
-        save(plot_vocabulary(found), plot)
+    draw(plot, lambda figures: figures.plot_vocabulary(found))
     print_json(found) if as_json else print_vocabulary(found)
 
 
@@ -219,10 +207,7 @@ def authorship(
         text, canons["the rest"] = ending_of(text)
         remark(f"No author is named, so the last {len(text):,} words of {file} are tested against the rest.")
     fits = ascribe(text, canons, track)
-    if plot:
-        from shannon_lab.corpus.figures import plot_authorship
-
-        save(plot_authorship(fits), plot)
+    draw(plot, lambda figures: figures.plot_authorship(fits))
     if as_json:
         print_json({"tokens": len(text), "types": len(text.types), "authors": fits})
     else:

@@ -7,16 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from shannon_lab.cli.corpus_options import (
-    Eta,
-    MaxOrder,
-    Plot,
-    Seed,
-    TextFile,
-    TextOrTable,
-    UnitFlags,
-    save,
-)
+from shannon_lab.cli.corpus_options import Eta, MaxOrder, Plot, Seed, TextFile, TextOrTable, UnitFlags, draw
 from shannon_lab.cli.options import AsJson, with_flags
 from shannon_lab.errors import LabError
 
@@ -95,10 +86,7 @@ def estimate(
     estimates = {name: estimate_entropy(sample, name, options) for name in track(names, "Estimating")}
     if not as_json and all(found.bits is None for found in estimates.values()):
         raise LabError(estimates[names[0]].reason)
-    if plot:
-        from shannon_lab.corpus.figures import plot_estimates
-
-        save(plot_estimates(estimates), plot)
+    draw(plot, lambda figures: figures.plot_estimates(estimates))
     print_json(estimates_json(sample, estimates)) if as_json else print_estimates(sample, estimates)
 
 
@@ -115,10 +103,7 @@ def rate(
     names, options = _chosen(flags.estimator), flags.options
     units = flags.units(file)
     rates = entropy_rate(units, names, max_order=max_order, options=options, track=track)
-    if plot:
-        from shannon_lab.corpus.figures import plot_rates
-
-        save(plot_rates(rates), plot)
+    draw(plot, lambda figures: figures.plot_rates(rates))
     print_json(rates_json(rates)) if as_json else print_rates(rates)
 
 
@@ -157,10 +142,7 @@ def convergence(
     found = experiment.convergence(
         source, sizes=size or experiment.SIZES, trials=trials, estimators=names, rng=seed, track=track
     )
-    if plot:
-        from shannon_lab.corpus.figures import plot_convergence
-
-        save(plot_convergence(found), plot)
+    draw(plot, lambda figures: figures.plot_convergence(found))
     print_json(found) if as_json else print_convergence(found)
 
 
@@ -183,8 +165,5 @@ def sample_size(
     from shannon_lab.corpus.rank_laws import zml
 
     found = zml.sample_size(alphabet_size, rank=rank, confidence=confidence, eta=eta)
-    if plot:
-        from shannon_lab.corpus.figures import plot_scaling_factor
-
-        save(plot_scaling_factor(alphabet_size, eta), plot)
+    draw(plot, lambda figures: figures.plot_scaling_factor(alphabet_size, eta))
     print_json(found) if as_json else print_sample_size(found)
