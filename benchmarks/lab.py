@@ -78,7 +78,7 @@ def press_keys(path, ready, stop, results):
     waits = []
     with Database(path) as db:
         visit = seat(db, f"sim-live-{time.time_ns()}", 1400)
-        game = visit.step.game
+        game = visit.step.state
         ready.set()
         while not stop.wait(KEY_INTERVAL_S) and not game.done:
             started = time.perf_counter()

@@ -26,8 +26,11 @@ KINDS = ("ngram", "word-ngram", "ppm", "dmc", "mix")
 FIRST_USE = """
 import sys, time
 from pathlib import Path
-from shannon_lab.games.engine import Game
-from shannon_lab.games.task import GameName, Rules, Span, Task
+from shannon_lab.games.engine import GameState
+from shannon_lab.games.registry import game_named
+from shannon_lab.games.task import Rules
+from shannon_lab.games.task import Span
+from shannon_lab.games.task import Task
 from shannon_lab.runtime.feedback import feedback_for
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.passages import read_passage
@@ -35,8 +38,8 @@ from shannon_lab.text.passages import read_passage
 passage = read_passage(Path(sys.argv[1]), sys.argv[2])[0]
 alphabet = alphabet_for(sys.argv[2], text=passage.text)
 end = len(passage.folded(alphabet))
-task = Task(Rules(GameName.GUESS, alphabet, feedback="mix"), passage, (Span(end - 200, end),))
-view, pause = Game(task).view(), 0
+task = Task(Rules(game_named("guess"), alphabet, feedback="mix"), passage, (Span(end - 200, end),))
+view, pause = GameState(task).view(), 0
 started = last = time.perf_counter()
 while not feedback_for(task, view).ready:
     time.sleep(0.001)

@@ -33,7 +33,7 @@ def product(path, number):
     with Database(path) as db:
         design = free_play(db, passage="ferry", start=0, symbols=KEYS)
         visit = join(db, design, Entrant(f"sim-{number}", simulated=True))
-        text = visit.step.game.task.folded.text
+        text = visit.step.state.task.folded.text
         return timed_keys(lambda seq: visit.respond(seq, Move.guess(text[seq]), rt_ms=500))
 
 

@@ -71,11 +71,9 @@ def earned(db: Database, claim: Claim) -> Decimal:
         return Decimal(0)
     capital_bits = 0.0
     for session in sessions_of_visit(db, claim.visit):
-        rules = session.task.rules
-        if rules.game.has_capital and not session.task.practice:
+        if session.task.rules.game.has_capital and not session.task.practice:
             responses = response_array(db, session.id)
-            shares = responses["probability"][responses["settled"]]
-            capital_bits += float(np.log2(len(rules.alphabet) * shares).sum())
+            capital_bits += float(np.log2(responses["payoff"][responses["settled"]]).sum())
     return study.bonus.amount(capital_bits)
 
 

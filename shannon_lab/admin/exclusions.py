@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from shannon_lab.admin.roster import find_subject
-from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
+from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.errors import LabError
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import SessionLabel, flagged_by_hand, record_flag, session_labels
+from shannon_lab.store.exclusions import Exclusion, SessionLabel, record_flag, session_labels, standing_flags
 
 LONGEST_REASON = 200
 
@@ -54,7 +54,7 @@ def _decide(db: Database, subject: str, number: int | None, reason: str, *, excl
                 raise LabError(
                     f"{found.name!r} has no session {number}. `shannon-lab exclusions list SUBJECT` numbers them."
                 )
-        if not excluded and sessions and flagged_by_hand(db).keys().isdisjoint(s.id for s in sessions):
+        if not excluded and sessions and standing_flags(db).keys().isdisjoint(s.id for s in sessions):
             raise LabError(
                 f"{found.name!r} has no such flag set by hand. A study's rules and pilot runs cannot be lifted, "
                 "but `analyze` also gives the results with them."

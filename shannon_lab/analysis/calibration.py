@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.findings import Calibration, CalibrationBin
 from shannon_lab.stats.intervals import Labels
-from shannon_lab.text.alphabet import code_points
 
 _BINS = 11  # Stakes go to the nearest tenth.
 
@@ -44,8 +43,7 @@ def stakes_of(condition: Condition) -> Stakes:
     keys = ids[symbols["session"]] << 32 | symbols["position"]
     order = np.argsort(keys)
     row = order[np.searchsorted(keys[order], spreads["session"].astype(np.int64) << 32 | spreads["position"])]
-    texts = [code_points(passage.folded(condition.rules.alphabet).text) for passage in condition.passages]
-    truth = condition.at_symbols(texts)
+    truth = condition.at_symbols([text.codes for text in condition.texts])
     return Stakes(row, spreads["share"], spreads["symbol"] == truth[row])
 
 

@@ -26,7 +26,7 @@ from shannon_lab.analysis.summary import ALL_EXCLUDED, NO_MODEL, Summary, empty_
 from shannon_lab.analysis.traces import traces_of
 from shannon_lab.analysis.whole_text import whole_text
 from shannon_lab.errors import LabError
-from shannon_lab.games.task import GameName
+from shannon_lab.games.game import Bets
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
@@ -70,7 +70,7 @@ def result_of(
         study=condition.study.name,
         version=condition.study.version,
         label=rules.label,
-        game=rules.game,
+        game=rules.game.name,
         language=rules.alphabet.language,
         alphabet=rules.alphabet.name,
         alphabet_size=len(rules.alphabet),
@@ -82,7 +82,7 @@ def result_of(
         sessions=len(condition.sessions),
         passages=int(symbols["passage"].max()) + 1,
         symbols=len(symbols),
-        unsolved=int((~symbols["hit" if rules.game is GameName.GUESS else "settled"]).sum()),
+        unsolved=int((~symbols["hit" if rules.game.bets is Bets.RANKED_GUESSES else "settled"]).sum()),
         flagged=int(screening.flagged.sum()),
         left_out=int(left_out.sum()),
         headline=summary.headline,
@@ -125,7 +125,7 @@ def result_of(
 def _descriptions(screening: Screening, sample: Sample, model_bits: ModelBits, quick: bool) -> _Descriptions:
     symbols, rules = screening.condition.symbols, screening.condition.rules
     classic = {}
-    if rules.game is GameName.GUESS:
+    if rules.game.bets is Bets.RANKED_GUESSES:
         classic = classic_bounds(symbols.compress(~screening.excluded[symbols["session"]]), rules)
     calibration, each = _calibrations(sample) if rules.game.has_capital and not quick else (None, [])
     curve = context_curve([sample]) if len(sample.rows) and not quick else None
@@ -174,9 +174,7 @@ def _whole_text(sample: Sample, summary: Summary, predictors: Sequence[Predictor
     if not predictors:
         return WholeText(Estimate.missing(NO_MODEL))
     # A neural model would take minutes over so much more text, and any model will do as a yardstick.
-    yardstick = next((p for p in predictors if not p.name.startswith("hf:")), None) or Predictor(
-        DEFAULT_MODEL
-    )
+    yardstick = next((p for p in predictors if not p.resolved.slow), None) or Predictor(DEFAULT_MODEL)
     terms = (
         summary.committees["committee"] + summary.sway
         if summary.committees
@@ -198,7 +196,10 @@ def _caution(screening: Screening, sample: Sample) -> str:
         return f"Too little data to quote: it takes {FEWEST_PLACES} distinct symbols."
     symbols = sample.symbols
     found_at = np.bincount(symbols["guesses"][symbols["hit"]], minlength=2)
-    if sample.condition.rules.game is GameName.GUESS and found_at[2:].max(initial=0) > 2 * found_at[1] + 10:
+    if (
+        sample.condition.rules.game.bets is Bets.RANKED_GUESSES
+        and found_at[2:].max(initial=0) > 2 * found_at[1] + 10
+    ):
         return "A later guess is right far more often than the first, as when a subject who has the text hides it."
     return ""
 

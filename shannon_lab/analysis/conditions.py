@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
-from shannon_lab.games.task import GameName, Rules
+from shannon_lab.analysis.exclusions import excluded_sessions
+from shannon_lab.games.moves import MoveKind
+from shannon_lab.games.task import Rules
 from shannon_lab.stats.intervals import Labels, numbered, text_clusters
 from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.sessions import SessionRecord, all_sessions
 from shannon_lab.store.spreads import spread_array
 from shannon_lab.store.studies import StudyRecord, load_studies
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.passages import Passage
+from shannon_lab.text.units import Folded
 
 SYMBOL_DTYPE = np.dtype(
     [
@@ -29,6 +32,7 @@ SYMBOL_DTYPE = np.dtype(
         ("hit", "?"),
         ("settled", "?"),
         ("probability", "f8"),
+        ("payoff", "f8"),
         ("last_response", "i8"),  # Its index in `Condition.responses`.
     ]
 )
@@ -53,7 +57,12 @@ class Condition:
 
     @property
     def passages(self) -> list[Passage]:
-        return list({session.task.passage.hash: session.task.passage for session in self.sessions}.values())
+        return list({session.task.folded.hash: session.task.passage for session in self.sessions}.values())
+
+    @property
+    def texts(self) -> list[Folded]:
+        """Each of `passages` in the units that were played."""
+        return list({session.task.folded.hash: session.task.folded for session in self.sessions}.values())
 
     def at_symbols(self, values: Sequence[NDArray[Any]]) -> NDArray[Any]:
         """From a value for each position of each passage, the one for each of `symbols`."""
@@ -69,7 +78,7 @@ def load_conditions(db: Database, *, spreads: bool = False) -> list[Condition]:
         exclusions, responses = excluded_sessions(snapshot), response_array(snapshot)
         shares = (
             spread_array(snapshot)
-            if spreads and any(s.task.rules.game is GameName.SPREAD for s in sessions)
+            if spreads and any(MoveKind.SPREAD in s.task.rules.game.moves for s in sessions)
             else None
         )
     ids = np.array([session.id for session in sessions], np.int32)
@@ -99,14 +108,14 @@ def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray
     subjects: dict[Subject, int] = {}
     passages: dict[str, int] = {}
     subject = np.array([subjects.setdefault(s.subject, len(subjects)) for s in sessions], np.int32)
-    passage = np.array([passages.setdefault(s.task.passage.hash, len(passages)) for s in sessions], np.int32)
+    passage = np.array([passages.setdefault(s.task.folded.hash, len(passages)) for s in sessions], np.int32)
     symbols = np.empty(len(last), SYMBOL_DTYPE)
     endings, session = (
         (responses, session) if len(last) == len(responses) else (responses.take(last), session[last])
     )
     symbols["last_response"], symbols["session"] = last, session
     symbols["subject"], symbols["passage"] = subject[session], passage[session]
-    for name in ("position", "guesses", "hit", "settled", "probability"):
+    for name in ("position", "guesses", "hit", "settled", "probability", "payoff"):
         symbols[name] = endings[name]
     first = sessions[0]
     return Condition(
@@ -141,7 +150,7 @@ def context_lengths(condition: Condition) -> NDArray[np.intp]:
     """How many symbols of text were on show for each of `condition.symbols`."""
     symbols, rules = condition.symbols, condition.rules
     position = symbols["position"].astype(np.intp)
-    ends = np.array([len(passage.folded(rules.alphabet)) for passage in condition.passages])
+    ends = np.array([len(text) for text in condition.texts])
     lengths = ends[symbols["passage"]] - 1 - position if rules.reverse else position
     if rules.context.extent == "all":
         return lengths

@@ -1,17 +1,23 @@
 """Which sessions are excluded, and why. An exclusion is a flag: the responses stay in the file."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.games.task import GameName
+from shannon_lab.games.moves import MoveKind
+from shannon_lab.games.registry import game_named
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import StudySession, flagged_by_hand, pilot_sessions, played_sessions
+from shannon_lab.store.exclusions import (
+    PILOT_RUN,
+    Exclusion,
+    StudySession,
+    pilot_sessions,
+    played_sessions,
+    standing_flags,
+)
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.studies import load_studies
 from shannon_lab.store.visits import load_answers
@@ -21,34 +27,9 @@ if TYPE_CHECKING:
     from shannon_lab.studies.policies import Exclusions
 
 
-@dataclass(frozen=True)
-class Exclusion:
-    source: Literal["hand", "rule", "pilot"]
-    reason: str
-    """The same words for every session excluded on the same ground, so that they can be counted."""
-
-    def __str__(self) -> str:
-        return {"hand": "by hand: ", "rule": "by rule: ", "pilot": ""}[self.source] + self.reason
-
-
-PILOT_RUN = Exclusion("pilot", "pilot")
-
-
-def grounds_of_flag(reason: str) -> list[Exclusion]:
-    """A flag's reason is the experimenter's own, or what an export listed: the grounds, with `; ` between."""
-    return [
-        PILOT_RUN
-        if ground == str(PILOT_RUN)
-        else Exclusion("rule", ground.removeprefix("by rule: "))
-        if ground.startswith("by rule: ")
-        else Exclusion("hand", ground.removeprefix("by hand: "))
-        for ground in re.split(r"; (?=by rule: |pilot$)", reason)
-    ]
-
-
 def excluded_sessions(snapshot: Database) -> dict[int, list[Exclusion]]:
     """Every ground on which each session is excluded, by session id. Sessions that are kept are absent."""
-    found = {session: grounds_of_flag(reason) for session, reason in flagged_by_hand(snapshot).items()}
+    found = standing_flags(snapshot)
     for session, reason in _by_rule(snapshot):
         found.setdefault(session, []).append(Exclusion("rule", reason))
     for session in pilot_sessions(snapshot):
@@ -78,7 +59,7 @@ def rules_on_responses(rules: "Exclusions", responses: NDArray[Any], game: str) 
         yield f"fewer than {rules.min_symbols} symbols"
     if rules.min_median_rt_ms and median_rt_ms(responses) < rules.min_median_rt_ms:
         yield f"median response time under {rules.min_median_rt_ms:g} ms"
-    passes = 0 if game == GameName.SPREAD else np.count_nonzero(responses["symbol"] == 0)
+    passes = np.count_nonzero(responses["symbol"] == 0) * (MoveKind.PASS in game_named(game).moves)
     if rules.max_passed_share is not None and passes / symbols > rules.max_passed_share:
         yield f"gave up on over {100 * rules.max_passed_share:g}% of the symbols"
 

@@ -10,7 +10,7 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats
-from shannon_lab.text.alphabet import code_points
+from shannon_lab.text.units import unit_codes
 
 Predictions = Callable[[Task, NDArray[np.integer]], Floats]
 """Gives a row of probabilities for each of a task's given positions."""
@@ -32,10 +32,10 @@ def model_view(
     symbols, alphabet = condition.symbols, condition.rules.alphabet
     position, last = symbols["position"], symbols["last_response"]
     answered = np.repeat(np.arange(len(symbols)), np.diff(last, prepend=-1))
-    points = code_points(alphabet.symbols)
+    points = unit_codes(alphabet.symbols)
     order = np.argsort(points)
     named = order[np.searchsorted(points[order], condition.responses["symbol"])]
-    texts = [alphabet.encode(passage.folded(alphabet).text) for passage in condition.passages]
+    texts = [alphabet.encode(text.text) for text in condition.texts]
     view = ModelView(np.empty(len(symbols)), np.empty(len(symbols)), np.empty(len(named)))
     edges = np.searchsorted(symbols["session"], np.arange(len(condition.sessions) + 1))
     # In order of the text, so that a span's predictions are still at hand when the next subject needs them.

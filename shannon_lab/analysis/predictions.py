@@ -1,9 +1,7 @@
 """A model's predictions for the symbols that people played, from the context that they saw."""
 
-import hashlib
 import threading
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -39,7 +37,7 @@ class _Piece(NamedTuple):
     def key(self) -> tuple[object, ...]:
         """Everything that decides what a model is asked. The game played is no part of it."""
         task, rules = self.task, self.task.rules
-        text, seen = (task.passage.hash, _digest(task.folded.text)), task.seen(self.span, self.positions[0])
+        text, seen = task.folded.hash, task.seen(self.span, self.positions[0])
         return text, seen, rules.alphabet, rules.context, self.span, self.positions, rules.reverse
 
     @property
@@ -57,7 +55,7 @@ class _Piece(NamedTuple):
     @property
     def printed_lead_in_differs(self) -> bool:
         lead_in = self.task.seen(self.span, self.task.positions(self.span)[0])
-        return self.task.shown(lead_in) != self.task.folded.text[lead_in.start : lead_in.stop]
+        return self.task.shown(lead_in) != self.task.folded.joined(*lead_in)
 
     def cases(self, *, printed: bool) -> list[tuple[str, str]]:
         contexts = self._contexts(printed=printed)
@@ -72,7 +70,7 @@ class _Piece(NamedTuple):
             return [task.in_play_order(part) for part in parts]
         edges = [max(span.start, part.start) for part in parts]
         return [
-            task.shown(Span(part.start, edge)) + task.folded.text[edge : part.stop]
+            task.shown(Span(part.start, edge)) + task.folded.joined(edge, part.stop)
             for part, edge in zip(parts, edges, strict=True)
         ]
 
@@ -178,11 +176,6 @@ class Predictor:
                 self._recent_bytes -= self._recent.pop(next(iter(self._recent))).rows.nbytes
         self._recent[key] = prediction
         return prediction
-
-
-@lru_cache(maxsize=64)
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _scored(piece: _Piece, prediction: Prediction) -> _Scored:

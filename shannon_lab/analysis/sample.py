@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of, distinct_symbols
-from shannon_lab.games.task import GameName, Rules
+from shannon_lab.games.game import Bets
+from shannon_lab.games.task import Rules
 from shannon_lab.stats.bounds import jackknifed_by_place, upper_terms
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
@@ -85,7 +86,7 @@ def own_losses(symbols: Symbols, rules: Rules, subject: Labels | None = None) ->
     if rules.game.has_capital:
         return losses_of(symbols["probability"])
     guesses, solved, size = symbols["guesses"], symbols["hit"], len(rules.alphabet)
-    jackknife = rules.game is GameName.GUESS
+    jackknife = rules.game.bets is Bets.RANKED_GUESSES
     if jackknife and subject is None:
         place = numbered(symbols["passage"], symbols["position"])
         if place.max() < PLACES_WITHOUT_BIAS:

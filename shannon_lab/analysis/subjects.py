@@ -8,7 +8,7 @@ from shannon_lab.analysis.findings import Calibration
 from shannon_lab.analysis.guess_bounds import bounds_by_group, classic_bounds_by_group
 from shannon_lab.analysis.results import SubjectResult
 from shannon_lab.analysis.screening import Screening
-from shannon_lab.games.task import GameName
+from shannon_lab.games.game import Bets
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, grouped_means, label_of_each, text_clusters
@@ -28,7 +28,7 @@ def subject_results(
         own = [{"gambler": mean} for mean in grouped_means(losses_of(symbols["probability"]), text, subject)]
     else:
         own = bounds_by_group(symbols, rules, subject, text)
-    if rules.game is GameName.GUESS:
+    if rules.game.bets is Bets.RANKED_GUESSES:
         own = [a | b for a, b in zip(own, classic_bounds_by_group(symbols, rules, subject), strict=True)]
     models = {
         name: [Estimate.missing(bits)] * count

@@ -12,7 +12,7 @@ from shannon_lab.stats.intervals import Floats, Labels
 
 def traces_of(sample: Sample, summary: Summary) -> Traces:
     condition, symbols = sample.condition, sample.symbols
-    fair_bits = math.log2(len(condition.rules.alphabet))
+    fair_bits = math.log2(condition.rules.odds)
     subjects = []
     if summary.losses is not None:
         for rows in _grouped(symbols["subject"], sample.place):
@@ -30,12 +30,12 @@ def traces_of(sample: Sample, summary: Summary) -> Traces:
 
 
 def _difficulty(sample: Sample, losses: Floats) -> list[PassageDifficulty]:
-    places, passages, alphabet = sample.places, sample.condition.passages, sample.condition.rules.alphabet
+    places, passages, texts = sample.places, sample.condition.passages, sample.condition.texts
     bits, subjects = sample.at_each_place(losses), np.bincount(sample.place)
     found = []
     for rows in _grouped(places["passage"], places["position"]):
         passage = passages[places["passage"][rows[0]]]
-        text = passage.folded(alphabet).text
+        text = texts[places["passage"][rows[0]]].text
         found.append(
             PassageDifficulty(passage.name, text, places["position"][rows], bits[rows], subjects[rows])
         )

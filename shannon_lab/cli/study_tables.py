@@ -67,7 +67,7 @@ def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
         rows.append(
             [
                 f"{number} {rules.label}".strip(),
-                f"{rules.game} in reverse" if rules.reverse else rules.game,
+                f"{rules.game} in reverse" if rules.reverse else rules.game.name,
                 str(rules.context),
                 f"{rules.alphabet.name} ({len(rules.alphabet)})",
                 "" if rows else f"{stock.per_subject} of {len(stock.passages)}",

@@ -9,8 +9,9 @@ from shannon_lab.corpus.suffix_order import CHUNK, Codes, count_codes, sort_text
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
-from shannon_lab.text.alphabet import DERIVED, SPACE, code_points
+from shannon_lab.text.alphabet import DERIVED
 from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.units import SPACE, code_points
 
 LISTED_LENGTHS = 4
 

@@ -17,8 +17,8 @@ from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.units import SPACE
 
 
 @dataclass(frozen=True, eq=False)

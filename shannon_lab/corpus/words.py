@@ -15,8 +15,9 @@ from shannon_lab.corpus.small_samples.sample import Sample
 from shannon_lab.corpus.suffix_order import count_codes
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.alphabet import SPACE, built_in_alphabets
+from shannon_lab.text.alphabet import built_in_alphabets
 from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.units import SPACE
 
 DEFINITIONS = {
     1: "Between white space",

@@ -4,12 +4,11 @@ import math
 from bisect import bisect_right
 
 from shannon_lab.games.moves import Outcome
-from shannon_lab.games.task import GameName, Rules
-from shannon_lab.games.view import GameView, Played
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.games.stakes import factor
+from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import SPACE
 
-MISSES_BEFORE_GIVING_UP = 5
 DIFFICULTY_LEVELS = 4
 # Powers of ten at which the capital passes the next thing in the strings `game.wealth_N`.
 _WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
@@ -37,28 +36,13 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
             key, symbol=named(outcome.move.symbol or "", strings), left=percent(view.unstaked)
         )
     symbol = named(view.played[-1].symbol, strings)
-    if outcome.probability is not None:
-        gain = payoff(outcome.probability, view.rules)
-        return gain >= 1, strings(
-            "game.paid", symbol=symbol, share=percent(outcome.probability), factor=factor(gain)
-        )
+    if outcome.probability is not None and outcome.payoff is not None:
+        share, change = percent(outcome.probability), factor(outcome.payoff)
+        return outcome.payoff >= 1, strings("game.paid", symbol=symbol, share=share, factor=change)
     if not outcome.hit:
         return False, strings("game.told", symbol=symbol)
     key = "game.right_at_once" if outcome.guesses == 1 else "game.right_after"
     return True, strings(key, symbol=symbol, guesses=outcome.guesses)
-
-
-def difficulty(played: Played, game: GameName) -> int:
-    """How hard a symbol was, from 0 (foreseen) to 3 (a surprise)."""
-    if played.probability is not None:
-        return sum(played.probability < share for share in (0.5, 0.2, 0.05))
-    if not played.hit:
-        return 2 if game is GameName.ONCE else 3
-    return sum(played.guesses > guesses for guesses in (1, 3, 7))
-
-
-def payoff(probability: float, rules: Rules) -> float:
-    return probability * len(rules.alphabet)
 
 
 def named(symbol: str, strings: Strings) -> str:
@@ -69,13 +53,6 @@ def percent(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"
     return f"{share * 100:.1f}".removesuffix(".0") + "%" if share < 0.1 or share > 0.99 else f"{share:.0%}"
-
-
-def factor(gain: float) -> str:
-    """A change of capital: ×5.4 for a gain, ÷3 for a heavy loss."""
-    if gain < 0.095:
-        return f"÷{1 / gain:,.0f}" if gain > 1e-5 else f"÷1e{-math.log10(gain):.0f}"
-    return f"×{gain:,.0f}" if gain >= 9.95 else f"×{gain:.2g}"
 
 
 def coins(capital_bits: float, strings: Strings) -> str:

@@ -52,5 +52,18 @@ class Outcome(NamedTuple):
     """Whether the move named the true symbol."""
     settled: bool
     """Whether the true symbol is now told."""
-    probability: float | None
+    probability: float | None = None
     """In games with capital, the share on the true symbol, with anything not yet staked spread evenly."""
+    payoff: float | None = None
+    """What that share multiplies the capital by, once the unit is settled."""
+
+
+class Played(NamedTuple):
+    """A unit that has been told, and how the subject did on it."""
+
+    position: int
+    symbol: str
+    guesses: int
+    hit: bool
+    probability: float | None
+    payoff: float | None

@@ -1,29 +1,49 @@
-"""The arithmetic of a bet, for the engine and for what the faces show before one is made."""
+"""What the games with capital have in common."""
 
-from collections.abc import Mapping
+import math
+from functools import lru_cache
 
 from shannon_lab.errors import IllegalMoveError
+from shannon_lab.games.game import Bets, Game, Turn
+from shannon_lab.games.moves import Move, MoveKind, Outcome, Played
 
 STAKE_KEYS = {str(tenths): tenths / 10 for tenths in range(1, 10)} | {"0": 0.99}
 LOWEST_STAKE = 0.001
 HIGHEST_STAKE = 0.999
-RESERVE = 0.01
-"""The part of a spread that goes evenly to all symbols, so that nobody is ruined."""
-_ROUNDING = 1e-6
 
 
-def stake_payoffs(stake: float, unstaked: float, untried: int, size: int) -> tuple[float, float]:
-    """What the capital is multiplied by if the symbol is right, and if it is wrong and the rest is spread evenly."""
-    return size * unstaked * stake, size * unstaked * (1 - stake) / (untried - 1)
+class StakedGame(Game):
+    bets = Bets.STAKES
+    imported_moves = frozenset({MoveKind.PROBABILITY})
+
+    def paid(
+        self, turn: Turn, move: Move, share: float, *, hit: bool = False, settled: bool = True
+    ) -> Outcome:
+        """The outcome of a move that leaves `share` of the capital on the true symbol."""
+        guesses = len(turn.misses) + (move.symbol is not None)
+        return Outcome(turn.position, move, guesses, hit, settled, share, self.odds(turn.alphabet) * share)
+
+    def paid_as_logged(self, turn: Turn, move: Move) -> Outcome:
+        """The outcome of an imported probability."""
+        if move.amount is None or turn.misses or not 0 <= move.amount <= 1:
+            raise IllegalMoveError("A probability lies between 0 and 1.")
+        return self.paid(turn, move, move.amount)
+
+    def move_on(self, symbol: str, stake: float | None) -> Move:
+        if stake is None:
+            raise IllegalMoveError(f"In the {self.name} game a symbol needs a 'stake', such as 0.5.")
+        return Move.wager(symbol, stake) if MoveKind.WAGER in self.moves else Move.spread({symbol: stake})
+
+    def mark(self, played: Played) -> str:
+        return factor(played.payoff or 0)
+
+    def difficulty(self, played: Played) -> int:
+        return sum((played.probability or 0) < share for share in (0.5, 0.2, 0.05))
 
 
-def spread_bet(shares: Mapping[str, float], symbols: str) -> dict[str, float]:
-    """The share of the capital on every symbol: those named, the rest evenly over the others, and the reserve."""
-    if not all(0 <= share <= 1 for share in shares.values()) or sum(shares.values()) > 1 + _ROUNDING:
-        raise IllegalMoveError("Shares must lie between 0 and 1, and add up to 1 at most.")
-    total = sum(shares.values())
-    others = len(symbols) - len(shares)
-    rest = max(0.0, 1 - total) / (others or len(symbols))
-    wanted = {symbol: shares.get(symbol, rest) if others else shares[symbol] + rest for symbol in symbols}
-    scale = (1 - RESERVE) / max(1.0, total)
-    return {symbol: share * scale + RESERVE / len(symbols) for symbol, share in wanted.items()}
+@lru_cache(maxsize=4096)
+def factor(payoff: float) -> str:
+    """A change of capital: ×5.4 for a gain, ÷30 for a heavy loss."""
+    if payoff < 0.095:
+        return f"÷{1 / payoff:,.0f}" if payoff > 1e-5 else f"÷1e{-math.log10(payoff):.0f}"
+    return f"×{payoff:,.0f}" if payoff >= 9.95 else f"×{payoff:.2g}"

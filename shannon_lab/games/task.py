@@ -1,25 +1,17 @@
 """What one session asks of a subject: a game, on spans of a passage, under a context rule."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from shannon_lab.errors import LabError
+from shannon_lab.games.game import Game
 from shannon_lab.text.alphabet import Alphabet
-from shannon_lab.text.folding import Folded
+from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
-
-
-class GameName(StrEnum):
-    GUESS = "guess"
-    ONCE = "once"
-    GAMBLE = "gamble"
-    SPREAD = "spread"
-
-    @property
-    def has_capital(self) -> bool:
-        return self in (GameName.GAMBLE, GameName.SPREAD)
+from shannon_lab.text.units import Folded
 
 
 class Direction(StrEnum):
@@ -70,7 +62,7 @@ class ContextRule:
 class Rules:
     """How a session is played. Sessions of one study with equal rules may be pooled."""
 
-    game: GameName
+    game: Game
     alphabet: Alphabet
     direction: Direction = Direction.FORWARD
     context: ContextRule = ContextRule()
@@ -83,6 +75,14 @@ class Rules:
     def reverse(self) -> bool:
         return self.direction is Direction.REVERSE
 
+    @property
+    def odds(self) -> float:
+        return self.game.odds(self.alphabet)
+
+    def folded(self, passage: Passage) -> Folded:
+        """A passage in the units that are played."""
+        return passage.folded(self.alphabet, self.game.unit)
+
 
 @dataclass(frozen=True)
 class Task:
@@ -91,10 +91,19 @@ class Task:
     spans: tuple[Span, ...]
     aids: bool = True
     practice: bool = False
+    variant: Variant | None = None
+    """The item's variant whose passage this is. A plain passage has none."""
+    stored_text: Folded | None = field(default=None, compare=False, repr=False)
+    """The passage as it was segmented when the session began, so that no change to folding moves a position."""
+
+    @cached_property
+    def folded(self) -> Folded:
+        return self.rules.folded(self.passage) if self.stored_text is None else self.stored_text
 
     @property
-    def folded(self) -> Folded:
-        return self.passage.folded(self.rules.alphabet)
+    def item(self) -> str:
+        """The id of the item, which for a plain passage is its hash."""
+        return self.variant.item if self.variant else self.passage.hash
 
     @property
     def length(self) -> int:
@@ -115,10 +124,15 @@ class Task:
 
     def in_play_order(self, part: Span) -> str:
         """Folded text as a model reads it: backwards in reverse play."""
-        return self.folded.text[part.start : part.stop][:: -1 if self.rules.reverse else 1]
+        return self.folded.joined(*part)[:: -1 if self.rules.reverse else 1]
 
     def shown(self, part: Span) -> str:
         """A lead-in as the subject reads it."""
-        if not self.rules.context.printed:
-            return self.folded.text[part.start : part.stop]
-        return (self.folded.printed_after if self.rules.reverse else self.folded.printed_before)(*part)
+        return _lead_in(self.folded, part, self.rules.context.printed, self.rules.reverse)
+
+
+@lru_cache(maxsize=64)  # Subjects on one passage share one copy of a long lead-in.
+def _lead_in(folded: Folded, part: Span, printed: bool, reverse: bool) -> str:
+    if not printed:
+        return folded.joined(*part)
+    return folded.printed_after(*part) if reverse else folded.printed_before(*part)

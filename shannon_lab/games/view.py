@@ -1,21 +1,12 @@
 """What a face may know of a game. Nothing here holds unrevealed text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
-from shannon_lab.games.stakes import stake_payoffs
+from shannon_lab.games.gamble import wager_share
+from shannon_lab.games.moves import Played
 from shannon_lab.games.task import Rules
-
-
-class Played(NamedTuple):
-    """A symbol that has been told, and how the subject did on it."""
-
-    position: int
-    symbol: str
-    guesses: int
-    hit: bool
-    probability: float | None
 
 
 @dataclass(frozen=True)
@@ -34,20 +25,18 @@ class GameView:
     snippet: int
     """Which of the session's spans is being played, from 1."""
     snippets: int
-    misses: str
+    misses: Sequence[str]
     unstaked: float
     """The share of the capital not yet lost on this symbol."""
     capital_bits: tuple[float, ...]
     """Log2 of the capital at the start and after each symbol."""
     done: bool
 
-    @property
-    def untried(self) -> str:
-        return "".join(symbol for symbol in self.rules.alphabet.symbols if symbol not in self.misses)
-
     def payoffs(self, stake: float) -> tuple[float, float]:
-        size = len(self.rules.alphabet)
-        return stake_payoffs(stake, self.unstaked, size - len(self.misses), size)
+        """What a wager multiplies the capital by if it is right, and if it is wrong and the rest is spread evenly."""
+        odds, untried = self.rules.odds, len(self.rules.alphabet) - len(self.misses)
+        win, loss = (wager_share(stake, self.unstaked, untried, hit=hit) for hit in (True, False))
+        return odds * win, odds * loss
 
     @property
     def snippets_played(self) -> list[list[Played]]:

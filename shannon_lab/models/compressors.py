@@ -30,6 +30,6 @@ def compressed_bits(name: str, alphabet: Alphabet, context: str, text: str, trac
 
 def _as_bytes(text: str, alphabet: Alphabet) -> bytes:
     """One byte a symbol where the alphabet allows it, since these programs count their contexts in bytes."""
-    if alphabet.symbols.isascii() or len(alphabet) > 256:
+    if alphabet.characters.isascii() or len(alphabet) > 256:
         return text.encode()
     return alphabet.encode(text).astype(np.uint8).tobytes()

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.text.alphabet import DERIVED, SPACE, Alphabet
+from shannon_lab.text.alphabet import DERIVED, Alphabet
+from shannon_lab.text.units import SPACE
 
 Codes = NDArray[np.int32]
 Keys = NDArray[np.uint64]

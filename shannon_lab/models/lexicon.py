@@ -13,7 +13,8 @@ from shannon_lab.models.blocks import blocks
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch, spread, symbol_mask
 from shannon_lab.models.tally import Tally
 from shannon_lab.models.word_lists import bands_for
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 WORD_SO_FAR = Reach(LONGEST_CONTEXT, words=0)
 _UNSPELLABLE = "\0"
@@ -103,7 +104,9 @@ class Lexicon:
 
 def letters_of(alphabet: Alphabet) -> Alphabet:
     """The alphabet's lower-case letters and a space: what words are spelled in."""
-    letters = (s.lower()[0] for s in alphabet.symbols + SPACE if s.isalpha() or s == SPACE or not s.isascii())
+    letters = (
+        s.lower()[0] for s in alphabet.characters + SPACE if s.isalpha() or s == SPACE or not s.isascii()
+    )
     return Alphabet(alphabet.name, alphabet.language, "".join(dict.fromkeys(letters)), alphabet.replace)
 
 
@@ -111,7 +114,7 @@ def letters_of(alphabet: Alphabet) -> Alphabet:
 def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     """wordfreq's list for the alphabet's language, less the words that it cannot spell."""
     letters = letters_of(alphabet)
-    outside = re.compile(f"[^\n{re.escape(letters.symbols.replace(SPACE, ''))}]")
+    outside = re.compile(f"[^\n{re.escape(letters.characters.replace(SPACE, ''))}]")
 
     @cache
     def spelling(character: str) -> str:

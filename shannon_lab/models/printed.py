@@ -10,7 +10,8 @@ from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch
 from shannon_lab.models.evidence import RECENT, gather
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.tally import Tally
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 _PRIOR_WEIGHT = 4.0
 _USUAL_MARKS = {SPACE: 300.0, ",": 20.0, ".": 20.0, '"': 6.0, "'": 6.0, "-": 4.0}

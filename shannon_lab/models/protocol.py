@@ -48,7 +48,7 @@ class NarrowedModel(Model):
     def __init__(self, wider: Model, alphabet: Alphabet) -> None:
         self.alphabet = alphabet
         self._wider = wider
-        self._columns = wider.alphabet.encode(alphabet.symbols)
+        self._columns = wider.alphabet.encode(alphabet.characters)
 
     def predict(self, context: str, text: str) -> Probabilities:
         rows = self._wider.predict(context, text).take(self._columns, axis=1)

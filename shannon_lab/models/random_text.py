@@ -11,9 +11,9 @@ from shannon_lab.models.ngram import NgramModel
 from shannon_lab.models.protocol import Model
 from shannon_lab.models.trained import TrainedModel, train_model
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.folding import fold_text
+from shannon_lab.text.units import SPACE
 
 MOST_SYMBOLS = 20_000
 _RUN_UP = 100

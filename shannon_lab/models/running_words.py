@@ -10,7 +10,8 @@ from shannon_lab.models.contexts import Places, Reach, Stretch
 from shannon_lab.models.lexicon import Lexicon
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.words import UNKNOWN_WORDS
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 _PAUSE_AFTER_WORD = 0.25  # In scripts without spaces, a folded space stands for punctuation.
 _PAUSE_AFTER_PAUSE = 1e-6

@@ -14,9 +14,10 @@ from shannon_lab.models.registry import resolve_model
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.models.word_lists import common_letters
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.alphabet import DERIVED, SPACE, Alphabet, alphabet_for
+from shannon_lab.text.alphabet import DERIVED, Alphabet, alphabet_for
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.folding import check_fit, fold, fold_text
+from shannon_lab.text.units import SPACE
 
 _PRINTED_TAIL = 10_000
 _COMMON_WORDS = 100_000
@@ -55,7 +56,7 @@ def score_text(
         # A page of Chinese uses few of the language's characters. A model that is told which would gain bits.
         try:
             common = common_letters(alphabet.language, _COMMON_WORDS)
-            alphabet = alphabet_for(alphabet.language, DERIVED, text=alphabet.symbols + common)
+            alphabet = alphabet_for(alphabet.language, DERIVED, text=alphabet.characters + common)
         except LabError:
             caveats.append(_TOLD)
     chosen = None

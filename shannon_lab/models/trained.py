@@ -94,7 +94,7 @@ class TrainedModel(Model):
                 f"{name} was trained to read {direction}. Use it {own_way} --reverse, or train another {other} it."
             )
         if own.name == alphabet.name == DERIVED and own.language == alphabet.language:
-            return self._including(alphabet.symbols)
+            return self._including(alphabet.characters)
         if set(own.symbols) != set(alphabet.symbols):
             old, new = (f"{a.name!r} ({a.language}, {len(a):,} symbols)" for a in (own, alphabet))
             raise LabError(
@@ -108,7 +108,7 @@ class TrainedModel(Model):
         added = "".join(symbol for symbol in symbols if symbol not in self.alphabet)
         if not added:
             return self
-        wider = replace(self.alphabet, symbols=self.alphabet.symbols + added)
+        wider = replace(self.alphabet, symbols=self.alphabet.characters + added)
         if len(wider) > (1 << self.machine.bits if self.machine else int(symbol_mask(self.alphabet)) + 1):
             raise LabError(
                 f"The text has {len(added):,} letters that {self.origin.corpus} lacks, too many for this model. "

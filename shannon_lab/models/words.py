@@ -10,7 +10,7 @@ from shannon_lab.models.lexicon import WORD_SO_FAR, Lexicon
 from shannon_lab.models.ngram import NgramModel, spelling_chain
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.tally import Tally, count_stretch
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.units import SPACE
 
 UNKNOWN_WORDS = 0.02
 _SPELLING_SAMPLE = 60_000

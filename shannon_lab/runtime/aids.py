@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from shannon_lab.games.view import GameView
 from shannon_lab.models.lexicon import Lexicon, lexicon_for
-from shannon_lab.text.alphabet import SPACE
 from shannon_lab.text.folding import fold_text
+from shannon_lab.text.units import SPACE
 
 _TABLE_WORDS = 20_000
 _NEARBY = 60

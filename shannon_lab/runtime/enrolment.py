@@ -13,7 +13,6 @@ from shannon_lab.store.sessions import create_session, sessions_of_subject
 from shannon_lab.store.studies import save_study, study_versions
 from shannon_lab.store.subjects import Subject
 from shannon_lab.store.visits import (
-    SIMULATED,
     VisitRecord,
     create_visit,
     list_counts,
@@ -60,10 +59,7 @@ def enrol(
                 save_passage(db, passage)
     subject = known or new_subject(entrant)
     register(db, entrant, subject)
-    request = SIMULATED if entrant.simulated else ""
-    visit = create_visit(
-        db, subject, design.hash, request, token=token, list_number=list_number, pilot=entrant.pilot
-    )
+    visit = create_visit(db, subject, design.hash, token=token, list_number=list_number, pilot=entrant.pilot)
     for ordinal, task in enumerate(design.dealer.deal(list_number, arrival, pilot=entrant.pilot)):
         key = str(uuid.uuid4())
         create_session(

@@ -74,7 +74,7 @@ def past_visits(db: Database, name: str) -> list[Visit]:
 def _join_free_play(db: Database, design: FreePlay, entrant: Entrant) -> Visit:
     with db.transaction():
         known = known_subject(db, entrant, STUDY_NAME)
-        earlier = [v for v in visits_of(db, known) if v.request == design.request] if known else []
+        earlier = [v for v in visits_of(db, known) if v.free_play == design.request] if known else []
         repeats = design.start is not None or entrant.simulated or entrant.external_id
         if earlier and not entrant.fresh and (earlier[0].finished_ms is None or repeats):
             return _visit(db, earlier[0])

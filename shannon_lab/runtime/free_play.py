@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
+from shannon_lab.errors import LabError
+from shannon_lab.games.game import Game
+from shannon_lab.games.registry import DEFAULT_GAME, game_named
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import positions_answered
@@ -17,7 +19,6 @@ from shannon_lab.text.folding import check_fit
 from shannon_lab.text.passages import Passage, starter_passages
 
 STUDY_NAME = "free-play"
-USUAL_SYMBOLS = {GameName.GUESS: 100, GameName.ONCE: 100, GameName.GAMBLE: 75, GameName.SPREAD: 40}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class FreePlay:
         )
 
     def _span(self, passage: Passage, unseen: Span) -> Span | None:
-        folded, usual = passage.folded(self.rules.alphabet), USUAL_SYMBOLS[self.rules.game]
+        folded, usual = passage.folded(self.rules.alphabet), self.rules.game.usual_length
         if self.start is not None:
             symbols = self.symbols or max(1, min(usual, len(folded) - self.start))
             return exact_span(folded, self.start, symbols, passage.name)
@@ -67,7 +68,7 @@ class FreePlay:
 def free_play(
     db: Database,
     *,
-    game: GameName | str = GameName.GUESS,
+    game: str = DEFAULT_GAME,
     passage: Passage | Path | str | None = None,
     start: int | None = None,
     symbols: int | None = None,
@@ -83,10 +84,7 @@ def free_play(
     Without `passage`, the language's starters are played in turn. Without `start`, the span is the first clean
     one that the subject has not seen. `context` is `all`, `window:N` or `snippet:N`, then perhaps `folded`.
     """
-    if game not in tuple(GameName):
-        raise LabError(
-            f"There is no game {game!r}.{did_you_mean(game, GameName)} Choose {', '.join(GameName)}."
-        )
+    played = game_named(game)
     if symbols is not None and symbols < 1:
         raise LabError("Ask for at least one symbol.")
     language = language and language_code(language)
@@ -103,13 +101,13 @@ def free_play(
     chosen = alphabet_for(language or passages[0].language, alphabet, text=text)
     check_fit(text, chosen, str(passage if isinstance(passage, str | Path) else passages[0].name))
     direction = Direction.REVERSE if reverse else Direction.FORWARD
-    rules = Rules(GameName(game), chosen, direction, ContextRule.parse(context), feedback)
+    rules = Rules(played, chosen, direction, ContextRule.parse(context), feedback)
     design = FreePlay(rules, passages, start, symbols, aids)
     design.task_for(db, None)
     return design
 
 
-def _unseen(db: Database, subject: Subject, passage: Passage, rules: Rules, game: GameName | None) -> Span:
+def _unseen(db: Database, subject: Subject, passage: Passage, rules: Rules, game: Game | None) -> Span:
     """The part of a passage beyond all that a subject has been shown of it, in one game or in any."""
     origin = passage.folded(rules.alphabet).origin
     start, stop = 0, len(origin)

@@ -1,6 +1,6 @@
 """Time and guess limits. They follow from the log alone, so a resumed session ends where it would have."""
 
-from shannon_lab.games.engine import Game
+from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.runtime.session import Session
@@ -10,7 +10,7 @@ from shannon_lab.store.sessions import SessionRecord
 from shannon_lab.studies.definition import Limits
 
 
-class LimitedGame(Game):
+class LimitedState(GameState):
     def __init__(self, task: Task, guesses_per_symbol: int | None) -> None:
         self.stopped = False
         self._guesses_per_symbol = guesses_per_symbol
@@ -28,12 +28,12 @@ class LimitedGame(Game):
 class LimitedSession(Session):
     """It ends only on a settled symbol: cutting one short would drop just the hard ones."""
 
-    game: LimitedGame
+    state: LimitedState
 
     def __init__(self, db: Database, record: SessionRecord, limits: Limits) -> None:
         self._limits = limits
         self._spent_ms = self._latest_ms = 0.0
-        super().__init__(db, record, LimitedGame(record.task, limits.guesses_per_symbol))
+        super().__init__(db, record, LimitedState(record.task, limits.guesses_per_symbol))
 
     def catch_up(self) -> None:
         for response in load_responses(self._db, self.record.id, self.seq):
@@ -48,7 +48,7 @@ class LimitedSession(Session):
         ends = self.ends_with(outcome)
         super().take(outcome)
         self._spent_ms += self._latest_ms
-        self.game.stopped = ends
+        self.state.stopped = ends
 
     def ends_with(self, outcome: Outcome) -> bool:
         minutes, guesses = self._limits.minutes, self._limits.guesses

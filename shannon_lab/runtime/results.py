@@ -39,7 +39,7 @@ def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -
         rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"
     )
     return SessionResult(
-        view=session.game.view(),
+        view=session.state.view(),
         estimate=own.estimates["gambler" if rules.game.has_capital else "upper"],
         model_name=model,
         model=own.models[model],

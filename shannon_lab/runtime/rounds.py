@@ -21,14 +21,16 @@ class RoundChange(StrEnum):
 
 def open_round(db: Database, design: Design, *, pilot: bool = False) -> Round:
     """The design's round as it was left, so that a restarted server carries on. Pilots have their own."""
-    key = design.request if isinstance(design, FreePlay) else f"study {about(design).name}"
+    free_play = design.request if isinstance(design, FreePlay) else ""
     with db.transaction():
-        return present_round(db, f"pilot {key}" if pilot else key)
+        return present_round(db, about(design).name, free_play, pilot)
 
 
 def change_round(db: Database, state: Round, change: RoundChange) -> Round:
     with db.transaction():
-        state = replace(present_round(db, state.design), stopped=change is RoundChange.STOP)
+        state = replace(
+            present_round(db, state.study, state.free_play, state.pilot), stopped=change is RoundChange.STOP
+        )
         return save_round(db, replace(state, opened_ms=now_ms()) if change is RoundChange.NEW else state)
 
 
@@ -42,7 +44,7 @@ def held_up(state: Round, visit: Visit) -> bool:
     A study's subject never waits: their games are ended here, and they go on to the debrief and their code.
     """
     stopped = state.stopped or (visit.stored and visit.record.started_ms < state.opened_ms)
-    if stopped and visit.stored and not visit.record.request:
+    if stopped and visit.stored and not visit.record.free_play:
         visit.stop_games()
         return False
     return stopped

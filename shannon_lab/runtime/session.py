@@ -1,7 +1,7 @@
 """A session in play: the engine in step with its log."""
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
-from shannon_lab.games.engine import Game
+from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.responses import Response, append_event, append_responses, load_responses
@@ -11,10 +11,10 @@ from shannon_lab.store.sessions import SessionRecord, finish_session
 class Session:
     """The replay of one session's log. Other processes may add to the log; `catch_up` reads what they added."""
 
-    def __init__(self, db: Database, record: SessionRecord, game: Game | None = None) -> None:
+    def __init__(self, db: Database, record: SessionRecord, state: GameState | None = None) -> None:
         self._db = db
         self.record = record
-        self.game = game or Game(record.task)
+        self.state = state or GameState(record.task)
         self.outcomes: list[Outcome] = []
         self.catch_up()
 
@@ -35,14 +35,14 @@ class Session:
             )
         if rt_ms is not None and not 0 <= rt_ms < 1e12:
             raise IllegalMoveError("A response time is a number of milliseconds from 0 up.")
-        outcome = self.game.judge(move)
+        outcome = self.state.judge(move)
         append_responses(self._db, self.record.id, seq, [Response(outcome, rt_ms, now_ms())])
         if self.ends_with(outcome):
             finish_session(self._db, self.record.id)
         return outcome
 
     def take(self, outcome: Outcome) -> None:
-        self.game.advance(outcome)
+        self.state.advance(outcome)
         self.outcomes.append(outcome)
 
     def ends_with(self, outcome: Outcome) -> bool:

@@ -9,17 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, condition_of, found_at_once
-from shannon_lab.analysis.exclusions import Exclusion, excluded_sessions
+from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.analysis.guess_bounds import guess_histogram
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.screening import screen
 from shannon_lab.analysis.summary import ALL_EXCLUDED, summarise
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import coins
-from shannon_lab.games.task import GameName, Rules
+from shannon_lab.games.game import Bets
+from shannon_lab.games.task import Rules
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.responses import response_array
 from shannon_lab.store.rounds import Round, sessions_of_round
 from shannon_lab.store.sessions import SessionRecord, session_with_uuid
@@ -55,7 +57,7 @@ class Leader:
 class Table:
     """The results of one condition. Unfinished sessions count; excluded and flagged ones do not."""
 
-    game: GameName
+    game: str
     label: str
     has_capital: bool
     symbols: int
@@ -123,7 +125,7 @@ def _table(condition: Condition, strings: Strings) -> Table:
     estimates = summarise(condition).estimates
     names = ("average_subject", "committee") if rules.game.has_capital else ("upper", "lower", "committee")
     return Table(
-        game=rules.game,
+        game=rules.game.name,
         label=rules.label,
         has_capital=rules.game.has_capital,
         symbols=len(kept),
@@ -158,13 +160,16 @@ def _histogram(told: Symbols, rules: Rules) -> list[tuple[str, int]]:
     solved = found.solved + [0] * _GUESS_COLUMNS
     columns = [(str(guess), solved[guess - 1]) for guess in range(1, _GUESS_COLUMNS)]
     columns.append((f"{_GUESS_COLUMNS}+", sum(solved[_GUESS_COLUMNS - 1 :])))
-    return [*([("✓", solved[0])] if rules.game is GameName.ONCE else columns), ("✗", sum(found.unsolved))]
+    return [
+        *([("✓", solved[0])] if rules.game.bets is Bets.SINGLE_GUESS else columns),
+        ("✗", sum(found.unsolved)),
+    ]
 
 
 def _leaders(condition: Condition, told: Symbols, strings: Strings) -> list[Leader]:
     """Scores add up as people play, so a lucky start does not top the board."""
     betting = condition.rules.game.has_capital
-    gains = np.log2(len(condition.rules.alphabet) * told["probability"]) if betting else found_at_once(told)
+    gains = np.log2(told["payoff"]) if betting else found_at_once(told)
     played, scores = np.bincount(told["subject"]), np.bincount(told["subject"], gains).round(9)
     best = [number for number in np.lexsort((played, -scores)).tolist() if played[number]][:_LEADERS]
     return [

@@ -49,7 +49,7 @@ class StudyVisit(Visit):
         if not view.done:
             return view
         if self._waiting is None:
-            bits = sum(s.game.view().capital_bits[-1] for s in self.sessions if not s.record.task.practice)
+            bits = sum(s.state.view().capital_bits[-1] for s in self.sessions if not s.record.task.practice)
             page, leaving = self.way.closing("finished", bits), online.leaving(self._external_id)
         elif (ending := self._waiting.ending or "") == "declined":
             page, leaving = self.way.closing(ending), online.leaving(self._external_id, declined=True)

@@ -85,14 +85,14 @@ class Visit:
 
     def view(self) -> VisitView:
         step = self.step
-        finished = sum(session.game.done for session in self.sessions)
+        finished = sum(session.state.done for session in self.sessions)
         shown = step or next((s for s in reversed(self.sessions) if s.seq or s is self.sessions[0]), None)
         return VisitView(
             token=self.token,
             seq=self.seq,
             done=step is None,
             page=step if isinstance(step, Page) else None,
-            game=shown.game.view() if isinstance(shown, Session) else None,
+            game=shown.state.view() if isinstance(shown, Session) else None,
             part=min(finished + 1, len(self.sessions)),
             parts=len(self.sessions),
         )
@@ -134,7 +134,7 @@ class Visit:
         """End play where it stands, as when a teacher stops the round. The closing pages still follow."""
         with self.db.transaction():
             self.catch_up()
-            if STOPPED in self.answers or all(session.game.done for session in self.sessions):
+            if STOPPED in self.answers or all(session.state.done for session in self.sessions):
                 return
             given = self._save(STOPPED, {"button": ""})
         self._take_answers(given)
@@ -172,7 +172,7 @@ class Visit:
         return answers
 
     def _completed(self, step: Step, answers: Answers | None = None) -> bool:
-        return step.game.done if isinstance(step, Session) else step.key in (answers or self.answers)
+        return step.state.done if isinstance(step, Session) else step.key in (answers or self.answers)
 
     def _checked(self, page_key: str, answers: Mapping[str, str]) -> dict[str, str]:
         page = self.step

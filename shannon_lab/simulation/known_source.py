@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 ALPHABET = Alphabet("en", "en", "abcdefghijklmnopqrstuvwxyz" + SPACE)
 STYLES = 16

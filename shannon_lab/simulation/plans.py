@@ -12,7 +12,9 @@ from shannon_lab.analysis.conditions import Condition, load_conditions
 from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
-from shannon_lab.games.task import GameName, Rules, Task
+from shannon_lab.games.game import Game
+from shannon_lab.games.registry import DEFAULT_GAME, game_named
+from shannon_lab.games.task import Rules, Task
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
 from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of
@@ -60,7 +62,7 @@ class _Shape:
     """What a subject plays in one condition."""
 
     label: str
-    game: GameName | None
+    game: Game | None
     passages_each: int
     symbols: int
     pool: int | None = None
@@ -107,7 +109,7 @@ def plan_study(
         each = passages_each or shape.passages_each
         shape = replace(
             shape,
-            game=GameName(game) if game else shape.game,
+            game=game_named(game) if game else shape.game,
             symbols=symbols or shape.symbols,
             passages_each=min(each, shape.pool or each),
         )
@@ -120,7 +122,7 @@ def plan_study(
 
 def _plan(shape: _Shape, pilot: Sample | None, precision: float) -> Plan:
     variation = variation_of(pilot) if pilot else USUAL_VARIATION
-    game = shape.game or (pilot.condition.rules.game if pilot else GameName.GUESS)
+    game = shape.game or (pilot.condition.rules.game if pilot else game_named(DEFAULT_GAME))
     measures = {
         "committee": committee_precision,
         "average_subject" if game.has_capital else "upper": mean_precision,
@@ -143,7 +145,7 @@ def _plan(shape: _Shape, pilot: Sample | None, precision: float) -> Plan:
 
     sizes = [size(shape, recruited) for recruited in _LADDER]
     answers = {name: needed(name, shape) for name in measures}
-    return Plan(shape.label, game, precision, _described(pilot), variation, shape.pool, sizes, answers)
+    return Plan(shape.label, game.name, precision, _described(pilot), variation, shape.pool, sizes, answers)
 
 
 def _fewest(enough: Callable[[int], bool]) -> int | None:

@@ -55,13 +55,14 @@ def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.rand
     beliefs = {
         session: player.beliefs(_predictions(session.record.task, predictor), rng)
         for session in visit.sessions
-        if not session.game.done
+        if not session.state.done
     }
     with visit.db.transaction():
         visit.catch_up()
         while (step := visit.step) is not None:
             if isinstance(step, Session):
-                for move in player.moves(beliefs[step][len(step.game.played)], step.record.task.rules):
+                rules, belief = step.record.task.rules, beliefs[step][len(step.state.played)]
+                for move in rules.game.simulated_moves(belief, rules.alphabet):
                     if visit.respond(visit.seq, move).settled:
                         break
             else:

@@ -12,7 +12,8 @@ from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
 from shannon_lab.analysis.summary import summary_of
 from shannon_lab.errors import LabError
-from shannon_lab.games.task import Direction, GameName, Rules, Span, Task
+from shannon_lab.games.registry import game_named
+from shannon_lab.games.task import Direction, Rules, Span, Task
 from shannon_lab.simulation.known_source import ALPHABET, STYLES, Floats, KnownSource, normal_quantiles
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
@@ -20,12 +21,12 @@ from shannon_lab.store.responses import RESPONSE_DTYPE
 from shannon_lab.store.sessions import Origin, SessionRecord
 from shannon_lab.store.studies import StudyRecord
 from shannon_lab.store.subjects import Subject
-from shannon_lab.text.alphabet import code_points
 from shannon_lab.text.passages import Passage
+from shannon_lab.text.units import unit_codes
 
 _MARGIN = 12  # Symbols on show at either end of a span.
 _SITTING_SPREAD = 0.1  # A subject is better on some passages than on others.
-_POINTS = code_points(ALPHABET.symbols)
+_POINTS = unit_codes(ALPHABET.symbols)
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def _responses(
     responses = np.zeros(len(symbol), RESPONSE_DTYPE)
     number = made[symbol] - (np.cumsum(rows)[symbol] - 1 - np.arange(len(symbol)))
     responses["session"], responses["position"] = symbol // steps, positions[symbol % steps]
-    responses["amount"] = responses["probability"] = responses["rt_ms"] = np.nan
+    responses["amount"] = responses["probability"] = responses["payoff"] = responses["rt_ms"] = np.nan
     responses["settled"] = number == made[symbol]
     if trial.game == "gamble":
         responses["amount"] = responses["probability"] = _normalised(beliefs)[every, truth.ravel()]
@@ -192,7 +193,7 @@ def _condition(
     passage: NDArray[np.integer],
     responses: NDArray[Any],
 ) -> Condition:
-    game = GameName.GUESS if trial.game == "rank" else GameName(trial.game)
+    game = game_named("guess" if trial.game == "rank" else trial.game)
     rules = Rules(game, ALPHABET, Direction.REVERSE if trial.reverse else Direction.FORWARD)
     span = Span(_MARGIN, _MARGIN + trial.symbols)
     # Folding would trim a space at either end.

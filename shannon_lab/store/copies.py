@@ -1,15 +1,13 @@
 """Whole copies of a database: another lab's read into memory, and ours written to a file."""
 
-import os
-import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from shannon_lab.errors import StorageError
 from shannon_lab.store.database import APPLICATION_ID, Database
+from shannon_lab.store.files import write_file
 
 _LOCK_WAIT_S = 60
 LARGEST_MERGE_MB = 2000
@@ -26,10 +24,9 @@ class ForeignCopy(Database):
         expected = table_columns(self)
         try:
             self._load()
-            if self._needs_migration():
-                self._migrate()
             if self.value("PRAGMA quick_check(1)") != "ok" or self.run("PRAGMA foreign_key_check"):
                 raise StorageError(f"Cannot use {path}: the file is damaged. Copy it again, or use a backup.")
+            self._migrate()
             found = table_columns(self)
             for table, columns in expected.items():
                 if found.get(table) != columns:
@@ -85,26 +82,8 @@ def attached(db: Database, other: Database) -> Iterator[None]:
 def write_copy(db: Database, target: Path) -> None:
     """Write the database to `target`, which appears whole or not at all."""
     # By way of memory, so that subjects do not wait for a slow disk.
-    with (
-        db.snapshot() as snapshot,
-        tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup") as folder,
-    ):
-        partial = Path(folder, target.name)
-        with closing(sqlite3.connect(partial)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
-            try:
-                snapshot.connection.backup(copy)
-            except sqlite3.OperationalError as error:
-                raise StorageError(
-                    f"Cannot write {target}: {error}. Make room, or name another disk."
-                ) from None
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        if db.path.exists():
-            shutil.copymode(db.path, partial)
-        # SQLite would roll a replaced file's journal back into the new one.
-        Path(f"{target}-journal").unlink(missing_ok=True)
-        partial.replace(target)
+    with db.snapshot() as snapshot:
+        write_file(snapshot.connection, target, like=db.path)
 
 
 def check_merge_size(paths: Sequence[Path]) -> None:

@@ -3,15 +3,19 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from shannon_lab.errors import StorageError
+from shannon_lab.store.files import former_file, write_file
+from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
+from shannon_lab.text.units import Folded, unit_code
 
 APPLICATION_ID = 0x53484E4C  # "SHNL"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_OLDEST_SQLITE = (3, 37)  # For STRICT tables.
 _LOCK_WAIT_S = 24 * 3600  # A subject's write waits out any lock.
 _LOCK_RETRY_MS = 8
 _PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON")
@@ -42,8 +46,16 @@ class Database:
     def __init__(self, path: Path | str, *, _target: str | None = None) -> None:
         """Open the file at `path`, making it and its folder if need be."""
         self.path = Path(path)
+        self.in_memory = _target is not None
         self.passages: dict[str, Passage] = {}
-        """Passages read so far, by hash, so that each is folded once."""
+        self.segmentations: dict[str, Folded] = {}
+        self.variants: dict[str, Variant] = {}
+        """These three hold what has been read so far, by hash, so that sessions share one copy."""
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StorageError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and shannon-lab needs 3.37 or newer. "
+                "Use a Python from python.org or conda-forge."
+            )
         if _target is None:
             try:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -53,11 +65,11 @@ class Database:
             self.connection = sqlite3.connect(
                 _target or self.path, timeout=_LOCK_WAIT_S, isolation_level=None, check_same_thread=False
             )
+        self.connection.create_function("unit_code", 1, unit_code, deterministic=True)
         try:
             for pragma in _PRAGMAS:
                 self.run(f"PRAGMA {pragma}")
-            if self._needs_migration():
-                self._migrate()
+            self._migrate()
         except BaseException:
             self.close()
             raise
@@ -145,7 +157,8 @@ class Database:
         finally:
             self.run(f"PRAGMA busy_timeout = {_LOCK_WAIT_S * 1000}")
 
-    def _needs_migration(self) -> bool:
+    def _format(self) -> int:
+        """The file's format, which is 0 for an empty one."""
         [(owner, version, tables)] = self.run(
             "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
         )
@@ -156,16 +169,29 @@ class Database:
                 f"Cannot use {self.path}: it has format {version}, and this shannon-lab reads up to "
                 f"{FORMAT_VERSION}. Upgrade shannon-lab."
             )
-        return bool(version < FORMAT_VERSION)
+        return int(version) if tables else 0
 
     def _migrate(self) -> None:
-        from shannon_lab.store.migrations import apply_migrations
+        """Bring the file to the present format, in one transaction."""
+        if self._format() == FORMAT_VERSION:
+            return
+        from shannon_lab.store.migrations import STEPS
 
-        with self.transaction(), self._explained():
-            if self._needs_migration():  # Another process may have got there first.
-                apply_migrations(self.connection)
-                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+        self.run("PRAGMA foreign_keys = OFF")  # A table that others refer to is rebuilt.
+        with self.transaction():
+            version = self._format()  # Another process may have got there first.
+            if not self.in_memory and 0 < version < FORMAT_VERSION:
+                self._keep_copy(version)
+            for step in STEPS[version:]:
+                step(self)
+            self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+        self.run("PRAGMA foreign_keys = ON")
+
+    def _keep_copy(self, version: int) -> None:
+        """Called with the write lock held and nothing yet written, so another connection reads the old file."""
+        with self._explained(), closing(sqlite3.connect(self.path, _LOCK_WAIT_S)) as old:
+            write_file(old, former_file(self.path, version), like=self.path)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,7 +1,8 @@
 """Erasing subjects for good."""
 
 from shannon_lab.errors import StorageError
-from shannon_lab.store.database import Database, now_ms
+from shannon_lab.store.database import FORMAT_VERSION, Database, now_ms
+from shannon_lab.store.files import former_file, partial_file
 
 
 def add_tombstone(db: Database, subject: str) -> None:
@@ -23,6 +24,10 @@ def scrub(db: Database) -> None:
     """
     if not db.value("SELECT due FROM scrub_due"):
         return
+    # A copy from before a migration still holds them.
+    for version in range(1, 0 if db.in_memory else FORMAT_VERSION):
+        for copy in (former := former_file(db.path, version), partial_file(former)):
+            copy.unlink(missing_ok=True)
     try:
         db.run("VACUUM")
     except StorageError as error:

@@ -33,7 +33,7 @@ def claims(db: Database, study_name: str) -> list[Claim]:
     rows = db.run(
         "SELECT visits.uuid, study, finished_ms IS NOT NULL, subjects.uuid, subjects.name, recruiter, external_id"
         f" FROM visits {_OF_STUDY} JOIN subjects ON subjects.uuid = visits.subject"
-        " LEFT JOIN recruits ON recruits.subject = subjects.uuid WHERE NOT pilot AND NOT simulated"
+        " LEFT JOIN recruits ON recruits.subject = subjects.uuid WHERE NOT pilot AND NOT visits.simulated"
         " ORDER BY finished_ms IS NULL, started_ms, visits.uuid",
         study_name,
     )

@@ -46,11 +46,16 @@ _OF_VISIT = "(SELECT subject FROM other.visits WHERE uuid = theirs.visit)"
 # A table comes after those that it refers to.
 ROW_RULES = {
     "tombstones": MergeRule(("subject",), earliest=("at_ms",)),
+    "withdrawn_plays": MergeRule(("digest",), earliest=("at_ms",)),
     "passages": MergeRule(("hash",), ours=("name", "language", "title", "source", "licence", "text")),
-    "library": MergeRule(("name",), ours=("passage",)),
+    "segmentations": MergeRule(("hash",), ours=("origin", "lossy", "starts")),
+    "variants": MergeRule(("hash",)),
+    "lineups": MergeRule(("hash",)),
+    "library": MergeRule(("name",), ours=("passage", "alphabet")),
     "studies": MergeRule(("hash",), earliest=("created_ms",)),
     "rules": MergeRule(("hash",)),
     "subjects": MergeRule(("uuid",), owner="theirs.uuid"),
+    "attributes": MergeRule(("subject", "key"), ours=("value",), owner="theirs.subject"),
     "recruits": MergeRule(("subject",), owner="theirs.subject"),
     "visits": MergeRule(("uuid",), earliest=("finished_ms",), latest=("active_ms",), owner="theirs.subject"),
     "answers": MergeRule(("visit", "page"), earliest=("at_ms",), owner=_OF_VISIT),
@@ -63,7 +68,7 @@ ROW_RULES = {
         owner="theirs.subject",
         derived="{side}.origin = 'import'",
     ),
-    "exclusions": MergeRule(("uuid",), ours=("reason",), owner="theirs.subject"),
+    "exclusions": MergeRule(("uuid",), ours=("reason", "source"), owner="theirs.subject"),
     "payments": MergeRule(("visit", "batch"), owner=_OF_VISIT),
 }
 LOGS = ("responses", "events")

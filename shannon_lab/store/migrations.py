@@ -1,20 +1,48 @@
 """The steps from an empty file to the present format. A released step is never changed; add another."""
 
-import sqlite3
+from collections.abc import Callable
 from importlib.resources import files
 
-from sqlite_utils import Database, Migrations
+from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import Exclusion, record_imported_flag
+from shannon_lab.store.passages import load_passage
+from shannon_lab.store.texts import save_segmentation
+from shannon_lab.text.alphabet import Alphabet
 
-migrations = Migrations("shannon-lab")
+
+def _format_1(db: Database) -> None:
+    _run_scripts(db, "format_1/core.sql", "format_1/lab.sql", "format_1/rounds.sql")
 
 
-@migrations()
-def format_1(db: Database) -> None:
-    for part in sorted(files("shannon_lab.store").joinpath("schema").iterdir(), key=str):
+def _format_2(db: Database) -> None:
+    _run_scripts(db, "format_2.sql")
+    db.run("DROP TABLE IF EXISTS _sqlite_migrations")  # `user_version` says the same.
+    for rules, stored in db.run("SELECT hash, alphabet FROM rules"):
+        # An alphabet as format 1 stored it folds by format 1's rule.
+        alphabet = Alphabet.from_json(stored)
+        for (key,) in db.run("SELECT DISTINCT passage FROM sessions WHERE rules = ?", rules):
+            passage = load_passage(db, key)
+            db.run(
+                "UPDATE sessions SET segmentation = ? WHERE rules = ? AND passage = ?",
+                *(save_segmentation(db, passage, passage.folded(alphabet)), rules, key),
+            )
+        db.run(
+            "UPDATE responses SET payoff = ? * probability"
+            " WHERE probability IS NOT NULL AND session IN (SELECT id FROM sessions WHERE rules = ?)",
+            *(len(alphabet), rules),
+        )
+    for subject, session, listed in db.run(
+        "DELETE FROM exclusions WHERE at_ms = 0 RETURNING subject, session_uuid, reason"
+    ):
+        record_imported_flag(db, subject, session, Exclusion.listed_in(listed))
+
+
+STEPS: tuple[Callable[[Database], None], ...] = (_format_1, _format_2)
+"""Step n takes a file from format n to format n + 1."""
+
+
+def _run_scripts(db: Database, *names: str) -> None:
+    for name in names:
         # One statement at a time: `executescript` would commit the transaction around us.
-        for statement in part.read_text("utf-8").split(";\n"):
-            db.execute(statement)
-
-
-def apply_migrations(connection: sqlite3.Connection) -> None:
-    migrations.apply(Database(connection, execute_plugins=False, recursive_triggers=False))
+        for statement in files(__package__).joinpath(f"schema/{name}").read_text("utf-8").split(";\n"):
+            db.run(statement)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import FOCUS_LOSSES
-from shannon_lab.store.responses import RESPONSE_DTYPE
+from shannon_lab.store.responses import RESPONSE_DTYPE, code_of
 
 _RECORDS_A_READ = 200
 _RESPONSES_A_READ = 1000
@@ -62,7 +62,9 @@ def visit_pulses(db: Database) -> list[VisitPulse]:
 
 def responses_from(db: Database, session: int, first_seq: int) -> NDArray[Any]:
     """Records of `RESPONSE_DTYPE`."""
-    columns = "seq, session, position, coalesce(unicode(symbol), 0), amount, guesses, hit, settled, probability, rt_ms"
+    columns = ", ".join(
+        code_of(name) if name == "symbol" else name for name in ("seq", *(RESPONSE_DTYPE.names or ()))
+    )
     rows = _in_pieces(
         db, columns, "responses", "seq", first_seq - 1, _RESPONSES_A_READ, f"session = {session:d}"
     )

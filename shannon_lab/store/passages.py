@@ -36,5 +36,5 @@ def add_to_library(db: Database, passage: Passage) -> None:
         "UPDATE passages SET name = ?, language = ?, title = ?, source = ?, licence = ? WHERE hash = ?",
         *(p.name, p.language, p.title, p.source, p.licence, p.hash),
     )
-    db.run("INSERT INTO library VALUES (?, ?) ON CONFLICT DO NOTHING", p.name, p.hash)
+    db.run("INSERT INTO library (name, passage) VALUES (?, ?) ON CONFLICT DO NOTHING", p.name, p.hash)
     db.passages[p.hash] = p

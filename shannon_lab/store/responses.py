@@ -15,15 +15,21 @@ RESPONSE_DTYPE = np.dtype(
     [
         ("session", "i4"),
         ("position", "i4"),
-        ("symbol", "u4"),  # The code point named, or 0.
+        ("symbol", "u4"),  # The `unit_code` of what was named, or 0.
         ("amount", "f8"),  # Missing numbers are NaN.
         ("guesses", "i4"),
         ("hit", "?"),
         ("settled", "?"),
         ("probability", "f8"),
+        ("payoff", "f8"),
         ("rt_ms", "f4"),
     ]
 )
+
+
+def code_of(column: str) -> str:
+    """SQL for the `unit_code` of a column, or 0. Only a unit of several code points costs a call to Python."""
+    return f"iif(length({column}) > 1, unit_code({column}), coalesce(unicode({column}), 0))"
 
 
 class Response(NamedTuple):
@@ -34,13 +40,14 @@ class Response(NamedTuple):
 
 def append_responses(db: Database, session: int, first_seq: int, responses: Iterable[Response]) -> None:
     db.run_many(
-        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", _rows(session, first_seq, responses)
+        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,NULL)",
+        _rows(session, first_seq, responses),
     )
 
 
 def _rows(session: int, first_seq: int, responses: Iterable[Response]) -> Iterator[tuple[object, ...]]:
     """In plain str, int and float, which sqlite3 binds twice as fast as the rest. SQLite stores NaN as NULL."""
-    for seq, ((position, move, guesses, hit, settled, probability), rt_ms, at_ms) in enumerate(
+    for seq, ((position, move, guesses, hit, settled, probability, payoff), rt_ms, at_ms) in enumerate(
         responses, first_seq
     ):
         kind, symbol, amount, shares = move
@@ -58,22 +65,23 @@ def _rows(session: int, first_seq: int, responses: Iterable[Response]) -> Iterat
             nan if probability is None else probability,
             nan if rt_ms is None else rt_ms,
             nan if at_ms is None else at_ms,
+            nan if payoff is None else payoff,
         )
 
 
 def load_responses(db: Database, session: int, first_seq: int = 0) -> list[Response]:
     rows = db.run(
-        "SELECT position, kind, symbol, amount, shares, guesses, hit, settled, probability, rt_ms, at_ms"
+        "SELECT position, kind, symbol, amount, shares, guesses, hit, settled, probability, payoff, rt_ms, at_ms"
         " FROM responses WHERE session = ? AND seq >= ? ORDER BY seq",
         *(session, first_seq),
     )
     responses = []
-    for position, kind, symbol, amount, shares, guesses, hit, settled, probability, rt_ms, at_ms in rows:
+    for position, kind, symbol, amount, shares, guesses, hit, settled, *capital, rt_ms, at_ms in rows:
         move = Move(
             MoveKind(kind), symbol, amount, None if shares is None else tuple(json.loads(shares).items())
         )
         responses.append(
-            Response(Outcome(position, move, guesses, bool(hit), bool(settled), probability), rt_ms, at_ms)
+            Response(Outcome(position, move, guesses, bool(hit), bool(settled), *capital), rt_ms, at_ms)
         )
     return responses
 
@@ -92,17 +100,18 @@ def response_array(db: Database, session: int | None = None) -> NDArray[Any]:
     # Each column costs a Python object a row, so the integers travel packed.
     cursor = db.connection.execute(
         "SELECT (session << 32) + position,"
-        " (coalesce(unicode(symbol), 0) << 32) + 4 * guesses + 2 * hit + settled,"
-        f" amount, probability, rt_ms FROM responses {where} ORDER BY session, seq",
+        f" ({code_of('symbol')} << 32) + 4 * guesses + 2 * hit + settled,"
+        f" amount, probability, payoff, rt_ms FROM responses {where} ORDER BY session, seq",
         parameters,
     )
-    packed = np.fromiter(cursor, np.dtype("i8, i8, f8, f8, f4"))
+    packed = np.fromiter(cursor, np.dtype("i8, i8, f8, f8, f8, f4"))
     where_played, move = packed["f0"], packed["f1"]
     rows = np.empty(len(packed), RESPONSE_DTYPE)
     rows["session"], rows["position"] = where_played >> 32, where_played & 0xFFFFFFFF
     rows["symbol"], rows["guesses"] = move >> 32, (move & 0xFFFFFFFF) >> 2
     rows["hit"], rows["settled"] = move & 2, move & 1
-    rows["amount"], rows["probability"], rows["rt_ms"] = packed["f2"], packed["f3"], packed["f4"]
+    for number, name in enumerate(("amount", "probability", "payoff", "rt_ms"), 2):
+        rows[name] = packed[f"f{number}"]
     return rows
 
 

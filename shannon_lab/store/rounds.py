@@ -8,29 +8,28 @@ from shannon_lab.store.database import Database
 
 @dataclass(frozen=True)
 class Round:
-    design: str
-    """Free play's request or `study NAME`, perhaps after `pilot`. A round outlasts an edit of its study."""
+    study: str
+    """The study's name, so that a round outlasts an edit of its study."""
+    free_play: str
+    pilot: bool
     secret: str
     """It opens the experimenter's pages."""
     opened_ms: int = 0
     stopped: bool = False
 
-    @property
-    def pilot(self) -> bool:
-        return self.design.startswith("pilot ")
 
-
-def present_round(db: Database, design: str) -> Round:
-    """The round of this design. The first call makes one."""
+def present_round(db: Database, study: str, free_play: str, pilot: bool) -> Round:
+    """The round of a study, or of one command of free play. The first call makes one."""
     for secret, opened_ms, stopped in db.run(
-        "SELECT secret, opened_ms, stopped FROM rounds WHERE design = ?", design
+        "SELECT secret, opened_ms, stopped FROM rounds WHERE study = ? AND free_play = ? AND pilot = ?",
+        *(study, free_play, pilot),
     ):
-        return Round(design, secret, opened_ms, bool(stopped))
-    return save_round(db, Round(design, secrets.token_urlsafe(18)))
+        return Round(study, free_play, pilot, secret, opened_ms, bool(stopped))
+    return save_round(db, Round(study, free_play, pilot, secrets.token_urlsafe(18)))
 
 
 def save_round(db: Database, state: Round) -> Round:
-    db.run("INSERT OR REPLACE INTO rounds VALUES (?,?,?,?)", *astuple(state))
+    db.run("INSERT OR REPLACE INTO rounds VALUES (?,?,?,?,?,?,0)", *astuple(state))
     return state
 
 
@@ -39,8 +38,8 @@ def sessions_of_round(db: Database, state: Round) -> list[str]:
     rows = db.run(
         "SELECT sessions.uuid FROM visits JOIN sessions ON visit = visits.uuid"
         " JOIN studies ON hash = visits.study"
-        " WHERE ? IN (request, 'study ' || name) AND pilot = ? AND visits.started_ms >= ?"
+        " WHERE name = ? AND free_play = ? AND pilot = ? AND visits.started_ms >= ?"
         " AND origin = 'browser' ORDER BY id",
-        *(state.design.removeprefix("pilot "), state.pilot, state.opened_ms),
+        *(state.study, state.free_play, state.pilot, state.opened_ms),
     )
     return [uuid for (uuid,) in rows]

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
-from shannon_lab.store.database import Database, now_ms
+from shannon_lab.games.registry import game_named
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
+from shannon_lab.store.database import Database, Row, now_ms
 from shannon_lab.store.passages import load_passage, save_passage
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
+from shannon_lab.store.texts import load_segmentation, load_variant, save_segmentation, save_variant
 from shannon_lab.text.alphabet import Alphabet
 
 
@@ -49,13 +51,14 @@ def create_session(
 ) -> SessionRecord:
     save_passage(db, task.passage)
     rules = _rules_row(task.rules)
-    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *rules)
+    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?,'{}') ON CONFLICT DO NOTHING", *rules)
     started_ms = now_ms()
     session_id = db.value(
         "INSERT INTO sessions (uuid, subject, study, visit, ordinal, rules, passage, spans, aids, practice,"
-        " origin, started_ms) VALUES (?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
+        " origin, started_ms, segmentation, variant) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
         *(uuid, subject.uuid, study, visit, ordinal, rules[0], task.passage.hash, json.dumps(task.spans)),
         *(task.aids, task.practice, origin, started_ms),
+        *(save_segmentation(db, task.passage, task.folded), task.variant and save_variant(db, task.variant)),
     )
     return SessionRecord(session_id, uuid, subject, study, visit, task, origin, started_ms, None, ordinal)
 
@@ -92,14 +95,14 @@ def session_with_uuid(db: Database, uuid: str) -> SessionRecord | None:
 @cache
 def _rules_row(rules: Rules) -> tuple[str, ...]:
     r = rules
-    fields = (r.game, r.alphabet.to_json(), r.direction, str(r.context), r.feedback, r.label)
+    fields = (r.game.name, r.alphabet.to_json(), r.direction, str(r.context), r.feedback, r.label)
     return (content_hash(*fields), *fields)
 
 
 @cache
 def _rules(game: str, alphabet: str, direction: str, context: str, feedback: str, label: str) -> Rules:
     return Rules(
-        GameName(game),
+        game_named(game),
         Alphabet.from_json(alphabet),
         Direction(direction),
         ContextRule.parse(context),
@@ -112,31 +115,30 @@ def _select(
     db: Database, where: str, *parameters: object, order: str = "started_ms, id"
 ) -> list[SessionRecord]:
     rows = db.run(
-        "SELECT id, s.uuid, study, visit, origin, started_ms, finished_ms, subject, name, simulated,"
-        " passage, spans, aids, practice, game, alphabet, direction, context, feedback, label, ordinal"
+        "SELECT id, s.uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal,"
+        " passage, spans, aids, practice, variant, segmentation, game, alphabet, direction, context, feedback, label"
         " FROM sessions AS s JOIN subjects ON subjects.uuid = subject JOIN rules ON rules.hash = s.rules"
         f" WHERE {where} ORDER BY {order}",
         *parameters,
     )
-    records = []
-    for row in rows:
-        session_id, uuid, study, visit, origin, started_ms, finished_ms = row[:7]
-        subject = Subject(row[7], row[8], bool(row[9]))
-        passage, spans, aids, practice = row[10:14]
-        played = tuple(Span(*span) for span in json.loads(spans))
-        task = Task(_rules(*row[14:20]), load_passage(db, passage), played, bool(aids), bool(practice))
-        records.append(
-            SessionRecord(
-                session_id,
-                uuid,
-                subject,
-                study,
-                visit,
-                task,
-                Origin(origin),
-                started_ms,
-                finished_ms,
-                row[20],
-            )
-        )
-    return records
+    return [_record(db, row) for row in rows]
+
+
+def _record(db: Database, row: Row) -> SessionRecord:
+    session_id, uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal = row[
+        :11
+    ]
+    passage, spans, aids, practice, variant, segmentation, *rules = row[11:]
+    task = Task(
+        _rules(*rules),
+        load_passage(db, passage),
+        tuple(Span(*span) for span in json.loads(spans)),
+        bool(aids),
+        bool(practice),
+        variant and load_variant(db, variant),
+        load_segmentation(db, segmentation),
+    )
+    person = Subject(subject, name, bool(simulated))
+    return SessionRecord(
+        session_id, uuid, person, study, visit, task, Origin(origin), started_ms, finished_ms, ordinal
+    )

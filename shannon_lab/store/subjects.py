@@ -26,7 +26,7 @@ def returning_subject(db: Database, name: str, *, simulated: bool = False) -> Su
     """The subject of this name who played here most recently. A name in an imported log is someone else's."""
     uuid = db.value(
         "SELECT subjects.uuid FROM subjects JOIN visits ON subject = subjects.uuid"
-        " WHERE name = ? AND simulated = ? ORDER BY started_ms DESC LIMIT 1",
+        " WHERE name = ? AND subjects.simulated = ? ORDER BY started_ms DESC LIMIT 1",
         *(name, simulated),
     )
     return Subject(uuid, name, simulated) if uuid else None
@@ -55,7 +55,7 @@ def recruited_subject(
 ) -> Subject | None:
     """The subject with this recruiter's id: in one study, or in any."""
     rows = db.run(
-        "SELECT subjects.uuid, subjects.name, simulated FROM recruits"
+        "SELECT subjects.uuid, subjects.name, subjects.simulated FROM recruits"
         " CROSS JOIN subjects ON subjects.uuid = recruits.subject CROSS JOIN visits ON visits.subject = subjects.uuid"
         " CROSS JOIN studies ON hash = study WHERE external_id = ?1 AND recruiter = ?2"
         " AND (?3 IS NULL OR studies.name = ?3) ORDER BY started_ms LIMIT 1",

@@ -40,12 +40,12 @@ def drop_stand_ins(db: Database, copy: str, original: str) -> int:
     # A flag by hand goes only where the original has decided on its session, which counts for more anyway.
     decided = (
         f"SELECT 1 FROM {original}.exclusions AS decision WHERE decision.subject = flag.subject"
-        " AND coalesce(decision.session_uuid, flag.uuid) = flag.uuid AND decision.at_ms > 0"
+        " AND coalesce(decision.session_uuid, flag.session_uuid) = flag.session_uuid AND decision.at_ms > 0"
     )
     flags = db.run(
         f"DELETE FROM {copy}.exclusions AS flag"
-        f" WHERE uuid IN (SELECT uuid FROM {original}.sessions WHERE origin != 'import')"
-        f" AND (reason GLOB 'by rule: *' OR reason = 'pilot' OR EXISTS ({decided})) RETURNING uuid"
+        f" WHERE at_ms = 0 AND session_uuid IN (SELECT uuid FROM {original}.sessions WHERE origin != 'import')"
+        f" AND (source != 'hand' OR EXISTS ({decided})) RETURNING uuid"
     )
     return len(pairs) + len(flags)
 

@@ -9,11 +9,9 @@ from dataclasses import dataclass
 from shannon_lab.store.database import Database, Row, now_ms
 from shannon_lab.store.subjects import Subject
 
-SIMULATED = "simulated"
-"""The `request` of a simulated subject's visit to a study file. A person's is empty."""
 _SELECT = (
-    "SELECT visits.uuid, token, study, request, started_ms, finished_ms, list_number, pilot,"
-    " subject, name, simulated"
+    "SELECT visits.uuid, token, study, free_play, started_ms, finished_ms, list_number, pilot,"
+    " subject, name, subjects.simulated"
     " FROM visits JOIN subjects ON subjects.uuid = subject"
 )
 
@@ -23,7 +21,8 @@ class VisitRecord:
     uuid: str
     token: str
     study: str
-    request: str
+    free_play: str
+    """The hash of the options of free play. It is empty in a study."""
     started_ms: int
     finished_ms: int | None
     subject: Subject
@@ -39,19 +38,20 @@ def create_visit(
     db: Database,
     subject: Subject,
     study: str,
-    request: str = "",
+    free_play: str = "",
     *,
     token: str | None = None,
     list_number: int | None = None,
     pilot: bool = False,
 ) -> VisitRecord:
     visit = VisitRecord(
-        str(uuid.uuid4()), token or new_token(), study, request, now_ms(), None, subject, list_number, pilot
+        str(uuid.uuid4()), token or new_token(), study, free_play, now_ms(), None, subject, list_number, pilot
     )
     db.run(
-        "INSERT INTO visits (uuid, token, subject, study, request, started_ms, active_ms, list_number, pilot)"
-        " VALUES (?1,?2,?3,?4,?5,?6,?6,?7,?8)",
-        *(visit.uuid, visit.token, subject.uuid, study, request, visit.started_ms, list_number, pilot),
+        "INSERT INTO visits (uuid, token, subject, study, free_play, started_ms, active_ms, list_number, pilot,"
+        " simulated) VALUES (?1,?2,?3,?4,?5,?6,?6,?7,?8,?9)",
+        *(visit.uuid, visit.token, subject.uuid, study, free_play, visit.started_ms, list_number, pilot),
+        subject.simulated,
     )
     return visit
 
@@ -70,8 +70,8 @@ def list_counts(
     rows = db.run(
         "SELECT list_number, count(*) FILTER (WHERE finished_ms IS NOT NULL OR active_ms >= ?), count(*)"
         " FROM studies CROSS JOIN visits ON study = hash"
-        " WHERE name = ? AND pilot = ? AND list_number IS NOT NULL AND request = ? GROUP BY list_number",
-        *(active_since_ms, study_name, pilot, SIMULATED if simulated else ""),
+        " WHERE name = ? AND pilot = ? AND list_number IS NOT NULL AND simulated = ? GROUP BY list_number",
+        *(active_since_ms, study_name, pilot, simulated),
     )
     return {number: (held, begun) for number, held, begun in rows}
 

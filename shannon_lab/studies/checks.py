@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.games.task import ContextRule, GameName
+from shannon_lab.games.registry import game_named
+from shannon_lab.games.task import ContextRule
 from shannon_lab.studies.definition import Block, Study
 from shannon_lab.studies.lists import PILOT, Stock
 from shannon_lab.studies.parser import Problem, key_at
@@ -32,7 +33,7 @@ def study_problems(study: Study) -> Iterator[Problem]:
             yield Problem(
                 f"conditions.{name}", "No block lists it in its `conditions`. Add it there, or remove it."
             )
-    games = {variant.game for block in study.blocks for variant in study.variants(block).values()}
+    games = {game_named(variant.game) for block in study.blocks for variant in study.variants(block).values()}
     if study.bonus and not any(game.has_capital for game in games):
         yield Problem(
             "bonus", "It is paid on capital, which only the games gamble and spread have. Remove it."
@@ -95,7 +96,7 @@ def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
         contexts = [ContextRule.parse(variant.context) for variant in variants]
         if any(rule.extent == "snippet" for rule in contexts) and block.symbols is None:
             yield "context", "Say how many `snippets` to draw from each passage, and of how many `symbols`."
-    if block.limits.guesses_per_symbol and all(v.game in (GameName.ONCE, GameName.SPREAD) for v in variants):
+    if block.limits.guesses_per_symbol and not any(game_named(v.game).several_moves for v in variants):
         yield "limits.guesses_per_symbol", "This game has one move a symbol already. Remove it."
     ways = 1 if block.between_subjects else len({(variant.game, variant.direction) for variant in variants})
     if 0 < len(block.practice) < ways:

@@ -7,10 +7,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from shannon_lab.games.task import Direction, GameName
+from shannon_lab.games.registry import DEFAULT_GAME
+from shannon_lab.games.task import Direction
 from shannon_lab.studies.fields import (
     Context,
     Count,
+    GameName,
     LanguageCode,
     Name,
     Positive,
@@ -44,7 +46,7 @@ class Limits(Table):
 
 
 class Block(Table):
-    game: GameName = GameName.GUESS
+    game: GameName = DEFAULT_GAME
     direction: Direction = Direction.FORWARD
     context: Context = "all printed"
     aids: bool = True

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from shannon_lab.errors import LabError
+from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule
 from shannon_lab.text.alphabet import language_code
 
@@ -42,5 +43,6 @@ Texts = Annotated[
 Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
 Whole = Annotated[int, Field(strict=True, ge=0)]
 Positive = Annotated[float, Field(strict=True, gt=0, le=1_000_000)]
+GameName = Annotated[str, _normalised_by(game_named)]
 LanguageCode = Annotated[str, _normalised_by(language_code)]
 Context = Annotated[str, _normalised_by(ContextRule.parse)]

@@ -8,8 +8,9 @@ from operator import mul
 from shannon_lab.errors import IllegalMoveError
 from shannon_lab.studies.answers import CANNOT_TYPE, Answers
 from shannon_lab.studies.pages import Choice, Page, Question
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import SPACE
 
 SYMBOLS = "symbols"
 ROUNDS = 10

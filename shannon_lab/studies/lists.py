@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from random import Random
 
 from shannon_lab.errors import LabError
+from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule, Rules, Span, Task
 from shannon_lab.studies.definition import MOST_LISTS, Block, Study
 from shannon_lab.studies.places import block_spans, first_span
@@ -32,7 +33,14 @@ class Stock:
     @cached_property
     def conditions(self) -> tuple[Rules, ...]:
         return tuple(
-            Rules(v.game, self.alphabet, v.direction, ContextRule.parse(v.context), v.feedback, label)
+            Rules(
+                game_named(v.game),
+                self.alphabet,
+                v.direction,
+                ContextRule.parse(v.context),
+                v.feedback,
+                label,
+            )
             for label, v in self.variants.items()
         )
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.task import GameName, Task
+from shannon_lab.games.task import Task
 from shannon_lab.studies.lists import Dealer
 from shannon_lab.studies.procedure import Way
 from shannon_lab.text.display import check_terminal_script
@@ -13,7 +13,6 @@ from shannon_lab.text.passages import starter_passages
 from shannon_lab.text.strings import catalogue, interface_languages
 
 # Assumptions, to be replaced by a pilot's own times.
-SECONDS_A_SYMBOL = {GameName.ONCE: 3, GameName.GUESS: 6, GameName.GAMBLE: 12, GameName.SPREAD: 25}
 _CHARACTERS_READ_A_SECOND = 15
 _MOST_CHARACTERS_READ = 3000  # Nobody reads the whole of a long lead-in.
 _SECONDS_A_PAGE = 10
@@ -60,7 +59,7 @@ def advice(dealer: Dealer) -> Iterator[str]:
     if (cap := study.recruitment.max_subjects) and cap % dealer.lists:
         yield f"{cap:,} subjects do not divide evenly over {dealer.lists:,} lists."
     try:
-        check_terminal_script("".join(stock.alphabet.symbols for stock in stocks))
+        check_terminal_script("".join(stock.alphabet.characters for stock in stocks))
     except LabError as error:
         yield str(error)
     lists = _some_lists(dealer)
@@ -88,9 +87,9 @@ def _some_lists(dealer: Dealer) -> Sequence[tuple[Task, ...]]:
 def _seconds(task: Task) -> float:
     lead_ins = [task.seen(span, task.positions(span)[0]) for span in task.spans]
     read = min(_MOST_CHARACTERS_READ, sum(stop - start for start, stop in lead_ins))
-    return task.length * SECONDS_A_SYMBOL[task.rules.game] + read / _CHARACTERS_READ_A_SECOND
+    return task.length * task.rules.game.seconds_a_unit + read / _CHARACTERS_READ_A_SECOND
 
 
 def _good_gamblers_bits(task: Task) -> float:
     counts = task.rules.game.has_capital and not task.practice
-    return task.length * (math.log2(len(task.rules.alphabet)) - _GOOD_GAMBLER_BITS) if counts else 0
+    return task.length * (math.log2(task.rules.odds) - _GOOD_GAMBLER_BITS) if counts else 0

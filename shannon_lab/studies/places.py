@@ -8,8 +8,8 @@ from shannon_lab.errors import LabError
 from shannon_lab.games.task import Rules, Span
 from shannon_lab.studies.definition import Block
 from shannon_lab.studies.spans import clean_span, exact_span
-from shannon_lab.text.folding import Folded
 from shannon_lab.text.passages import Passage
+from shannon_lab.text.units import Folded
 
 USUAL_SYMBOLS = 75
 USUAL_SNIPPET = 15

@@ -2,8 +2,7 @@
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Span
-from shannon_lab.text.alphabet import SPACE
-from shannon_lab.text.folding import Folded
+from shannon_lab.text.units import SPACE, Folded
 
 _USUAL_LEAD_IN = 400
 _LONGEST_WORD = 40

@@ -1,8 +1,10 @@
 """Alphabets: which symbols are played, and what each written character becomes."""
 
 import json
+import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from importlib.resources import files
@@ -11,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.text.units import SPACE, Offsets, code_points, compact
 
-SPACE = " "
 APOSTROPHES = "'’‘ʼ`´"
 DERIVED = "derived"
 CUSTOM_PREFIX = "symbols:"
@@ -27,8 +29,12 @@ class Alphabet:
 
     name: str
     language: str
-    symbols: str
+    symbols: Sequence[str]
+    """A string where each symbol is one code point, and otherwise a tuple."""
     replace: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "symbols", compact(self.symbols))
 
     def __len__(self) -> int:
         return len(self.symbols)
@@ -42,15 +48,30 @@ class Alphabet:
         return {symbol: number for number, symbol in enumerate(self.symbols)}
 
     @cached_property
+    def characters(self) -> str:
+        """Each code point that the symbols are written with."""
+        return "".join(dict.fromkeys("".join(self.symbols)))
+
+    @cached_property
+    def _longest_symbol(self) -> re.Pattern[str]:
+        return re.compile("|".join([*map(re.escape, sorted(self.symbols, key=len, reverse=True)), "."]))
+
+    def starts_in(self, folded: str) -> Offsets:
+        """Where each symbol of a folded text starts. The longest that fits is taken."""
+        return np.fromiter((found.start() for found in self._longest_symbol.finditer(folded)), np.int64)
+
+    @cached_property
     def _numbers(self) -> NDArray[np.int32]:
-        points = code_points(self.symbols)
+        points = code_points(self.characters)
         numbers = np.zeros(int(points.max()) + 1, np.int32)
         numbers[points] = np.arange(len(points))
         return numbers
 
     def encode(self, folded: str) -> NDArray[np.int32]:
         """The number of each symbol of a folded text."""
-        return self._numbers[code_points(folded)]
+        if isinstance(self.symbols, str):
+            return self._numbers[code_points(folded)]
+        return np.fromiter(map(self.index.__getitem__, self._longest_symbol.findall(folded)), np.int32)
 
     def lower(self, character: str) -> str:
         """Lower case by this alphabet's rules, unless the character is a symbol as it stands."""
@@ -58,7 +79,7 @@ class Alphabet:
 
     def fold_character(self, character: str) -> str | None:
         """The symbols that a character becomes: none for an apostrophe, `None` for a break between words."""
-        if character in self:
+        if character in self.characters:
             return character
         if character in APOSTROPHES:
             return "'" if "'" in self else ""
@@ -69,8 +90,8 @@ class Alphabet:
             plain = "".join(c for c in unicodedata.normalize("NFKD", character) if not _is_accent(c))
             spellings.append("".join(map(self.lower, plain)))
         for spelling in spellings:
-            symbols = "".join(c if c in self else _SPELLED_OUT.get(c, c) for c in spelling)
-            if symbols and all(symbol in self for symbol in symbols):
+            symbols = "".join(c if c in self.characters else _SPELLED_OUT.get(c, c) for c in spelling)
+            if symbols and all(c in self.characters for c in symbols):
                 return symbols
         return None
 
@@ -88,10 +109,6 @@ class Alphabet:
     def from_json(stored: str) -> "Alphabet":
         fields = json.loads(stored)
         return Alphabet(**fields | {"replace": tuple(map(tuple, fields["replace"]))})
-
-
-def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def _is_accent(character: str) -> bool:

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from shannon_lab.errors import LabError
-from shannon_lab.text.alphabet import SPACE, Alphabet, alphabet_for, language_code
+from shannon_lab.text.alphabet import Alphabet, alphabet_for, language_code
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit, fold_text
 from shannon_lab.text.gutenberg import unwrap
+from shannon_lab.text.units import SPACE
 
 CORPUS_LIMIT_MB = 200
 

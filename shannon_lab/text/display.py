@@ -1,6 +1,7 @@
 """Users' text, made safe to put on a terminal."""
 
 import re
+from collections.abc import Iterable
 
 from shannon_lab.errors import LabError
 
@@ -23,8 +24,8 @@ def marked(symbols: str) -> str:
     return symbols.replace(" ", SPACE_MARK)
 
 
-def check_terminal_script(symbols: str) -> None:
-    if _UNSUPPORTED_SCRIPTS.search(symbols):
+def check_terminal_script(symbols: Iterable[str]) -> None:
+    if _UNSUPPORTED_SCRIPTS.search("".join(symbols)):
         raise LabError(
             "Terminals do not lay out right-to-left or Indic scripts. "
             "Give the same options to `shannon-lab serve`, and play in a browser."

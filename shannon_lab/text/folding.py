@@ -2,59 +2,17 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError
-from shannon_lab.text.alphabet import SPACE, Alphabet, code_points
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE, Folded, code_points
 
 _CHUNK = 1 << 18  # Characters folded at once, so that a corpus needs no more working memory than a novel.
 _MOST_LETTERS_LOST = 0.25
 _BREAK = ord(SPACE)
-
-
-@dataclass(frozen=True, eq=False)
-class Folded:
-    """A folded text beside its original."""
-
-    text: str
-    original: str
-    """Trimmed and composed (NFC)."""
-    origin: NDArray[np.int64]
-    """For each symbol, the index in `original` of the character it came from."""
-    lossy: NDArray[np.int64]
-    """Sorted positions at which something readable, such as a number, was lost."""
-
-    def __len__(self) -> int:
-        return len(self.text)
-
-    def printed_before(self, start: int, stop: int) -> str:
-        """`text[start:stop]` as printed, cut at its last letter: punctuation after that would tell."""
-        cut = stop
-        while cut > start and (self.text[cut - 1] == SPACE or self._splits_character(cut)):
-            cut -= 1
-        if cut == start:
-            return self.text[start:stop]
-        first = self.origin[start] if start else 0
-        return self.original[first : self.origin[cut - 1] + 1] + self.text[cut:stop]
-
-    def printed_after(self, start: int, stop: int) -> str:
-        """`text[start:stop]` as printed, for play in reverse: cut at its first letter."""
-        cut = start
-        while cut < stop and (self.text[cut] == SPACE or self._splits_character(cut)):
-            cut += 1
-        if cut == stop:
-            return self.text[start:stop]
-        last = self.origin[stop - 1] + 1 if stop < len(self) else len(self.original)
-        return self.text[start:cut] + self.original[self.origin[cut] : last]
-
-    def loses_text(self, start: int, stop: int) -> bool:
-        return bool(np.searchsorted(self.lossy, start) < np.searchsorted(self.lossy, stop))
-
-    def _splits_character(self, boundary: int) -> bool:
-        return 0 < boundary < len(self) and bool(self.origin[boundary - 1] == self.origin[boundary])
 
 
 def fold(text: str, alphabet: Alphabet) -> Folded:
@@ -65,7 +23,8 @@ def fold(text: str, alphabet: Alphabet) -> Folded:
     lost = [ord(c) for c in set(original) if _is_readable(c) and alphabet.fold_character(c) is None]
     lost_at = np.flatnonzero(np.isin(code_points(original), lost))
     lossy = np.unique(np.maximum(np.searchsorted(origin, lost_at, side="right") - 1, 0))
-    return Folded("".join(symbols for symbols, _ in chunks), original, origin, lossy)
+    folded = Folded("".join(symbols for symbols, _ in chunks), original, origin, lossy)
+    return folded if isinstance(alphabet.symbols, str) else folded.grouped(alphabet.starts_in(folded.text))
 
 
 def fold_text(text: str, alphabet: Alphabet) -> str:

@@ -10,8 +10,9 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import Alphabet, language_code
 from shannon_lab.text.files import read_text
-from shannon_lab.text.folding import Folded, fold
+from shannon_lab.text.folding import fold
 from shannon_lab.text.gutenberg import unwrap
+from shannon_lab.text.units import Folded, Unit
 
 PASSAGE_LIMIT_MB = 20
 _GUTENBERG_LICENCE = "Project Gutenberg text; check its copyright in your country"
@@ -41,10 +42,10 @@ class Passage:
     def _foldings(self) -> dict[Alphabet, Folded]:
         return {}
 
-    def folded(self, alphabet: Alphabet) -> Folded:
+    def folded(self, alphabet: Alphabet, unit: Unit = Unit.SYMBOL) -> Folded:
         if alphabet not in self._foldings:
             self._foldings[alphabet] = fold(self.text, alphabet)
-        return self._foldings[alphabet]
+        return self._foldings[alphabet].words if unit is Unit.WORD else self._foldings[alphabet]
 
 
 def read_passage(path: Path, language: str = "en") -> tuple[Passage, float]:

@@ -102,12 +102,12 @@ async def run_kiosk(app: App[None], db: Database, design: Design, *, pilot: bool
 
 
 async def _show_result(app: App[None], visit: Visit, session: Session, patience_s: float | None) -> None:
-    if visit.shows_results and session.game.played:
+    if visit.shows_results and session.state.played:
         from shannon_lab.runtime.results import session_result
         from shannon_lab.tui.results import ResultScreen
 
         scoring = partial(off_screen, session_result, visit.db, session)
-        await _show(app, ResultScreen(session.game.view(), visit.strings, scoring), patience_s)
+        await _show(app, ResultScreen(session.state.view(), visit.strings, scoring), patience_s)
 
 
 async def _confirm_leaving(app: App[None], strings: Strings) -> bool:

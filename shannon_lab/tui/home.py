@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
-from shannon_lab.games.task import GameName
+from shannon_lab.games.registry import DEFAULT_GAME, GAMES
 from shannon_lab.runtime.entry import LONGEST_NAME
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.passages import Passage
@@ -25,7 +25,7 @@ from shannon_lab.tui.toggles import Tick
 @dataclass(frozen=True)
 class Settings:
     subject: str
-    game: GameName = GameName.GUESS
+    game: str = DEFAULT_GAME
     passage: Passage | None = None
     reverse: bool = False
     feedback: bool = False
@@ -78,10 +78,10 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
         yield Lines(key_hints(hints, strings), classes="hints")
 
     def on_mount(self) -> None:
-        for game in GameName:
+        for game in GAMES:
             title = padded(plain(self._strings(f"game.{game}"), "bold"), 21)
             self._games.add_option(Option(title + plain(self._strings(f"game.{game}_summary")), game))
-        self._games.highlighted = list(GameName).index(self._settings.game)
+        self._games.highlighted = list(GAMES).index(self._settings.game)
 
     def on_input_changed(self) -> None:
         self.run_worker(self._show_history(), exclusive=True)
@@ -93,7 +93,7 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
         number = self._passage.selection
         settings = Settings(
             self._subject.value,
-            list(GameName)[self._games.highlighted or 0],
+            list(GAMES)[self._games.highlighted or 0],
             None if number is None else self._passages[number],
             self._reverse.value,
             self._feedback.value,
@@ -121,7 +121,7 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
 
     def _describe(self, visit: Visit) -> Content:
         started = datetime.fromtimestamp(visit.record.started_ms / 1000)
-        games = [session.game for session in visit.sessions]
+        games = [session.state for session in visit.sessions]
         done, length = sum(len(game.played) for game in games), sum(game.task.length for game in games)
         # Not a later one: its passage's name would tell.
         task = next((game for game in reversed(games) if game.played), games[0]).task

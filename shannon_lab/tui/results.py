@@ -11,8 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, difficulty, wealth
-from shannon_lab.games.task import GameName
+from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, wealth
+from shannon_lab.games.game import Bets
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.results import SessionResult, comparison, headline
 from shannon_lab.text.display import marked
@@ -65,7 +65,7 @@ class ResultScreen(Screen[None]):
         view, strings, width = self._view, self._strings, max(40, self.app.size.width - 6)
         figures = _figures(self._result, strings, width) if self._result else [plain(self._instead)]
         blocks = [figures, _passage(view, strings, width)]
-        if view.rules.game is GameName.ONCE:
+        if view.rules.game.bets is Bets.SINGLE_GUESS:
             blocks.append([plain(strings("game.reduced"), "bold"), plain(marked(view.reduced_text))])
         self._body.update(Content("\n\n").join(Content("\n").join(block) for block in blocks))
 
@@ -104,7 +104,7 @@ def _passage(view: GameView, strings: Strings, width: int) -> list[Content]:
     title = plain(strings("game.how_hard") + "   ", "bold")
     lines = [title + legend] if (title + legend).cell_length <= width else [title, legend]
     for snippet in view.snippets_played:
-        levels = iter([difficulty(played, view.rules.game) for played in snippet])
+        levels = iter([view.rules.game.difficulty(played) for played in snippet])
         for line in wrapped("".join(played.symbol for played in snippet), width - 1):
             cells = [(plain(symbol), next(levels)) for symbol in line]
             lines.append(Content().join(symbol.stylize(DIFFICULTY_STYLES[level]) for symbol, level in cells))

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shannon_lab.games.engine import Game
+from shannon_lab.games.engine import GameState
 from shannon_lab.runtime.aids import Aid
 from shannon_lab.runtime.entry import LONGEST_NAME, Database, Design, about
 from shannon_lab.runtime.free_play import FreePlay
@@ -106,7 +106,7 @@ def _welcome(db: Database, design: Design) -> Json:
     facts = about(design)
     strings = facts.strings
     # Free play opens on its instructions. A study has pages of its own, and its first game is not yet known.
-    game = Game(design.task_for(db, None)).view() if isinstance(design, FreePlay) else None
+    game = GameState(design.task_for(db, None)).view() if isinstance(design, FreePlay) else None
     return {
         "title": strings(f"game.{game.rules.game}") if game else facts.title or strings("way.welcome_title"),
         "id_parameter": facts.id_parameter,

@@ -6,9 +6,8 @@ from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.moves import PASS, Move
-from shannon_lab.games.task import GameName, Rules
+from shannon_lab.games.task import Rules
 from shannon_lab.web.limits import BODY_WAIT_S, LARGEST_BODY, RefusedError
 
 _LARGEST_NUMBER = 1e12
@@ -66,12 +65,7 @@ class Body:
             return Move.spread(shares)
         key = self.text("symbol")
         symbol = alphabet.symbol_for_key(key) or key[:20]
-        if not self.has("stake"):
-            if rules.game.has_capital:
-                raise IllegalMoveError(f"In the {rules.game} game a symbol needs a 'stake', such as 0.5.")
-            return Move.guess(symbol)
-        stake = self.number("stake")
-        return Move.spread({symbol: stake}) if rules.game is GameName.SPREAD else Move.wager(symbol, stake)
+        return rules.game.move_on(symbol, self.number("stake") if self.has("stake") else None)
 
 
 async def read_body(request: Request) -> Body:

@@ -5,10 +5,9 @@ from collections import OrderedDict
 from typing import TypeVar
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
-from shannon_lab.games.engine import Game
-from shannon_lab.games.moves import Outcome
+from shannon_lab.games.engine import GameState
+from shannon_lab.games.moves import MoveKind, Outcome
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE
-from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.entry import Database, Design, Entrant, Origin, StudyClosedError, join, open_visit
 from shannon_lab.runtime.feedback import feedback_for
@@ -87,7 +86,7 @@ class Desk:
         if outcome != session.outcomes[-1]:
             after = _view_after(session, outcome)
         else:
-            after = view.game if goes_on and view.game else session.game.view()
+            after = view.game if goes_on and view.game else session.state.view()
         reply = views.visit_json(view, visit.strings) if goes_on else self._whole_view(visit)
         reply["outcome"] = views.outcome_json(outcome, after, visit.strings) | {"part": part}
         return reply
@@ -116,7 +115,7 @@ class Desk:
 
     def payoff(self, body: Body) -> Json:
         game, stake = self.game(body), body.number("stake")
-        if game.rules.game is not GameName.GAMBLE or not LOWEST_STAKE <= stake <= HIGHEST_STAKE:
+        if MoveKind.WAGER not in game.rules.game.moves or not LOWEST_STAKE <= stake <= HIGHEST_STAKE:
             raise IllegalMoveError("That stake cannot be made here.")
         return {"payoff": views.payoff_json(game, stake)}
 
@@ -130,7 +129,7 @@ class Desk:
         visit, part = self._visit(body), body.count("part")
         session = visit.sessions[part - 1] if 1 <= part <= len(visit.sessions) else None
         over = held_up(self.round, visit) or visit.step is None
-        if not (session and session.game.played and (over or session.game.done) and visit.shows_results):
+        if not (session and session.state.played and (over or session.state.done) and visit.shows_results):
             raise RefusedError(409, "no_result", "There is no result to show for that part.")
         return part
 
@@ -193,7 +192,7 @@ def _keep(recent: OrderedDict[str, Kept], key: str, value: Kept) -> None:
 
 def _view_after(session: Session, outcome: Outcome) -> GameView:
     """The game as an earlier response left it, so that a late repeat is told what the first was."""
-    game = Game(session.record.task)
+    game = GameState(session.record.task)
     for earlier in session.outcomes[: session.outcomes.index(outcome) + 1]:
         game.advance(earlier)
     return game.view()
@@ -214,6 +213,6 @@ def _session_at(visit: Visit, seq: int) -> tuple[int, Session]:
     """The session that holds response `seq` or would take it, with its number from 1."""
     for part, session in enumerate(visit.sessions, 1):
         seq -= session.seq
-        if seq < 0 or not session.game.done:
+        if seq < 0 or not session.state.done:
             return part, session
     raise OutOfStepError("No game is waiting for a response.")

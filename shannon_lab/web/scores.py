@@ -10,7 +10,7 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.games import commentary
-from shannon_lab.games.task import GameName
+from shannon_lab.games.game import Bets
 from shannon_lab.result import as_json
 from shannon_lab.runtime.aids import Aid, look_up
 from shannon_lab.runtime.entry import Database, open_visit
@@ -49,13 +49,13 @@ def result(db: Database, token: str, part: int) -> Json:
         "bars": bars,
         "note": note,
         "language": rules.alphabet.language,
-        "rtl": right_to_left(rules.alphabet.symbols),
+        "rtl": right_to_left(rules.alphabet.characters),
         "snippets": [
-            [(played.symbol, commentary.difficulty(played, rules.game)) for played in snippet]
+            [(played.symbol, rules.game.difficulty(played)) for played in snippet]
             for snippet in view.snippets_played
         ],
     }
-    if rules.game is GameName.ONCE:
+    if rules.game.bets is Bets.SINGLE_GUESS:
         reply["reduced"] = marked(view.reduced_text)
     if rules.game.has_capital:
         bits = view.capital_bits[-1]

@@ -7,10 +7,9 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from shannon_lab.games import commentary
-from shannon_lab.games.moves import Outcome
-from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
-from shannon_lab.games.task import GameName
-from shannon_lab.games.view import GameView, Played
+from shannon_lab.games.moves import MoveKind, Outcome
+from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, factor
+from shannon_lab.games.view import GameView
 from shannon_lab.runtime.feedback import Feedback
 from shannon_lab.runtime.visit import VisitView
 from shannon_lab.text.alphabet import Alphabet
@@ -46,7 +45,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
     # A window of context hides older symbols from the trail too.
     on_show = view.played[len(view.played) - min(_TRAIL, len(view.recent)) :]
     shown: Json = {
-        "name": game,
+        "name": game.name,
         "lead_in": _flowing(lead_in[:NEAR_END] if view.rules.reverse else lead_in[-NEAR_END:]),
         "lead_in_left": max(0, len(lead_in) - NEAR_END),
         "recent": view.recent,
@@ -55,21 +54,20 @@ def game_json(view: GameView, strings: Strings) -> Json:
         "snippet": view.snippet,
         "snippets": view.snippets,
         "misses": view.misses,
-        "trail": [(p.symbol, _mark(p, view), commentary.difficulty(p, game)) for p in on_show],
+        "may_pass": game.offers_pass(len(view.misses)),
+        "trail": [(p.symbol, game.mark(p), game.difficulty(p)) for p in on_show],
     }
     if not game.has_capital:
         shown["first_guesses"] = sum([p.hit and p.guesses == 1 for p in view.played])
-        shown["may_pass"] = game is GameName.GUESS and len(view.misses) >= commentary.MISSES_BEFORE_GIVING_UP
         return shown
     history = view.capital_bits[:: -math.ceil(len(view.capital_bits) / _HISTORY_POINTS)][::-1]
-    shown["may_pass"] = game is GameName.GAMBLE
     shown["capital"] = {
         "bits": view.capital_bits[-1],
         "coins": commentary.coins(view.capital_bits[-1], strings),
         "wealth": commentary.wealth(view.capital_bits[-1], strings),
         "history": [round(bits) if abs(bits) > 50 else round(bits, 1) for bits in history],
     }
-    if game is GameName.GAMBLE:
+    if MoveKind.WAGER in game.moves:
         shown["payoffs"] = {key: payoff_json(view, stake) for key, stake in STAKE_KEYS.items()}
     return shown
 
@@ -77,7 +75,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
 def payoff_json(view: GameView, stake: float) -> tuple[str, str]:
     """What a stake would do to the capital if it won, and if it lost."""
     win, loss = view.payoffs(stake)
-    return _factor(win), _factor(loss)
+    return factor(win), factor(loss)
 
 
 def outcome_json(outcome: Outcome, after: GameView, strings: Strings) -> Json:
@@ -105,12 +103,12 @@ def rules_json(view: GameView, strings: Strings) -> Json:
     """The part of a game that stays the same through a session."""
     rules = view.rules
     return {
-        "name": rules.game,
+        "name": rules.game.name,
         "instructions": commentary.instructions(view, strings),
         "language": rules.alphabet.language,
         "symbols": rules.alphabet.symbols,
         "keys": _other_keys(rules.alphabet),
-        "rtl": right_to_left(rules.alphabet.symbols),
+        "rtl": right_to_left(rules.alphabet.characters),
         "reverse": rules.reverse,
         "aids": view.aids,
         "practice": view.practice,
@@ -133,17 +131,6 @@ def right_to_left(symbols: str) -> bool:
     return 2 * sum(unicodedata.bidirectional(symbol) in ("R", "AL") for symbol in symbols) > len(symbols)
 
 
-def _mark(played: Played, view: GameView) -> str:
-    if played.probability is not None:
-        return _factor(commentary.payoff(played.probability, view.rules))
-    if not played.hit:
-        return "✗"
-    return "✓" if view.rules.game is GameName.ONCE else str(played.guesses)
-
-
-_factor = lru_cache(maxsize=4096)(commentary.factor)
-
-
 @lru_cache(maxsize=256)
 def _flowing(printed: str) -> str:
     """A file's own line ends would leave ragged lines on a phone, so only paragraph breaks stay."""
@@ -153,5 +140,5 @@ def _flowing(printed: str) -> str:
 @lru_cache(maxsize=16)
 def _other_keys(alphabet: Alphabet) -> dict[str, str]:
     """The symbol for each key that is not one as it stands, so that the page needs no rules of case."""
-    keys = {*alphabet.symbols.upper(), *dict(alphabet.replace), "ẞ", "\u00a0", "\u202f", "\u3000"}
+    keys = {*alphabet.characters.upper(), *dict(alphabet.replace), "ẞ", "\u00a0", "\u202f", "\u3000"}
     return {key: symbol for key in sorted(keys) if (symbol := alphabet.symbol_for_key(key)) and symbol != key}

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shannon_lab.errors import IllegalMoveError, RepeatedGuessError
-from shannon_lab.games.commentary import coins, factor, wealth
+from shannon_lab.games.commentary import coins, wealth
 from shannon_lab.games.moves import PASS, Move, MoveKind
-from shannon_lab.games.stakes import STAKE_KEYS, spread_bet
+from shannon_lab.games.spread import spread_bet
+from shannon_lab.games.stakes import STAKE_KEYS, factor
 from shannon_lab.games.task import Span
 from shannon_lab.studies.spans import clean_span
 from shannon_lab.text.alphabet import alphabet_for
@@ -30,7 +31,7 @@ def test_guess_until_right():
     play(game, *guesses("ab"))
     with pytest.raises(RepeatedGuessError):
         game.judge(Move.guess("a"))
-    assert (game.view().misses, len(game.view().untried)) == ("ab", 25)
+    assert game.view().misses == "ab"
     assert play(game, Move.guess("h")).guesses == 3
 
 

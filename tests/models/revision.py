@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.games.task import GameName, Rules, Span, Task
+from shannon_lab.games.guess import Guess
+from shannon_lab.games.task import Rules, Span, Task
 from shannon_lab.models.cache import REVISION
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.passages import starter_passages
@@ -13,7 +14,7 @@ FERRY = starter_passages()["ferry"]
 
 
 def mean_bits(name):
-    task = Task(Rules(GameName.GUESS, alphabet_for()), FERRY, (Span(200, 240),))
+    task = Task(Rules(Guess(), alphabet_for()), FERRY, (Span(200, 240),))
     return -np.log2(Predictor(name).task_scores(task, np.arange(200, 240))["probability"]).mean()
 
 

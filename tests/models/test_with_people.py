@@ -13,8 +13,9 @@ from shannon_lab.analysis import predictions
 from shannon_lab.analysis.conditions import load_conditions
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.games.engine import Game
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
+from shannon_lab.games.engine import GameState
+from shannon_lab.games.registry import game_named
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.models import cache
 from shannon_lab.models.protocol import Model
 from shannon_lab.runtime import feedback
@@ -27,7 +28,7 @@ from shannon_lab.text.passages import Passage, starter_passages
 EN = alphabet_for("en")
 FERRY = starter_passages()["ferry"]
 TEXT = FERRY.folded(EN).text
-TASK = Task(Rules(GameName.GUESS, EN), FERRY, (Span(100, 130), Span(300, 310)))
+TASK = Task(Rules(game_named("guess"), EN), FERRY, (Span(100, 130), Span(300, 310)))
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +64,7 @@ def with_rules(task, **changes):
 def test_the_model_reads_exactly_what_was_on_show(monkeypatch, rule, direction):
     monkeypatch.setattr(predictions, "_PIECE_CELLS", 27 * 16)
     task = with_rules(TASK, context=ContextRule.parse(f"{rule} folded"), direction=direction)
-    game, model = Game(task), load_model("mix", EN, task.rules.reverse)
+    game, model = GameState(task), load_model("mix", EN, task.rules.reverse)
     positions, expected = [], []
     while not game.done:
         view, truth = game.view(), TEXT[game.position]
@@ -78,7 +79,7 @@ def test_the_model_reads_exactly_what_was_on_show(monkeypatch, rule, direction):
 def test_a_model_that_reads_print_reads_exactly_what_was_on_show(monkeypatch, rule):
     model = Listener(monkeypatch, reads_print=True)
     task = with_rules(TASK, context=ContextRule.parse(f"{rule} printed"))
-    game, shown = Game(task), []
+    game, shown = GameState(task), []
     while not game.done:
         shown.append(game.view().lead_in + game.view().recent)
         game.advance(game.judge(Move.guess(TEXT[game.position])))
@@ -138,8 +139,7 @@ def test_a_passage_that_folds_otherwise_is_not_answered_from_the_cache(monkeypat
     model = Listener(monkeypatch)
     span_rows(Predictor("mix"), TASK, TASK.spans[0])
     other = Passage("other", "x" + FERRY.text).folded(EN)
-    monkeypatch.setattr(Task, "folded", other)
-    span_rows(Predictor("mix"), TASK, TASK.spans[0])
+    span_rows(Predictor("mix"), replace(TASK, stored_text=other), TASK.spans[0])
     assert len(model.calls) == 2
 
 
@@ -233,13 +233,13 @@ def ready(task, view):
 
 def model_process():
     task = with_rules(TASK, feedback="dmc")
-    ready(task, Game(task).view())
+    ready(task, GameState(task).view())
     return feedback._worker()._process
 
 
 def test_feedback_never_waits_and_holds_only_what_was_told():
     task, process = with_rules(TASK, feedback="ppm"), model_process()
-    game = Game(task)
+    game = GameState(task)
     process.send_signal(signal.SIGSTOP)
     try:
         for symbol in TEXT[100:102] + next(s for s in "qz" if s != TEXT[102]):
@@ -258,10 +258,10 @@ def test_feedback_never_waits_and_holds_only_what_was_told():
 def test_a_model_that_dies_costs_one_session_its_feedback_and_no_more():
     lost, later = (with_rules(TASK, feedback="ppm", label=label) for label in "ab")
     model_process().kill()
-    assert "stopped" in ready(lost, Game(lost).view()).problem
-    assert ready(later, Game(later).view()).problem == ""
+    assert "stopped" in ready(lost, GameState(lost).view()).problem
+    assert ready(later, GameState(later).view()).problem == ""
 
 
 def test_feedback_from_a_missing_model_is_a_message():
     task = with_rules(TASK, feedback="gone.model")
-    assert "There is no model" in ready(task, Game(task).view()).problem
+    assert "There is no model" in ready(task, GameState(task).view()).problem

@@ -12,7 +12,7 @@ import pytest
 
 from shannon_lab import Database, analyze, export, list_exclusions, merge, open_visit, past_batches, pay
 from shannon_lab.runtime.entry import past_visits
-from shannon_lab.runtime.limits import LimitedGame
+from shannon_lab.runtime.limits import LimitedState
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.studies import load_studies
 from shannon_lab.studies.definition import freeze
@@ -50,8 +50,8 @@ def test_every_row_is_there_and_merges(old, db):
 def test_the_rules_give_the_stored_verdicts(old):
     for (token,) in old.run("SELECT token FROM visits"):
         for session in open_visit(old, token).sessions:
-            guess_limit = 3 if session.record.task.rules.game == "guess" else None
-            game = LimitedGame(session.record.task, guess_limit)
+            guess_limit = 3 if session.record.task.rules.game.name == "guess" else None
+            game = LimitedState(session.record.task, guess_limit)
             for stored, _, _ in load_responses(old, session.record.id):
                 assert game.judge(stored.move) == stored
                 game.advance(stored)

@@ -4,10 +4,15 @@ from shannon_lab import exclude, merge, withdraw
 from shannon_lab.store.copies import table_columns
 from shannon_lab.store.merge_rules import LOCAL_COLUMNS, LOCAL_TABLES, LOGS, ROW_RULES
 from shannon_lab.store.passages import add_to_library
+from shannon_lab.store.texts import save_variant
 from shannon_lab.store.visits import save_answers
+from shannon_lab.text.items import Variant
 from tests.support.labs import PASSAGE, contents, guess, quick, sit
 
-ABOUT_NOBODY = {"passages", "library", "studies", "rules", "tombstones", *LOCAL_TABLES}
+ABOUT_NOBODY = {
+    *("passages", "segmentations", "variants", "lineups", "library", "studies", "rules"),
+    *("tombstones", "withdrawn_plays", *LOCAL_TABLES),
+}
 
 
 def references(db, table):
@@ -50,6 +55,10 @@ def test_a_row_in_every_table_crosses_whole_and_is_erased_whole(db, tmp_path):
     save_answers(db, visit.record.uuid, "after", {"button": "ok"})
     db.run("INSERT INTO recruits VALUES (?, 'sona', '007')", visit.record.subject.uuid)
     db.run("INSERT INTO payments VALUES ('batch', ?, 150, 1)", visit.record.uuid)
+    db.run("INSERT INTO attributes VALUES (?, 'group', 'a')", visit.record.subject.uuid)
+    db.run("INSERT INTO lineups VALUES ('hash', 'request', '[]')")
+    db.run("INSERT INTO withdrawn_plays VALUES ('digest', 1)")
+    save_variant(db, Variant("1", "high", PASSAGE, (4, 9), (("frequency", "3"),)))
     assert all(contents(db).values()), "Add a row of the new table here"
 
     with quick(tmp_path / "empty.db") as empty:

@@ -1,6 +1,5 @@
 """Writing study files, and walking a subject through one."""
 
-from shannon_lab.games.moves import Move
 from shannon_lab.runtime.entry import join
 from shannon_lab.runtime.study_file import load_study
 from shannon_lab.studies.pages import Page
@@ -32,19 +31,18 @@ def to_game(visit, until=None):
 
 
 def truth(visit):
-    game = visit.step.game
+    game = visit.step.state
     return game.task.folded.text[game.position]
 
 
 def wrong(visit):
-    game = visit.step.game
-    return next(s for s in game.task.rules.alphabet.symbols if s not in game.misses + truth(visit))
+    game = visit.step.state
+    return next(s for s in game.task.rules.alphabet.symbols if s not in (*game.misses, truth(visit)))
 
 
 def hit(visit, **options):
-    right = truth(visit)
-    moves = {"gamble": Move.wager(right, 0.5), "spread": Move.spread({right: 0.5})}
-    return visit.respond(visit.seq, moves.get(visit.step.game.task.rules.game, Move.guess(right)), **options)
+    game = visit.step.state.task.rules.game
+    return visit.respond(visit.seq, game.move_on(truth(visit), 0.5 if game.has_capital else None), **options)
 
 
 def finish(visit, until=None):

@@ -9,11 +9,11 @@ import numpy as np
 from shannon_lab.admin.monitor.mirror import Mirror, Watched
 from shannon_lab.admin.monitor.overview import RunningEstimate
 from shannon_lab.analysis.conditions import condition_of
-from shannon_lab.analysis.exclusions import Exclusion
 from shannon_lab.analysis.flags import flagged_sessions
 from shannon_lab.analysis.sample import own_losses
 from shannon_lab.analysis.summary import summarise
 from shannon_lab.games.task import ContextRule, Rules
+from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.studies import StudyRecord
 
 FEWEST_SYMBOLS_FOR_BITS = 10

@@ -6,17 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.exclusions import (
-    PILOT_RUN,
-    Exclusion,
-    grounds_of_flag,
-    median_rt_ms,
-    rules_on_answers,
-    rules_on_responses,
-)
+from shannon_lab.analysis.exclusions import median_rt_ms, rules_on_answers, rules_on_responses
 from shannon_lab.collector import collector_paused
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import StudySession, flagged_by_hand
+from shannon_lab.store.exclusions import PILOT_RUN, Exclusion, StudySession, standing_flags
 from shannon_lab.store.monitor import (
     SessionPulse,
     VisitPulse,
@@ -59,7 +52,7 @@ class Mirror:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._changes: object = None
-        self._by_hand: dict[int, str] = {}
+        self._by_hand: dict[int, list[Exclusion]] = {}
         self._answers: dict[str, Answers] = {}
         self.sessions: dict[int, Watched] = {}
         self.visits: dict[str, VisitPulse] = {}
@@ -74,7 +67,7 @@ class Mirror:
         pulses = session_pulses(db)
         visits = {visit.uuid: visit for visit in visit_pulses(db)}
         moved = {uuid for uuid, visit in visits.items() if visit != self.visits.get(uuid)}
-        self.studies, self._by_hand = load_studies(db), flagged_by_hand(db)
+        self.studies, self._by_hand = load_studies(db), standing_flags(db)
         self._answers = {
             uuid: load_answers(db, uuid) if uuid in moved else self._answers[uuid]
             for uuid, visit in visits.items()
@@ -91,9 +84,9 @@ class Mirror:
 
     def exclusions(self, session: Watched) -> list[Exclusion]:
         """As `analyze` has them, except that nobody is excluded for what they may yet do."""
-        reason, visit = self._by_hand.get(session.pulse.id), self.visits.get(session.pulse.visit or "")
+        visit = self.visits.get(session.pulse.visit or "")
         return [
-            *([] if reason is None else grounds_of_flag(reason)),
+            *self._by_hand.get(session.pulse.id, []),
             *session.by_rule,
             *([PILOT_RUN] if visit and visit.pilot else []),
         ]
@@ -118,7 +111,7 @@ class Mirror:
         study = self.studies[session.record.study].study
         if study is None or visit is None or task.practice or not len(session.responses):
             return []
-        game = task.rules.game
+        game = task.rules.game.name
         facts = StudySession(pulse.id, visit.uuid, pulse.ordinal, game, True, pulse.focus_losses)
         broken = list(rules_on_answers(study.exclusions, facts, self._answers.get(visit.uuid, {})))
         if pulse.finished:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from shannon_lab.admin.monitor.estimates import Pools, study_title
 from shannon_lab.admin.monitor.mirror import Mirror, Watched
 from shannon_lab.admin.monitor.overview import Overview, Part, Seat, State
-from shannon_lab.analysis.exclusions import Exclusion
 from shannon_lab.store.database import Database, now_ms
+from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.subjects import SHORT_ID
 
 IDLE_MINUTES = 2.0
@@ -84,7 +84,7 @@ class Watcher:
 def _part(session: Watched, bits: float | None, too_good: bool, exclusions: list[Exclusion]) -> Part:
     task = session.record.task
     return Part(
-        game=task.rules.game,
+        game=task.rules.game.name,
         passage=task.passage.name,
         practice=task.practice,
         played=session.played,

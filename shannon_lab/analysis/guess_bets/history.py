@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, context_lengths, found_at_once
 from shannon_lab.stats.intervals import Floats, Labels
-from shannon_lab.text.alphabet import SPACE, code_points
+from shannon_lab.text.units import SPACE
 
 DEEPEST = 10
 _LAGS = 3
@@ -65,9 +65,9 @@ def guess_history(condition: Condition) -> GuessHistory:
 
 def _word_depths(condition: Condition) -> NDArray[np.intp]:
     rules, depths = condition.rules, []
-    for passage in condition.passages:
+    for text in condition.texts:
         step = -1 if rules.reverse else 1
-        space = code_points(passage.folded(rules.alphabet).text)[::step] == ord(SPACE)
+        space = text.codes[::step] == ord(SPACE)
         along = np.arange(len(space))
         word_start = np.maximum.accumulate(np.where(np.concatenate(([True], space[:-1])), along, 0))
         depths.append(np.minimum(along - word_start, DEEPEST).astype(np.int8)[::step])

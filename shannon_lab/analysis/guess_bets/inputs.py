@@ -10,7 +10,7 @@ from shannon_lab.analysis.guess_bets.history import GuessHistory
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.logistic import Design
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.units import SPACE
 
 # Prior standard deviations of the coefficients, in log-odds.
 _FREE, _WIDE, _NARROW = 3.0, 1.0, 0.4

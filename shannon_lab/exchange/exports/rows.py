@@ -26,9 +26,10 @@ from shannon_lab.store.studies import content_hash, load_studies
 from shannon_lab.store.transfer import HASH_SHOWN, event_counts, recruiter_ids
 from shannon_lab.store.visits import load_answers
 from shannon_lab.studies.answers import question_answers
-from shannon_lab.text.alphabet import SPACE, Alphabet, built_in_alphabets
+from shannon_lab.text.alphabet import Alphabet, built_in_alphabets
 from shannon_lab.text.display import SPACE_MARK
 from shannon_lab.text.spreadsheets import guarded
+from shannon_lab.text.units import SPACE
 
 Rows = Iterator[tuple[object, ...]]
 _PART_LENGTH = 16_000  # Excel's cell holds 32,767 UTF-16 units, and a character may take two.
@@ -69,7 +70,7 @@ class Tables:
             span, ended = next(spans), False
             last = task.positions(span)[-1]
             for seq, (outcome, rt_ms, at_ms) in enumerate(load_responses(self._db, record.id)):
-                position, (kind, symbol, amount, shares), guesses, hit, settled, _ = outcome
+                position, (kind, symbol, amount, shares), guesses, hit, settled, *_ = outcome
                 while ended or not span.start <= position < span.stop:
                     span, ended = next(spans), False
                     last = task.positions(span)[-1]
@@ -85,12 +86,12 @@ class Tables:
 
     def symbols(self) -> Rows:
         for record in self._track(self.records, "Writing symbols"):
-            facts, text = self._facts[record.id], record.task.folded.text
+            facts, text = self._facts[record.id], record.task.folded.units
             subject, passage, rest = facts["subject"], facts["passage"], [facts[c] for c in SYMBOL_FACTS]
             cell = _symbol_cells(record.task.rules.alphabet)
             for position, group in groupby(load_responses(self._db, record.id), lambda r: r.outcome.position):
                 responses = list(group)
-                _, _, guesses, hit, settled, share = responses[-1].outcome
+                _, _, guesses, hit, settled, share, _ = responses[-1].outcome
                 times = [response.rt_ms for response in responses if response.rt_ms is not None]
                 yield (
                     *(
@@ -151,7 +152,7 @@ class Tables:
             "study_version": study.version,
             "study_hash": guarded(study.hash[:HASH_SHOWN]),
             "condition": guarded(rules.label),
-            "game": rules.game,
+            "game": rules.game.name,
             "language": rules.alphabet.language,
             "alphabet": _alphabet_key(rules.alphabet),
             "alphabet_size": len(rules.alphabet),

@@ -1,18 +1,22 @@
 """What the cells of a log mean: its form, a row's move, and the words that stand for choices."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from uuid import UUID
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.exchange.columns import RESPONSES
+from shannon_lab.games.gamble import Gamble
+from shannon_lab.games.guess import Guess
 from shannon_lab.games.moves import PASS, Move, MoveKind
-from shannon_lab.games.task import Direction, GameName, Rules
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.games.spread import Spread
+from shannon_lab.games.task import Rules
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import SPACE_MARK
 from shannon_lab.text.spreadsheets import unguarded
 from shannon_lab.text.tables import Row
+from shannon_lab.text.units import SPACE
 
 _FORMS = ("symbol", "rank", "probability", "shares")
 MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled")
@@ -22,7 +26,7 @@ _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
 
 
-def usual_game(log: Path, columns: Sequence[str]) -> GameName:
+def usual_game(log: Path, columns: Sequence[str]) -> str:
     """The game that the columns imply, for rows that name none."""
     for column in columns:
         if column not in RESPONSES and (hint := did_you_mean(column, _WEIGHTY_COLUMNS - set(columns), 0.8)):
@@ -33,8 +37,8 @@ def usual_game(log: Path, columns: Sequence[str]) -> GameName:
             "Name one symbol, rank or probability; wagers have symbol and stake."
         )
     if "shares" in columns:
-        return GameName.SPREAD
-    return GameName.GAMBLE if {"stake", "probability"} & set(columns) else GameName.GUESS
+        return Spread.name
+    return Gamble.name if {"stake", "probability"} & set(columns) else Guess.name
 
 
 def read_move(row: Row, rules: Rules) -> Move:
@@ -75,7 +79,7 @@ def is_given(row: Row, column: str) -> bool:
     return row.text(column).lower() not in _MISSING
 
 
-def read_choice(row: Row, column: str, allowed: type[GameName | Direction], default: str) -> str:
+def read_choice(row: Row, column: str, allowed: Iterable[str], default: str) -> str:
     value = row.text(column, default).lower()
     if value not in tuple(allowed):
         raise row.error(f"{column} is {value!r}. Write one of {', '.join(allowed)}.")

@@ -13,7 +13,7 @@ from shannon_lab.exchange.imports.slips import check_alignment, check_direction
 from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import record_imported_flag
+from shannon_lab.store.exclusions import Exclusion, record_imported_flag
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import (
     Origin,
@@ -142,7 +142,9 @@ def _create(db: Database, session: CheckedSession, study: str) -> SessionRecord:
     save_subject(db, logged.subject)
     record = create_session(db, logged.uuid, logged.subject, study, session.task, origin=Origin.IMPORT)
     if logged.exclusion_reason:
-        record_imported_flag(db, logged.subject.uuid, logged.uuid, logged.exclusion_reason)
+        record_imported_flag(
+            db, logged.subject.uuid, logged.uuid, Exclusion.listed_in(logged.exclusion_reason)
+        )
     return record
 
 

@@ -63,7 +63,12 @@ class LogPassages:
         try:
             for key, fields in json.loads(row.text("alphabets")).items():
                 alphabet = Alphabet.from_json(json.dumps(fields))
-                texts = (alphabet.name, alphabet.language, alphabet.symbols, *dict(alphabet.replace).values())
+                texts = (
+                    alphabet.name,
+                    alphabet.language,
+                    *alphabet.symbols,
+                    *dict(alphabet.replace).values(),
+                )
                 "".join(texts).encode()
                 if len(set(alphabet.symbols)) != len(alphabet) or len(alphabet) < 2:
                     raise ValueError

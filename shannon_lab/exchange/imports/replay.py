@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shannon_lab.errors import IllegalMoveError, LabError, RepeatedGuessError
 from shannon_lab.exchange.imports.sessions import LoggedMove, LoggedSession
-from shannon_lab.games.engine import Game
+from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import MoveKind
 from shannon_lab.games.task import Span, Task
 from shannon_lab.store.responses import Response
@@ -24,10 +24,10 @@ def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> t
     """The session as the engine would have logged it. Rows that it passes over are counted in `skipped`."""
     by_span = _by_span(log, session)
     task = Task(session.rules, session.passage, tuple(by_span), session.aids, session.practice)
-    text, responses = task.folded.text, []
+    text, responses = task.folded.units, []
     for span, moves in by_span.items():
         _check_positions(log, task, span, moves)
-        game, told = Game(Task(task.rules, task.passage, (span,)), imported=True), None
+        game, told = GameState(Task(task.rules, task.passage, (span,)), imported=True), None
         for position, move, settled, rt_ms, at_ms, line in sorted(
             moves, key=_position, reverse=task.rules.reverse
         ):

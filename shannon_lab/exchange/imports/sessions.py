@@ -10,7 +10,8 @@ from shannon_lab.exchange.columns import SESSION_FACTS
 from shannon_lab.exchange.imports import cells
 from shannon_lab.exchange.imports.passages import LogPassages
 from shannon_lab.games.moves import Move
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span
+from shannon_lab.games.registry import GAMES, game_named
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span
 from shannon_lab.progress import Track
 from shannon_lab.store.sessions import rules_hash
 from shannon_lab.store.studies import content_hash
@@ -101,10 +102,10 @@ def read_log(
 
 
 def _session(
-    row: Row, passages: LogPassages, usual_game: GameName, alphabet: str | None, usual_study: str
+    row: Row, passages: LogPassages, usual_game: str, alphabet: str | None, usual_study: str
 ) -> LoggedSession:
     name, passage_name = row.name("subject"), row.name("passage")
-    game = GameName(cells.read_choice(row, "game", GameName, usual_game))
+    game = game_named(cells.read_choice(row, "game", GAMES, usual_game))
     direction = Direction(cells.read_choice(row, "direction", Direction, Direction.FORWARD))
     try:
         language = row.text("language") or passages.language_of(passage_name)

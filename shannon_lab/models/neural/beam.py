@@ -16,7 +16,8 @@ from shannon_lab.models.neural.folded_tokens import Speller
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.paths import OpenPath, WaitingPath
 from shannon_lab.models.neural.tree import Node
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 
 class Effort(NamedTuple):

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.text.alphabet import SPACE, Alphabet
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE
 
 _PAST_ALL_SYMBOLS = "\U0010ffff"
 _SPACES = re.compile(" +")

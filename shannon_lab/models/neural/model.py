@@ -11,7 +11,7 @@ from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.prefetch import likely_tokens
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.units import SPACE
 
 _CHARACTERS_A_TOKEN = 8  # Generous: only so much of a long lead-in is tokenised.
 _LONGEST_WORD = 40
@@ -73,7 +73,7 @@ class NeuralModel(Model):
         """
         words, vocabulary = context.rstrip(), self.network.vocabulary
         # In an alphabet with no space, letters run together until the beam puts the spaces back.
-        surely_printed = words if SPACE in self.alphabet else words.rstrip(self.alphabet.symbols)
+        surely_printed = words if SPACE in self.alphabet else words.rstrip(self.alphabet.characters)
         if surely_printed != words:
             cut = max(0, len(words) - _UNSPACED_LEAD_IN, *map(surely_printed.rfind, " \n"))
         else:

@@ -7,7 +7,7 @@ the beam never learns of it, and the scores after a token depend on that token's
 import re
 
 from shannon_lab.models.neural.vocabulary import Vocabulary
-from shannon_lab.text.alphabet import SPACE
+from shannon_lab.text.units import SPACE
 
 _SYMBOLS_AHEAD = 32
 _SENTENCE_END = re.compile(rb"[.?!]")

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from shannon_lab.games.commentary import MISSES_BEFORE_GIVING_UP, named, percent
+from shannon_lab.games.commentary import named, percent
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS
-from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.keys import Key
@@ -22,7 +21,7 @@ Reaction = Move | Hint | None
 
 
 def may_give_up(view: GameView) -> bool:
-    return view.rules.game is GameName.GUESS and len(view.misses) >= MISSES_BEFORE_GIVING_UP
+    return not view.rules.game.has_capital and view.rules.game.offers_pass(len(view.misses))
 
 
 class Entry:
@@ -52,7 +51,7 @@ class Entry:
 
     def press(self, key: Key) -> Reaction:
         game = self._view.rules.game
-        if key.name == "tab" and (game is GameName.GAMBLE or may_give_up(self._view)):
+        if key.name == "tab" and (game.controls == "wager" or may_give_up(self._view)):
             return PASS
         if not game.has_capital:
             return self._symbol(key.text) if key.text else None
@@ -64,7 +63,7 @@ class Entry:
             self.exact = ""
         elif key.text:
             return self._symbol(key.text)
-        elif game is GameName.SPREAD:
+        elif game.controls == "spread":
             return self._press_in_spread(key)
         elif key.name == "backspace":
             self.chosen = None
@@ -109,7 +108,7 @@ class Entry:
         return None
 
     def _stake(self, symbol: str, share: float) -> Reaction:
-        if self._view.rules.game is GameName.GAMBLE:
+        if self._view.rules.game.controls == "wager":
             return Move.wager(symbol, share)
         return self._share(symbol, round(share * _WHOLE))
 

@@ -3,22 +3,21 @@
 from textual.content import Content
 
 from shannon_lab.games.commentary import instructions
-from shannon_lab.games.task import GameName
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.entry import Entry, may_give_up
 from shannon_lab.tui.pieces import key_name, padded, plain
 
 _KEYS = {
-    GameName.GUESS: (("symbol", "guess"), ("tab", "give_up")),
-    GameName.ONCE: (("symbol", "guess"),),
-    GameName.GAMBLE: (("symbol", "name"), ("1-9, 0", "stake"), ("=", "exact"), ("tab", "even")),
-    GameName.SPREAD: (("symbol", "name"), ("1-9, 0", "share"), ("=", "exact"), ("enter", "bet")),
+    "guess": (("symbol", "guess"), ("tab", "give_up")),
+    "once": (("symbol", "guess"),),
+    "gamble": (("symbol", "name"), ("1-9, 0", "stake"), ("=", "exact"), ("tab", "even")),
+    "spread": (("symbol", "name"), ("1-9, 0", "share"), ("=", "exact"), ("enter", "bet")),
 }
 
 
 def instruction_text(view: GameView, strings: Strings) -> Content:
-    keys = [*_KEYS[view.rules.game], *([("F1", "aids")] if view.aids else [])]
+    keys = [*_KEYS[view.rules.game.name], *([("F1", "aids")] if view.aids else [])]
     table = Content("\n").join(
         "  "
         + padded(plain(key_name(key, strings), "bold $accent"), 12)
@@ -38,16 +37,16 @@ def instruction_text(view: GameView, strings: Strings) -> Content:
 def keys_now(view: GameView, entry: Entry) -> list[tuple[str, str]]:
     game = view.rules.game
     if entry.exact is not None:
-        return [("enter", "stake" if game is GameName.GAMBLE else "share"), ("back", "take_back")]
+        return [("enter", "stake" if game.controls == "wager" else "share"), ("back", "take_back")]
     if entry.chosen:
         return [
-            ("1-9, 0", "stake" if game is GameName.GAMBLE else "share"),
+            ("1-9, 0", "stake" if game.controls == "wager" else "share"),
             ("=", "exact"),
             ("back", "take_back"),
         ]
     if entry.shares:
         return [("enter", "bet"), ("↑↓", "nudge"), ("back", "take_back"), ("escape", "stop")]
-    own = {GameName.GAMBLE: [("tab", "even")], GameName.SPREAD: [("enter", "even")]}.get(game, [])
+    own = {"gamble": [("tab", "even")], "spread": [("enter", "even")]}.get(game.name, [])
     own = [("tab", "give_up")] if may_give_up(view) else own
     aids = [("F1", "aids")] if view.aids else []
     return [*own, *aids, ("F3", "rules"), ("scroll", "scroll"), ("escape", "stop")]

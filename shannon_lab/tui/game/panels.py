@@ -4,25 +4,25 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.commentary import factor, percent
-from shannon_lab.games.stakes import STAKE_KEYS, spread_bet
-from shannon_lab.games.task import GameName
+from shannon_lab.games.commentary import percent
+from shannon_lab.games.spread import spread_bet
+from shannon_lab.games.stakes import STAKE_KEYS, factor
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.entry import Entry
 from shannon_lab.tui.pieces import bar, padded, plain
 
-ROWS = {GameName.GUESS: 3, GameName.ONCE: 2, GameName.GAMBLE: 7, GameName.SPREAD: 7}
+ROWS = {"guess": 3, "once": 2, "gamble": 7, "spread": 7}
 _LABEL = 12
 _NARROWEST_BAR = 12
 
 
 def panel(view: GameView, entry: Entry, strings: Strings, width: int) -> list[Content]:
-    match view.rules.game:
-        case GameName.SPREAD:
+    match view.rules.game.name:
+        case "spread":
             return _spread(view, entry, strings, width)
-        case GameName.GAMBLE:
+        case "gamble":
             left = _symbols_left(view, strings, width)
             gap = [Content()] * (len(left) - bool(view.misses) == 1)
             return [*_stakes(view, entry, strings, width), *gap, *left]
@@ -48,7 +48,9 @@ def _symbols_left(view: GameView, strings: Strings, width: int) -> list[Content]
         *([_label("") + plain(second, "bold")] if second else []),
     ]
     if view.misses:
-        rows.append(_label(strings("game.misses")) + plain(" ".join(marked(view.misses))[-room:], "$error"))
+        rows.append(
+            _label(strings("game.misses")) + plain(" ".join(marked("".join(view.misses)))[-room:], "$error")
+        )
     return rows
 
 
@@ -73,7 +75,7 @@ def _stakes(view: GameView, entry: Entry, strings: Strings, width: int) -> list[
 
 
 def _spread(view: GameView, entry: Entry, strings: Strings, width: int) -> list[Content]:
-    symbols, rows = view.rules.alphabet.symbols, ROWS[GameName.SPREAD]
+    symbols, rows = view.rules.alphabet.symbols, ROWS["spread"]
     named = entry.spread
     bet = spread_bet(named, symbols)
     all_fit = math.ceil(len(symbols) / rows) * _NARROWEST_BAR <= width

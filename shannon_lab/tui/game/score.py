@@ -5,9 +5,9 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.commentary import coins, difficulty, factor, payoff, wealth
-from shannon_lab.games.task import GameName
-from shannon_lab.games.view import GameView, Played
+from shannon_lab.games.commentary import coins, wealth
+from shannon_lab.games.stakes import factor
+from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.pieces import apart, padded, plain
@@ -41,7 +41,7 @@ def guess_trail(view: GameView, strings: Strings, width: int) -> list[Content]:
     game, step = view.rules.game, -1 if view.rules.reverse else 1
     latest = view.played[-(width // 3) :][::step]
     symbols = Content().join(_cell(marked(p.symbol)) for p in latest)
-    marks = Content().join(_cell(guess_mark(p, game), DIFFICULTY_STYLES[difficulty(p, game)]) for p in latest)
+    marks = Content().join(_cell(game.mark(p), DIFFICULTY_STYLES[game.difficulty(p)]) for p in latest)
     at_once = [p.hit and p.guesses == 1 for p in view.played]
     tally = strings("game.first_guesses", count=sum(at_once), done=len(at_once)) if at_once else ""
     streak = len(list(itertools.takewhile(bool, reversed(at_once))))
@@ -49,17 +49,10 @@ def guess_trail(view: GameView, strings: Strings, width: int) -> list[Content]:
     return [symbols, marks, apart(plain(tally, "$secondary"), plain(cheer, "bold $success"), width)]
 
 
-def guess_mark(played: Played, game: GameName) -> str:
-    if not played.hit:
-        return "✗"
-    return "✓" if game is GameName.ONCE else str(min(played.guesses, 99))
-
-
 def capital(view: GameView, strings: Strings, width: int) -> list[Content]:
-    bits, last = view.capital_bits[-1], view.played[-1].probability if view.played else None
+    bits, gain = view.capital_bits[-1], view.played[-1].payoff if view.played else None
     amount = plain(f"{strings('game.capital')}  ") + plain(coins(bits, strings), "bold $accent")
-    if last is not None:
-        gain = payoff(last, view.rules)
+    if gain is not None:
         amount += (
             plain(f"  ▲ {factor(gain)}", "$success") if gain >= 1 else plain(f"  ▼ {factor(gain)}", "$error")
         )

@@ -42,7 +42,7 @@ class GameScreen(Screen[bool]):
         self._strings = strings = visit.strings
         where = visit.view()
         self._part = strings("game.part", part=where.part, parts=where.parts) if where.parts > 1 else ""
-        self._seq, self._view = where.seq, session.game.view()
+        self._seq, self._view = where.seq, session.state.view()
         self._entry = Entry(self._view, strings)
         self._keys = KeyStream(self._view.rules.alphabet, self._show_doubt)
         self._news = Content()
@@ -52,7 +52,7 @@ class GameScreen(Screen[bool]):
         self._passage = PassageBox(strings)
         self._heading, self._hints = Lines(classes="heading"), Lines(classes="hints")
         self._score, self._message, self._panel = Lines(id="score"), Lines(id="message"), Lines(id="panel")
-        self._panel.styles.height = panels.ROWS[self._view.rules.game]
+        self._panel.styles.height = panels.ROWS[self._view.rules.game.name]
         self._board = Vertical(self._passage, self._score, self._message, self._panel, id="board")
 
     def compose(self) -> ComposeResult:
@@ -120,7 +120,7 @@ class GameScreen(Screen[bool]):
             self._tell(strings("game.saving"))
             await asyncio.wait([saving])
             self._keys.discard_waiting(since=began + _TYPED_AHEAD_S)  # Later keys were typed blind.
-        self._seq, self._view = self._visit.seq, self._session.game.view()
+        self._seq, self._view = self._visit.seq, self._session.state.view()
         self._entry = Entry(self._view, strings)
         self._asked_at = time.monotonic()
         try:

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from shannon_lab import PASS, Database, Move, Passage, alphabet_for, analyze, export, import_log
 from shannon_lab.analysis.exclusions import excluded_sessions
-from shannon_lab.games.engine import Game
-from shannon_lab.games.task import ContextRule, Direction, GameName, Rules, Span, Task
+from shannon_lab.games.engine import GameState
+from shannon_lab.games.registry import GAMES, game_named
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.store.exclusions import record_flag
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import Origin, all_sessions, create_session, finish_session
@@ -36,13 +37,15 @@ def some_move(rng, game):
     rules = game.task.rules
     untried = [symbol for symbol in rules.alphabet.symbols if symbol not in game.misses]
     symbol = game.task.folded.text[game.position] if rng.random() < 0.5 else rng.choice(untried)
-    may_pass = rules.game is GameName.GAMBLE or (rules.game is GameName.GUESS and game.misses)
+    may_pass = rules.game is game_named("gamble") or (rules.game is game_named("guess") and game.misses)
     if may_pass and rng.random() < 0.2:
         return PASS
-    if rules.game is GameName.SPREAD:
+    if rules.game is game_named("spread"):
         return Move.spread({s: rng.random() / 3 for s in rng.sample(untried, rng.randrange(4))})
     return (
-        Move.wager(symbol, rng.uniform(0.01, 0.99)) if rules.game is GameName.GAMBLE else Move.guess(symbol)
+        Move.wager(symbol, rng.uniform(0.01, 0.99))
+        if rules.game is game_named("gamble")
+        else Move.guess(symbol)
     )
 
 
@@ -58,7 +61,7 @@ def play_at_random(db, rng):
         )
         direction, label = rng.choice(list(Direction)), rng.choice(["", "1", "loud"])
         rules = Rules(
-            rng.choice(list(GameName)), alphabet, direction, context, rng.choice(["", "words"]), label
+            rng.choice(list(GAMES.values())), alphabet, direction, context, rng.choice(["", "words"]), label
         )
         for subject in rng.sample(subjects, 3):
             starts = [rng.randrange(10) for _ in range(3 if context.extent == "snippet" else 1)]
@@ -70,7 +73,7 @@ def play_at_random(db, rng):
 def play_session(db, rng, subject, study, task):
     save_subject(db, subject)
     record = create_session(db, str(uuid.uuid4()), subject, study, task, origin=Origin.PROGRAM)
-    game, responses, guess_limit = Game(task), [], rng.choice([2, 99])
+    game, responses, guess_limit = GameState(task), [], rng.choice([2, 99])
     while not game.done and (not responses or rng.random() > 0.03):
         outcome = game.judge(some_move(rng, game))
         outcome = outcome._replace(settled=outcome.settled or outcome.guesses == guess_limit)

@@ -1,0 +1,109 @@
+"""What a game declares. Nothing outside a game's own module asks which game it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.errors import IllegalMoveError, RepeatedGuessError
+from shannon_lab.games.moves import Move, MoveKind, Outcome, Played
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import Unit
+
+Belief = NDArray[np.float64]
+"""A simulated subject's probability for each symbol of the alphabet."""
+
+
+class Bets(Enum):
+    """How a game's responses become bets, which decides its estimates."""
+
+    RANKED_GUESSES = auto()
+    """Guesses run on to the truth. They give Shannon's bounds, and a regression turns them into bets."""
+    SINGLE_GUESS = auto()
+    """One guess gives Fano's bound, and the same regression turns it into a bet."""
+    STAKES = auto()
+    """An outcome's `probability` is the subject's own bet."""
+
+
+class Turn(NamedTuple):
+    """The unit that is being asked, and what has been tried on it."""
+
+    position: int
+    truth: str
+    alphabet: Alphabet
+    misses: tuple[str, ...]
+    unstaked: float
+    """The share of the capital not yet lost on this unit."""
+    imported: bool
+    """Whether the move comes from another program's log, where the limits of live play do not hold."""
+
+    def untried(self, symbol: str | None) -> str:
+        """The symbol, if it may be named."""
+        if symbol is None or symbol not in self.alphabet:
+            raise IllegalMoveError(f"{symbol!r} is not in the alphabet {self.alphabet.name!r}.")
+        if symbol in self.misses:
+            raise RepeatedGuessError(f"{symbol!r} has already been tried here.")
+        return symbol
+
+
+@dataclass(frozen=True)
+class Game(ABC):
+    """The rules of one game. It has no state: `GameState` holds a session's."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    """For the experimenter. Subjects read the strings `game.NAME`, `game.NAME_summary` and `game.NAME_rules`."""
+    method: ClassVar[str]
+    """What subjects did, as a clause of the methods paragraph."""
+    unit: ClassVar[Unit] = Unit.SYMBOL
+    moves: ClassVar[frozenset[MoveKind]]
+    imported_moves: ClassVar[frozenset[MoveKind]] = frozenset()
+    """Further moves that only an imported log may hold."""
+    bets: ClassVar[Bets]
+    controls: ClassVar[str]
+    """Names the part of each face that takes this game's moves."""
+    several_moves: ClassVar[bool] = False
+    """Whether a unit can take more than one move."""
+    usual_length: ClassVar[int]
+    """Units in a session of free play."""
+    seconds_a_unit: ClassVar[float]
+    """An assumption, for a study's rough duration."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def has_capital(self) -> bool:
+        return self.bets is Bets.STAKES
+
+    @abstractmethod
+    def judge(self, turn: Turn, move: Move) -> Outcome:
+        """What one of the game's own moves comes to. Raises `IllegalMoveError` for one that the rules refuse."""
+
+    @abstractmethod
+    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
+        """The moves of a simulated subject on one unit. They are taken until the unit is told."""
+
+    def move_on(self, symbol: str, stake: float | None) -> Move:
+        """The move that names one symbol, with a stake if one was given."""
+        return Move.guess(symbol) if stake is None else Move.wager(symbol, stake)
+
+    def odds(self, alphabet: Alphabet) -> float:
+        """What one coin on the true symbol pays."""
+        return len(alphabet)
+
+    def offers_pass(self, misses: int) -> bool:
+        """Whether a face offers to pass after so many misses."""
+        return False
+
+    def mark(self, played: Played) -> str:
+        """A character or two that say how a unit went."""
+        return str(played.guesses) if played.hit else "✗"
+
+    def difficulty(self, played: Played) -> int:
+        """How hard a unit was, from 0 (foreseen) to 3 (a surprise)."""
+        return sum(played.guesses > guesses for guesses in (1, 3, 7)) if played.hit else 3
