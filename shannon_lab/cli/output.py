@@ -5,16 +5,16 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from shannon_lab.progress import Item
+from shannon_lab.report.table import Block, Table
+from shannon_lab.report.terminal import renderables
 from shannon_lab.result import as_json
 from shannon_lab.text.display import counted, visible
 
-__all__ = ["console", "counted", "print_json", "print_table", "say", "track"]
+__all__ = ["console", "counted", "print_json", "say", "show", "track"]
 
 _PATIENCE_S = 0.4
 console = Console(markup=False, emoji=False, highlight=False)
@@ -29,17 +29,17 @@ def print_json(value: object) -> None:
     print(json.dumps(as_json(value), indent=2, allow_nan=False))
 
 
-def print_table(
-    headers: Sequence[str], rows: Iterable[Sequence[str | Text]], *, right: Sequence[int] = ()
-) -> None:
-    """`right` lists the columns of numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for number, header in enumerate(headers):
-        justify = "right" if number in right else "left"
-        table.add_column(Text(visible(header)), justify=justify, no_wrap=number in right, overflow="fold")  # type: ignore[arg-type]
-    for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else Text(visible(cell)) for cell in row))
-    console.print(table)
+def show(blocks: Iterable[Block]) -> None:
+    """Print paragraphs and the tables that have rows. Blank lines set off tables and strong paragraphs."""
+    previous = None
+    for block in blocks:
+        if isinstance(block, Table) and not block.rows:
+            continue
+        if previous and (isinstance(block, Table) or isinstance(previous, Table) or block.style == "strong"):
+            say()
+        for part in renderables(block):
+            console.print(part, soft_wrap=isinstance(part, Text) and not console.is_terminal)
+        previous = block
 
 
 def track(items: Sequence[Item], description: str, /) -> Iterator[Item]:

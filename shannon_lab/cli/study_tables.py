@@ -1,44 +1,40 @@
 """A study's design, for its experimenter."""
 
-from shannon_lab.cli.output import counted, print_table, say
+from collections.abc import Iterator
+
 from shannon_lab.games.task import Task
+from shannon_lab.report.table import Block, Paragraph, Table
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.studies.definition import Study
 from shannon_lab.studies.lists import Dealer, Stock
 from shannon_lab.studies.outline import advice, rough_minutes
+from shannon_lab.text.display import counted
 
 
-def print_design(design: StudyDesign, standing: str) -> None:
-    """`standing` says where the study stands in the database."""
+def design_summary(design: StudyDesign, standing: str) -> Iterator[Block]:
+    """`standing` is a sentence on whether the study is frozen in the database."""
     study, dealer = design.study, design.dealer
-    say(f"{study.name}: no problems. {standing}", "bold")
-    say()
+    yield Paragraph(f"{study.name}: no problems. {standing}", "strong")
     rows = [
         row for number, stock in enumerate(dealer.stocks, 1) for row in _block_rows(dealer, number, stock)
     ]
-    print_table(["Block", "Game", "Context", "Alphabet", "Passages", "Symbols", "Also"], rows)
-    say()
-    for label, value in _facts(design):
-        say(f"{label:<12}{value}")
-    if notes := list(advice(dealer)):
-        say()
-        say("Before you recruit:", "bold")
-        for note in notes:
-            say(f"- {note}")
+    yield Table(["Block", "Game", "Context", "Alphabet", "Passages", "Symbols", "Also"], rows)
+    yield from (Paragraph(f"{label:<12}{value}") for label, value in _facts(design))
+    if notes := [Paragraph(f"- {note}") for note in advice(dealer)]:
+        yield from (Paragraph("Before you recruit:", "strong"), *notes)
 
 
-def print_lists(dealer: Dealer) -> None:
+def dealt_lists(dealer: Dealer) -> Iterator[Block]:
     rows = [
         [str(number) if first else "", task.passage.name, _role(task), _places(task)]
         for number in range(1, dealer.lists + 1)
         for first, task in ((not place, task) for place, task in enumerate(dealer.deal(number)))
     ]
-    say()
-    print_table(["List", "Passage", "Played as", "Positions"], rows, right=[0])
+    yield Table([("List", "d"), "Passage", "Played as", "Positions"], rows)
     if any(
         stock.block.own_places or (stock.block.shuffle and stock.per_subject > 1) for stock in dealer.stocks
     ):
-        say("Where each subject draws their own order or places, these are one subject's.")
+        yield Paragraph("Where each subject draws their own order or places, these are one subject's.")
 
 
 def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
@@ -82,30 +78,19 @@ def _facts(design: StudyDesign) -> list[tuple[str, str]]:
     study, dealer = design.study, design.dealer
     tasks, cap = [task for task in dealer.deal(1) if not task.practice], study.recruitment.max_subjects
     subjects = f"up to {cap:,}" if cap else "any number"
+    lists, minutes = counted(dealer.lists, "list"), max(1, round(rough_minutes(dealer, design.way)))
+    symbols = sum(task.length for task in tasks)
     facts = [
-        (
-            "Subjects",
-            f"{subjects}, over {counted(dealer.lists, 'list')}" if study.recruitment.open else "closed",
-        ),
-        (
-            "Each plays",
-            f"{counted(len(tasks), 'passage')}, {counted(sum(t.length for t in tasks), 'symbol')}",
-        ),
-        (
-            "Duration",
-            f"roughly {max(1, round(rough_minutes(dealer, design.way)))} minutes; time a pilot to be sure",
-        ),
-        ("Pages", f"{', '.join(_pages(study))}"),
+        ("Subjects", f"{subjects}, over {lists}" if study.recruitment.open else "closed"),
+        ("Each plays", f"{counted(len(tasks), 'passage')}, {counted(symbols, 'symbol')}"),
+        ("Duration", f"roughly {minutes} minutes; time a pilot to be sure"),
+        ("Pages", ", ".join(_pages(study))),
         ("Interface", study.interface),
         ("Exclusions", ", ".join(_exclusions(study)) or "none"),
     ]
     if bonus := study.bonus:
-        facts.append(
-            (
-                "Bonus",
-                f"{bonus.base:.2f} + {bonus.per_bit:g} a doubling, up to {bonus.cap:.2f} {bonus.currency}",
-            )
-        )
+        terms = f"{bonus.base:.2f} + {bonus.per_bit:g} a doubling, up to {bonus.cap:.2f} {bonus.currency}"
+        facts.append(("Bonus", terms))
     if study.online.recruiter:
         facts.append(("Recruiter", study.online.recruiter))
     return facts

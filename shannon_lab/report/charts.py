@@ -1,4 +1,4 @@
-"""Figures of estimates, guess counts and calibration. Draw them inside `plotting.styled`."""
+"""Figures of estimates, guess counts and calibration. Draw them inside `plots.styled`."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,12 +12,12 @@ from shannon_lab.analysis.findings import Calibration, GuessHistogram
 from shannon_lab.analysis.published import WITH_PEOPLE, Published
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.plots import BLUE, GREEN, GREY, INK, PALE, VERMILION, new_figure, plain
-from shannon_lab.report import table, words
+from shannon_lab.report import estimates, wording
 from shannon_lab.stats.estimate import Estimate
 
 MOST_BARS = 27
 MOST_SUBJECTS_DRAWN = 60
-_MARKS = {table.ALONE: (BLUE, "o"), table.TOGETHER: (GREEN, "D"), table.MODEL: (VERMILION, "s")}
+_MARKS = {estimates.ALONE: (BLUE, "o"), estimates.TOGETHER: (GREEN, "D"), estimates.MODEL: (VERMILION, "s")}
 _PUBLISHED_MARK = (GREY, "^")
 
 
@@ -30,9 +30,9 @@ class _Point(NamedTuple):
 
 def estimates_figure(c: ConditionResult) -> Figure | None:
     points = []
-    for line in table.lines(c, *_MARKS):
-        name = words.shortened(line.label, 30)
-        prefix = {table.TOGETHER: f"{words.players(c)} and model", table.MODEL: f"Model “{name}”"}
+    for line in estimates.named(c, *_MARKS):
+        name = wording.shortened(line.label, 30)
+        prefix = {estimates.TOGETHER: f"{wording.players(c)} and model", estimates.MODEL: f"Model “{name}”"}
         points.append(_Point(prefix.get(line.group, name), line.estimate, _MARKS[line.group], line.headline))
     if not (points := [point for point in points if point.estimate.bits is not None]):
         return None
@@ -50,7 +50,7 @@ def comparable(c: ConditionResult) -> list[Published]:
 def overview_figure(conditions: Sequence[ConditionResult]) -> Figure | None:
     points = [
         _Point(
-            f"{number}. {words.shortened(c.label or c.study, 22)}, {c.game}"
+            f"{number}. {wording.shortened(c.label or c.study, 22)}, {c.game}"
             + ", reverse" * (c.direction == "reverse")
             + f", {c.context.split()[0]}" * (not c.label and not c.context.startswith("all"))
             + ", simulated" * c.simulated,
@@ -85,9 +85,9 @@ def _forest(points: Sequence[_Point]) -> Figure:
 
 def _with_interval(estimate: Estimate) -> str:
     within = (
-        "" if estimate.low is None else f"  [{words.number(estimate.low)}, {words.number(estimate.high)}]"
+        "" if estimate.low is None else f"  [{wording.number(estimate.low)}, {wording.number(estimate.high)}]"
     )
-    return words.number(estimate.bits) + within
+    return wording.number(estimate.bits) + within
 
 
 def histogram_figure(histogram: GuessHistogram, once: bool) -> Figure:

@@ -1,4 +1,4 @@
-"""Figures of bounds by context length, and of capital. Draw them inside `plotting.styled`."""
+"""Figures of bounds by context length, and of capital. Draw them inside `plots.styled`."""
 
 import math
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ from shannon_lab.analysis.findings import CapitalCurve, ContextCurve, Traces
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_N, SHANNON_UPPER
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.plots import BLUE, GREEN, GREY, INK, ORANGE, PALE, VERMILION, new_figure
-from shannon_lab.report import words
+from shannon_lab.report import wording
 from shannon_lab.report.charts import MOST_SUBJECTS_DRAWN
+from shannon_lab.report.estimates import label_of
 from shannon_lab.stats.estimate import Estimate
 
 _COMMITTEES = {"equal_committee": (ORANGE, ":"), "committee": (BLUE, "-"), "assisted": (GREEN, "--")}
@@ -42,7 +43,7 @@ def context_figure(c: ConditionResult, curve: ContextCurve | None) -> Figure:
         along = np.geomspace(at[0], at[-1], 100)
         if (fitted := curve.fitted(along)) is not None:
             axes.plot(
-                along, fitted, color=BLUE, linewidth=1, label=f"Fit, limit {words.number(curve.limit.bits)}"
+                along, fitted, color=BLUE, linewidth=1, label=f"Fit, limit {wording.number(curve.limit.bits)}"
             )
     axes.set(xscale="log", xlabel="N: symbols of context, plus one", ylabel="Bits per symbol", ylim=(0, None))
     _plain_numbers(axes)
@@ -52,7 +53,7 @@ def context_figure(c: ConditionResult, curve: ContextCurve | None) -> Figure:
 
 
 def typical_subject(c: ConditionResult) -> Estimate:
-    """The estimate that the curve by context length divides up."""
+    """The estimate that the context curve splits by length of context."""
     return c.estimates["upper" if "upper" in c.estimates else "average_subject"]
 
 
@@ -105,7 +106,7 @@ def capital_figure(c: ConditionResult, traces: Traces) -> Figure:
     committees = {curve.name: curve for curve in traces.committees}
     for name, (colour, style) in _COMMITTEES.items():
         if name in committees and (several or name == "assisted"):
-            label = f"{words.players(c)} and model" if name == "assisted" else words.label(name)
+            label = f"{wording.players(c)} and model" if name == "assisted" else label_of(name)
             draw(committees[name], colour, style, 1.4, label)
     capital.set(xlabel="Symbols bet on", ylabel="Capital, in doublings")
     running.set(xlabel="Symbols bet on", ylabel="Bits per symbol so far")

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from shannon_lab.analysis.findings import ContextCurve
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.plots import VERMILION
-from shannon_lab.report import charts, curves, words
+from shannon_lab.report import charts, curves, wording
 
 
 class Drawing(NamedTuple):
@@ -24,7 +24,7 @@ def condition_drawings(c: ConditionResult) -> Iterator[Drawing]:
 
 
 def joint_drawings(analysis: Analysis) -> Iterator[Drawing]:
-    """The figures that take in several conditions."""
+    """The figures that show several conditions."""
     if overview := charts.overview_figure(analysis.conditions):
         caption = "The estimate to quote for each condition, with its 95% interval."
         yield Drawing("overview", "The conditions side by side", overview, caption)
@@ -42,7 +42,9 @@ def _of_condition(c: ConditionResult) -> Iterator[Drawing]:
         caption += " Triangles are published figures, for other texts and subjects." * bool(
             charts.comparable(c)
         )
-        yield Drawing("estimates", f"{words.players(c)}{' against models' * bool(c.models)}", figure, caption)
+        yield Drawing(
+            "estimates", f"{wording.players(c)}{' against models' * bool(c.models)}", figure, caption
+        )
     if c.histogram:
         caption = "How many guesses each symbol took, with the number of symbols at each bar."
         yield Drawing("guesses", "Guesses", charts.histogram_figure(c.histogram, c.game == "once"), caption)
@@ -55,7 +57,7 @@ def _of_condition(c: ConditionResult) -> Iterator[Drawing]:
         subjects = [subject.calibration for subject in c.by_subject if subject.calibration]
         caption = (
             "Left: how often a stake of each size won; a dot's area grows with the number of bets. Right: each "
-            f"subject's mean stake less the share won, which is {words.number(c.calibration.overconfidence, '+.2f')} "
+            f"subject's mean stake less the share won, which is {wording.number(c.calibration.overconfidence, '+.2f')} "
             f"over all bets.{_first_only(len(subjects))}"
         )
         yield Drawing(
@@ -74,8 +76,8 @@ def _context_caption(curve: ContextCurve | None) -> str:
     if limit.bits is None:
         return f"Bars are 95% intervals. {shannon} {limit.reason}"
     return (
-        f"Bars are 95% intervals. {shannon} The line is A·N^(β−1) + h, with β = {words.number(curve.exponent)} "
-        f"and the limit h = {words.number(limit.bits)} ({words.interval(limit)}). {limit.note}"
+        f"Bars are 95% intervals. {shannon} The line is A·N^(β−1) + h, with β = {wording.number(curve.exponent)} "
+        f"and the limit h = {wording.number(limit.bits)} ({wording.interval(limit)}). {limit.note}"
     )
 
 
@@ -97,7 +99,7 @@ def _first_only(subjects: int) -> str:
 
 
 def _labelled(drawing: Drawing, simulated: bool) -> Drawing:
-    """A saved figure travels without its caption, so it must say for itself that it is simulated."""
+    """Mark simulated data in the figure itself, because a saved figure has no caption."""
     if simulated:
         drawing.figure.supxlabel("Simulated subjects", x=0.995, ha="right", fontsize=7.5, color=VERMILION)
     return drawing

@@ -3,14 +3,15 @@
 import platform
 from collections import Counter
 from importlib.metadata import version
+from itertools import chain
 
 from shannon_lab.analysis import flags
 from shannon_lab.analysis.guess_bets.regression import FOLDS
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.analysis.sample import PLACES_WITHOUT_BIAS
-from shannon_lab.report.words import context_in_words, interval, language, number
+from shannon_lab.models.registry import resolve_model
+from shannon_lab.report.wording import context_in_words, language, quoted
 from shannon_lab.stats.committee import EXPONENTS
-from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import FEWEST_PASSAGES
 from shannon_lab.text.display import counted
 
@@ -39,12 +40,9 @@ def methods_paragraph(c: ConditionResult) -> str:
 
 
 def software(*conditions: ConditionResult) -> str:
-    models = {name for c in conditions for name in c.models}
-    libraries = ["numpy", "scipy", *(["wordfreq"] if models else [])]
-    if any(
-        name.startswith("hf:") and c.models[name].bits is not None for c in conditions for name in c.models
-    ):
-        libraries += ["torch", "transformers"]
+    losses = [(name, loss) for c in conditions for name, loss in c.models.items()]
+    used = (resolve_model(name).libraries for name, loss in losses if loss.bits is not None)
+    libraries = dict.fromkeys(chain(("numpy", "scipy"), ["wordfreq"] if losses else [], *used))
     versions = ", ".join(f"{name} {version(name)}" for name in libraries)
     return f"The analysis used shannon-lab {version('shannon-lab')} (Python {platform.python_version()}, {versions})."
 
@@ -134,31 +132,26 @@ def _findings(c: ConditionResult) -> list[str]:
     if headline.bits is None:
         return [f"No estimate could be made. {headline.reason}"]
     source = "the subject's bets" if c.subjects == 1 and c.headline == "committee" else _HEADLINES[c.headline]
-    sentences = [f"The upper bound on the entropy from {source} was {_quoted(headline, ' bits per symbol')}."]
+    sentences = [f"The upper bound on the entropy from {source} was {quoted(headline, ' bits per symbol')}."]
     if c.caution:
         sentences.append(c.caution)
     if (restated := c.with_flagged.get(c.headline)) and restated.bits is not None:
-        sentences.append(f"With the flagged sessions it was {_quoted(restated)}.")
+        sentences.append(f"With the flagged sessions it was {quoted(restated)}.")
     if c.headline != "upper" and _has(c, "upper"):
-        sentences.append(f"The guess counts alone gave {_quoted(c.estimates['upper'])}.")
+        sentences.append(f"The guess counts alone gave {quoted(c.estimates['upper'])}.")
     if c.subjects > 1 and _has(c, "average_subject"):
-        sentences.append(f"The average subject gave {_quoted(c.estimates['average_subject'])}.")
+        sentences.append(f"The average subject gave {quoted(c.estimates['average_subject'])}.")
     for name, loss in c.models.items():
         if loss.bits is not None:
             sentences.append(
-                f"The model “{name}” needed {_quoted(loss)} on the same symbols. {loss.note}".strip()
+                f"The model “{name}” needed {quoted(loss)} on the same symbols. {loss.note}".strip()
             )
     if _has(c, "assisted"):
         sentences.append(
-            f"The subjects and “{c.assisted_by}” together gave {_quoted(c.estimates['assisted'])}."
+            f"The subjects and “{c.assisted_by}” together gave {quoted(c.estimates['assisted'])}."
         )
     return sentences
 
 
 def _has(c: ConditionResult, name: str) -> bool:
     return name in c.estimates and c.estimates[name].bits is not None
-
-
-def _quoted(estimate: Estimate, unit: str = "") -> str:
-    within = "" if estimate.low is None else f" (95% CI {interval(estimate)})"
-    return f"{number(estimate.bits)}{unit}{within}"

@@ -1,4 +1,4 @@
-"""Filling the page's templates."""
+"""The report as an HTML page."""
 
 import re
 from base64 import b64encode
@@ -11,13 +11,12 @@ from markupsafe import Markup
 
 from shannon_lab.analysis import published
 from shannon_lab.analysis.results import Analysis
-from shannon_lab.report import methods, passages, table, words
-from shannon_lab.text.display import counted, marked, visible
+from shannon_lab.report import analysis_tables, estimates, methods, passages, wording
+from shannon_lab.report.table import full_text
+from shannon_lab.text.display import counted, visible
 
-MOST_ROWS = 300
 
-
-class Shown(NamedTuple):
+class InlineFigure(NamedTuple):
     """A figure as it stands in the page."""
 
     heading: str
@@ -36,8 +35,8 @@ def inline_svg(svg: bytes, name: str) -> Markup:
 
 def render(
     analysis: Analysis,
-    joint: Sequence[Shown],
-    figures: Sequence[Mapping[str, Shown]],
+    joint: Sequence[InlineFigure],
+    figures: Sequence[Mapping[str, InlineFigure]],
     tables: Mapping[str, bytes],
 ) -> str:
     """`figures` has each condition's by name, and `tables` the files that the page offers."""
@@ -49,10 +48,19 @@ def render(
         lstrip_blocks=True,
         finalize=lambda value: value if isinstance(value, Markup) else visible(str(value)),
     )
-    environment.filters |= {"number": words.number, "interval": words.interval, "marked": marked}
-    environment.filters["thousands"] = "{:,}".format
-    environment.globals |= {"words": words, "table": table, "methods": methods, "passages": passages}
-    environment.globals |= {"published": published, "counted": counted, "most_rows": MOST_ROWS}
+    environment.filters |= {
+        "number": wording.number,
+        "interval": wording.interval,
+        "typeset": wording.typeset,
+    }
+    environment.filters |= {"thousands": "{:,}".format, "full_text": full_text}
+    environment.globals |= {
+        "wording": wording,
+        "estimates": estimates,
+        "methods": methods,
+        "passages": passages,
+    }
+    environment.globals |= {"published": published, "counted": counted, "tables": analysis_tables}
     return environment.get_template("report.html").render(
         analysis=analysis,
         joint=joint,

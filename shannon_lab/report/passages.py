@@ -27,7 +27,7 @@ class Coloured(NamedTuple):
 
 
 def coloured_passages(passages: Sequence[PassageDifficulty]) -> tuple[list[Coloured], int]:
-    """As many as a page can bear, and the number of played symbols that did not fit."""
+    """The passages that fit on the page, and the number of played symbols that do not."""
     shown, room = [], _MOST_SYMBOLS
     for passage in passages:
         if room > 0:

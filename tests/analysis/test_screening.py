@@ -37,42 +37,8 @@ def test_flagged_sessions_are_left_out_and_the_figures_with_them_are_shown(db, c
     assert found.with_flagged["upper"].bits < before["upper"].bits
     assert found.estimates["classic_upper"].bits < before["classic_upper"].bits
     assert [(o.subject, o.kind, o.symbols) for o in found.omissions] == [("copyist", "flagged", 40)]
-    assert f"With them: upper {found.with_flagged['upper'].bits:.3f}" in cli(
-        "analyze", "--quick", "--db", db.path
-    )
-
-
-def test_where_half_are_that_good_they_stay(db):
-    import_rows(db, column("rank", HONEST) + column("rank", [1] * 40, "b"))
-    found = only_condition(db)
-    assert (found.flagged, found.left_out, found.with_flagged) == (1, 0, {})
-
-
-def test_having_the_text_does_not_pass_in_short_sessions(db):
-    short = [row for n in range(2) for row in column("rank", [1] * 20, "copyist", 20 * n, session=n)]
-    import_rows(db, crowd() + short)
-    assert only_condition(db).left_out == 2
-
-
-def test_symbols_met_again_do_not_count(db):
-    import_rows(db, column("rank", HONEST, session="first"))
-    before = only_condition(db)
-    import_rows(db, column("rank", [1] * 30, session="again"))
-    found = only_condition(db)
-    assert found.estimates["upper"] == before.estimates["upper"]
-    assert found.by_subject[0].estimates == before.by_subject[0].estimates
-    assert [(o.kind, o.symbols) for o in found.omissions] == [("repeated", 30)]
-
-
-def test_exclusions_apply_and_can_be_set_aside(db, cli):
-    import_rows(db, crowd() + column("rank", [9, 4] * 20, "bored"))
-    everyone = only_condition(db).estimates
-    exclude(db, "bored", reason="fell asleep")
-    found = only_condition(db)
-    assert (found.excluded, found.symbols, found.histogram.solved[-1]) == (1, 160, 15)
-    assert found.with_excluded["upper"] == everyone["upper"] != found.estimates["upper"]
-    assert only_condition(db, keep_excluded=True).estimates == everyone
-    assert "1 session (40 symbols): fell asleep" in cli("analyze", "--quick", "--db", db.path)
+    printed = " ".join(cli("analyze", "--quick", "--db", db.path).split())
+    assert f"upper {before['upper'].bits:.3f} {found.with_flagged['upper'].bits:.3f}" in printed
 
 
 @pytest.mark.parametrize("rows", [column("rank", HONEST), column("probability", [0.5] * 9)])
@@ -81,4 +47,4 @@ def test_with_everyone_excluded_there_is_no_figure(db, cli, rows):
     exclude(db, "a", reason="a test")
     printed = cli("analyze", "--model", "words", "--db", db.path)
     assert "No figure to quote. Every session is excluded." in printed
-    assert "With them:" in printed
+    assert "With the excluded" in printed

@@ -14,8 +14,8 @@ from shannon_lab import Database, analyze, import_log, methods_paragraph, write_
 from shannon_lab.analysis.findings import PassageDifficulty
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_UPPER, TABLE_8, TABLE_8_COLUMNS
 from shannon_lab.report.figures import condition_drawings
+from shannon_lab.report.latex import tex
 from shannon_lab.report.passages import coloured_passages
-from shannon_lab.report.table import tex
 from shannon_lab.text.spreadsheets import write_table
 from tests.web.conftest import browser  # noqa: F401
 

@@ -26,13 +26,13 @@ def analyze(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Estimate the entropy from everything played."""
-    from shannon_lab.cli.analysis_tables import print_analysis
-    from shannon_lab.cli.output import print_json, say
+    from shannon_lab.cli.output import print_json, say, show
+    from shannon_lab.report.analysis_tables import summary
 
     analysis = flags.analysis(db, quick=quick)
     if as_json:
         print_json(analysis)
     elif analysis.conditions:
-        print_analysis(analysis, all_subjects=all_subjects)
+        show(summary(analysis, all_subjects=all_subjects))
     else:
         say(f"{db} holds no responses yet, practice apart. Play, simulate or import first.")

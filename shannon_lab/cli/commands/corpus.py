@@ -47,16 +47,16 @@ def letters(
     plot: Plot = None,
 ) -> None:
     """Commonest n-grams, and entropy by order."""
-    from shannon_lab.cli.corpus_tables import print_letters
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.letters import letter_statistics
+    from shannon_lab.report import corpus_tables as tables
 
     corpus = read(file, language, alphabet)
     found = letter_statistics(
         corpus, raw=raw, max_order=max_order, top=top, held_out=not no_held_out, track=track
     )
     draw(plot, lambda figures: figures.plot_orders(found.orders))
-    print_json(found) if as_json else print_letters(found, None if raw else corpus.alphabet.name)
+    print_json(found) if as_json else show(tables.letters(found, None if raw else corpus.alphabet.name))
 
 
 @app.command()
@@ -75,9 +75,9 @@ def words(
     plot: Plot = None,
 ) -> None:
     """Six definitions of a word, word n-grams, ranks and types."""
-    from shannon_lab.cli.corpus_tables import print_words
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.word_statistics import word_statistics
+    from shannon_lab.report import corpus_tables as tables
 
     corpus = read_for_words(file, language, ideographs)
     found = word_statistics(
@@ -90,7 +90,7 @@ def words(
         track=track,
     )
     draw(plot, lambda figures: figures.plot_ranks(found.ranked))
-    print_json(found) if as_json else print_words(found, top, forms)
+    print_json(found) if as_json else show(tables.words(found, top, forms))
 
 
 @app.command()
@@ -105,10 +105,10 @@ def laws(
     plot: Plot = None,
 ) -> None:
     """Fit laws of rank and frequency, to words unless told otherwise."""
-    from shannon_lab.cli.corpus_tables import print_laws
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.rank_laws.fits import fit_laws
     from shannon_lab.corpus.samples import spelling_of
+    from shannon_lab.report import corpus_tables as tables
 
     if flags.unit_of(file, "words") == "words" and length == 1:
         text = flags.words(file, is_text=bool(flags.unit))
@@ -120,7 +120,7 @@ def laws(
     if as_json:
         print_json(sample.spectrum.to_json() | {"laws": fits})
     else:
-        print_laws(sample.spectrum, fits)
+        show(tables.laws(sample.spectrum, fits))
 
 
 @app.command()
@@ -150,10 +150,10 @@ def vocabulary(
     plot: Plot = None,
 ) -> None:
     """Predict the new words that more text would bring."""
-    from shannon_lab.cli.corpus_tables import print_vocabulary
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.count_tables import CountTable, is_table
     from shannon_lab.corpus.vocabulary import check_vocabulary, predict_vocabulary
+    from shannon_lab.report import corpus_tables as tables
 
     predict = partial(predict_vocabulary, theta=theta, more=more, tokens=tokens, types=types, terms=terms)
     is_text = not (spectrum or is_table(file))
@@ -170,7 +170,7 @@ def vocabulary(
         found = predict(table.counts() if table.is_spectrum is False and not spectrum else table.spectrum())
         say_reading(table)
     draw(plot, lambda figures: figures.plot_vocabulary(found))
-    print_json(found) if as_json else print_vocabulary(found)
+    print_json(found) if as_json else show(tables.vocabulary(found))
 
 
 @app.command()
@@ -190,11 +190,11 @@ def authorship(
     plot: Plot = None,
 ) -> None:
     """Test a short text's rare words against one or more authors."""
-    from shannon_lab.cli.corpus_tables import print_authorship
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.authorship import ascribe, ending_of
     from shannon_lab.corpus.count_tables import CountTable, is_table
     from shannon_lab.corpus.words import Words, recounted
+    from shannon_lab.report import corpus_tables as tables
 
     def canon(path: Path) -> Words | Mapping[str, int]:
         if not is_table(path):
@@ -211,4 +211,4 @@ def authorship(
     if as_json:
         print_json({"tokens": len(text), "types": len(text.types), "authors": fits})
     else:
-        print_authorship(text, fits)
+        show(tables.authorship(text, fits))

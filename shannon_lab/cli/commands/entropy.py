@@ -75,9 +75,9 @@ def estimate(
     plot: Plot = None,
 ) -> None:
     """The entropy of letters, words, their n-grams or a table."""
-    from shannon_lab.cli.entropy_tables import estimates_json, print_estimates
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.small_samples.estimators import estimate_entropy
+    from shannon_lab.report import entropy_tables as tables
 
     names, options = _chosen(flags.estimator), flags.options
     sample = flags.units(file).grams(length, track)
@@ -87,7 +87,10 @@ def estimate(
     if not as_json and all(found.bits is None for found in estimates.values()):
         raise LabError(estimates[names[0]].reason)
     draw(plot, lambda figures: figures.plot_estimates(estimates))
-    print_json(estimates_json(sample, estimates)) if as_json else print_estimates(sample, estimates)
+    if as_json:
+        print_json(tables.estimates_json(sample, estimates))
+    else:
+        show(tables.estimates(sample, estimates))
 
 
 @app.command()
@@ -96,15 +99,15 @@ def rate(
     file: TextFile, flags: EstimatorFlags, max_order: MaxOrder = 3, as_json: AsJson = False, plot: Plot = None
 ) -> None:
     """The entropy rate, from conditional entropies."""
-    from shannon_lab.cli.entropy_tables import print_rates, rates_json
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.samples import entropy_rate
+    from shannon_lab.report import entropy_tables as tables
 
     names, options = _chosen(flags.estimator), flags.options
     units = flags.units(file)
     rates = entropy_rate(units, names, max_order=max_order, options=options, track=track)
     draw(plot, lambda figures: figures.plot_rates(rates))
-    print_json(rates_json(rates)) if as_json else print_rates(rates)
+    print_json(tables.rates_json(rates)) if as_json else show(tables.rates(rates))
 
 
 @app.command()
@@ -132,10 +135,10 @@ def convergence(
     plot: Plot = None,
 ) -> None:
     """Each estimator's error as the sample grows."""
-    from shannon_lab.cli.entropy_tables import print_convergence
-    from shannon_lab.cli.output import print_json, track
+    from shannon_lab.cli.output import print_json, show, track
     from shannon_lab.corpus.rank_laws.zml import zml_law
     from shannon_lab.corpus.small_samples import convergence as experiment
+    from shannon_lab.report import entropy_tables as tables
 
     names = _chosen(estimator, "all")
     source = flags.units(file).grams(length, track) if file else zml_law(alphabet_size).probabilities()
@@ -143,7 +146,7 @@ def convergence(
         source, sizes=size or experiment.SIZES, trials=trials, estimators=names, rng=seed, track=track
     )
     draw(plot, lambda figures: figures.plot_convergence(found))
-    print_json(found) if as_json else print_convergence(found)
+    print_json(found) if as_json else show(tables.convergence(found))
 
 
 @app.command("sample-size")
@@ -160,10 +163,10 @@ def sample_size(
     plot: Plot = None,
 ) -> None:
     """Back and Wiles's bound on the symbols needed."""
-    from shannon_lab.cli.entropy_tables import print_sample_size
-    from shannon_lab.cli.output import print_json
+    from shannon_lab.cli.output import print_json, show
     from shannon_lab.corpus.rank_laws import zml
+    from shannon_lab.report import entropy_tables as tables
 
     found = zml.sample_size(alphabet_size, rank=rank, confidence=confidence, eta=eta)
     draw(plot, lambda figures: figures.plot_scaling_factor(alphabet_size, eta))
-    print_json(found) if as_json else print_sample_size(found)
+    print_json(found) if as_json else show(tables.sample_size(found))

@@ -58,7 +58,8 @@ def lift(
 def list_(subject: Annotated[str | None, _SUBJECT] = None, db: DatabasePath = DEFAULT_DATABASE) -> None:
     """Show every excluded session and why, or all of one subject's sessions."""
     from shannon_lab.admin.exclusions import list_exclusions
-    from shannon_lab.cli.output import print_table, say
+    from shannon_lab.cli.output import say, show
+    from shannon_lab.report.table import Table
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:
@@ -68,8 +69,8 @@ def list_(subject: Annotated[str | None, _SUBJECT] = None, db: DatabasePath = DE
         session = standing.session
         played = f"{session.game} on {session.passage}{' (practice)' if session.practice else ''}"
         grounds = "; ".join(map(str, standing.exclusions)) or "no"
-        rows.append((session.subject, str(session.number), session.study, played, grounds))
+        rows.append((session.subject, session.number, session.study, played, grounds))
     if rows:
-        print_table(("Subject", "Session", "Study", "Played", "Excluded"), rows, right=(1,))
+        show([Table(("Subject", ("Session", "d"), "Study", "Played", "Excluded"), rows)])
     else:
         say(f"No session in {db} is excluded." if subject is None else f"{subject} has no session yet.")

@@ -57,13 +57,14 @@ def add(
 @app.command("list")
 def list_all(db: DatabasePath = DEFAULT_DATABASE) -> None:
     """List the passages that can be played by name."""
-    from shannon_lab.cli.output import print_table
+    from shannon_lab.cli.output import show
+    from shannon_lab.report.table import Table
     from shannon_lab.runtime.library import list_passages
     from shannon_lab.store.database import Database
 
     with Database.or_empty(db) as database:
-        rows = [(p.name, p.language, f"{len(p.text):,}", p.title, p.source) for p in list_passages(database)]
-    print_table(("Name", "Lang", "Length", "Title", "Source"), rows, right=(2,))
+        rows = [(p.name, p.language, len(p.text), p.title, p.source) for p in list_passages(database)]
+    show([Table(("Name", "Lang", ("Length", ","), "Title", "Source"), rows)])
 
 
 @app.command()

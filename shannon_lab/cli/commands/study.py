@@ -25,10 +25,11 @@ def new(
     """Write a commented study file from a template."""
     from shlex import quote
 
-    from shannon_lab.cli.output import print_table, say
+    from shannon_lab.cli.output import say, show
+    from shannon_lab.report.table import Table
 
     if template is None and output is None:
-        print_table(["Template", "Study"], TEMPLATES.items())
+        show([Table(["Template", "Study"], list(TEMPLATES.items()))])
         say("Write one with: shannon-lab study new TEMPLATE")
         return
     path = new_study(template or "", output)
@@ -42,7 +43,8 @@ def check(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """List a study file's problems, or print its design and duration."""
-    from shannon_lab.cli.study_tables import print_design, print_lists
+    from shannon_lab.cli.output import show
+    from shannon_lab.cli.study_tables import dealt_lists, design_summary
     from shannon_lab.runtime.designs import version_notice
     from shannon_lab.runtime.study_file import load_study
     from shannon_lab.store.database import Database
@@ -52,9 +54,7 @@ def check(
         design = load_study(database, file)
         versions, notice = study_versions(database, design.study.name), version_notice(database, design)
     frozen = f"It is frozen in {db} as version {len(versions)}." if versions else "Nobody has started it yet."
-    print_design(design, notice or frozen)
-    if lists:
-        print_lists(design.dealer)
+    show([*design_summary(design, notice or frozen), *(dealt_lists(design.dealer) if lists else ())])
 
 
 @app.command()

@@ -104,14 +104,12 @@ def _write_new(path: Path, text: str) -> None:
 
 def _print_ledger(batches: "list[Batch]") -> None:
     from shannon_lab.admin.roster import local_time
-    from shannon_lab.cli.output import print_table, say
+    from shannon_lab.cli.output import say, show
+    from shannon_lab.report.table import Table
 
-    rows = [
-        (str(b.id), local_time(b.at_ms or 0), str(len(b.lines)), f"{b.total:,.2f} {b.currency}")
-        for b in batches
-    ]
+    rows = [(b.id, local_time(b.at_ms or 0), len(b.lines), f"{b.total:,.2f} {b.currency}") for b in batches]
     if rows:
-        print_table(("Batch", "Written", "Lines", "Total"), rows, right=(2, 3))
+        show([Table((("Batch", "d"), "Written", ("Lines", "d"), ("Total", ">")), rows)])
     else:
         say("The ledger is empty.")
 

@@ -58,7 +58,8 @@ def plan(
 
 
 def _print_plan(plan: "Plan") -> None:
-    from shannon_lab.cli.output import counted, print_table, say
+    from shannon_lab.cli.output import counted, say, show
+    from shannon_lab.report.table import Cell, Table
     from shannon_lab.simulation.plans import FEWEST_PILOT_SUBJECTS, FEWEST_PILOT_SYMBOLS, MOST_SUBJECTS
     from shannon_lab.stats.intervals import FEWEST_PASSAGES
 
@@ -78,16 +79,11 @@ def _print_plan(plan: "Plan") -> None:
         say(f"  {name}: {counted(size.subjects, 'subject')}, {symbols} each, over {passages}")
     say()
     headers = ("Subjects", "Passages", "Symbols each", *plan.needed)
-    rows = [
-        [
-            f"{s.subjects:,}",
-            f"{s.passages:,}",
-            f"{s.symbols_each:,}",
-            *(f"±{w:.3f}" for w in s.half_widths.values()),
-        ]
+    rows: list[list[Cell]] = [
+        [s.subjects, s.passages, s.symbols_each, *(f"±{w:.3f}" for w in s.half_widths.values())]
         for s in plan.sizes
     ]
-    print_table(headers, rows, right=range(len(headers)))
+    show([Table([(heading, ",") for heading in headers], rows)])
     say()
     if plan.pilot:
         say(f"From the pilot: {plan.pilot}.")

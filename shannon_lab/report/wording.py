@@ -1,30 +1,16 @@
-"""The names that the report gives to conditions and estimates."""
+"""How conditions and numbers are put into words."""
 
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.games.task import ContextRule
-from shannon_lab.report import estimate_text
-from shannon_lab.report.meanings import EXPONENT_PREFIX
+from shannon_lab.report import table
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.text.display import counted
 
-_LABELS = {
-    "upper": "Upper bound",
-    "lower": "Lower bound",
-    "classic_upper": "Classic upper bound",
-    "classic_lower": "Classic lower bound",
-}
 _LANGUAGES = {
     "de": "German", "en": "English", "es": "Spanish", "fr": "French", "it": "Italian", "ms": "Malay",
     "pt": "Portuguese", "ru": "Russian", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
 }  # fmt: skip
 _GAMES = {"guess": "guessing", "once": "one guess", "gamble": "gambling", "spread": "spread betting"}
-
-
-def label(name: str) -> str:
-    """An estimate's name in a paper."""
-    if name.startswith(EXPONENT_PREFIX):
-        return f"Committee, λ = {name.removeprefix(EXPONENT_PREFIX).replace('inf', '∞')}"
-    return _LABELS.get(name) or name.replace("_", " ").capitalize()
 
 
 def players(c: ConditionResult) -> str:
@@ -42,9 +28,16 @@ def language(c: ConditionResult) -> str:
 
 
 def setting(c: ConditionResult) -> str:
-    """What tells apart two conditions of one title."""
+    """The details that distinguish two conditions with the same title."""
     feedback = f", feedback from {c.feedback}" if c.feedback else ""
     return f"{language(c)}, alphabet of {c.alphabet_size:,}, context: {c.context}{feedback}"
+
+
+def sizes(c: ConditionResult) -> str:
+    played = (
+        f"{counted(c.symbols, 'symbol')} played ({c.distinct_symbols:,} distinct, {c.unsolved:,} unsolved)"
+    )
+    return f"{counted(c.subjects, 'subject')}, {counted(c.passages, 'passage')}, {played}"
 
 
 def context_in_words(c: ConditionResult) -> str:
@@ -58,12 +51,22 @@ def context_in_words(c: ConditionResult) -> str:
     return f"{extent}, {'with the lead-in as printed' if rule.printed else 'reduced to that alphabet'}"
 
 
+def typeset(numbers: str) -> str:
+    return numbers.replace("-", "−")
+
+
 def number(value: float | None, form: str = ".2f") -> str:
-    return "–" if value is None else f"{value:{form}}".replace("-", "−")
+    return typeset(table.number(value, form))
 
 
-def interval(estimate: Estimate, form: str = ".2f") -> str:
-    return estimate_text.interval(estimate, form).replace("-", "−")
+def interval(estimate: Estimate) -> str:
+    return typeset(table.span(estimate.low, estimate.high))
+
+
+def quoted(estimate: Estimate, unit: str = "") -> str:
+    """An estimate for use in a sentence."""
+    within = "" if estimate.low is None else f" (95% CI {interval(estimate)})"
+    return f"{number(estimate.bits)}{unit}{within}"
 
 
 def shortened(text: str, most: int) -> str:
