@@ -90,12 +90,12 @@ def _with_interval(estimate: Estimate) -> str:
     return wording.number(estimate.bits) + within
 
 
-def histogram_figure(histogram: GuessHistogram, once: bool) -> Figure:
+def histogram_figure(histogram: GuessHistogram, *, single_guess: bool) -> Figure:
     counts = np.array([histogram.solved, histogram.unsolved])
     total = counts.sum()
-    figure = new_figure(1.2 if once else 2.6)
+    figure = new_figure(1.2 if single_guess else 2.6)
     axes = figure.subplots()
-    if once:
+    if single_guess:
         bars = axes.barh(["Wrong", "Right"], counts.sum(axis=1)[::-1] / total, color=[VERMILION, BLUE])
         axes.bar_label(bars, [f"{count:,}" for count in counts.sum(axis=1)[::-1]], padding=3)
         axes.set(xlabel="Share of symbols", xlim=(0, 1))

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 
 from shannon_lab.analysis.findings import ContextCurve
 from shannon_lab.analysis.results import Analysis, ConditionResult
+from shannon_lab.games.game import Bets
+from shannon_lab.games.registry import game_named
 from shannon_lab.plots import VERMILION
 from shannon_lab.report import charts, curves, wording
 
@@ -47,7 +49,10 @@ def _of_condition(c: ConditionResult) -> Iterator[Drawing]:
         )
     if c.histogram:
         caption = "How many guesses each symbol took, with the number of symbols at each bar."
-        yield Drawing("guesses", "Guesses", charts.histogram_figure(c.histogram, c.game == "once"), caption)
+        figure = charts.histogram_figure(
+            c.histogram, single_guess=game_named(c.game).bets is Bets.SINGLE_GUESS
+        )
+        yield Drawing("guesses", "Guesses", figure, caption)
     if c.by_context or curves.typical_subject(c).bits is not None:
         figure = curves.context_figure(c, c.by_context)
         yield Drawing("context", "Bounds by context length", figure, _context_caption(c.by_context))

@@ -9,17 +9,19 @@ from shannon_lab.analysis import flags
 from shannon_lab.analysis.guess_bets.regression import FOLDS
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.analysis.sample import PLACES_WITHOUT_BIAS
+from shannon_lab.games.game import Bets
+from shannon_lab.games.registry import game_named
 from shannon_lab.models.registry import resolve_model
 from shannon_lab.report.wording import context_in_words, language, quoted
 from shannon_lab.stats.committee import EXPONENTS
 from shannon_lab.stats.intervals import FEWEST_PASSAGES
 from shannon_lab.text.display import counted
 
-_TASKS = {
-    "guess": "guessed each symbol until they found it or left it unsolved (Shannon, 1951)",
-    "once": "made one guess at each symbol and were then told it (Shannon, 1951)",
-    "gamble": "staked shares of a capital on what each symbol would be (Cover and King, 1978)",
-    "spread": "divided a capital over the alphabet before each symbol (Cover and King, 1978)",
+_FIRST_ESTIMATORS = {
+    Bets.RANKED_GUESSES: "Shannon's upper bound was computed from the guess counts, charging for unsolved symbols "
+    "and correcting small-sample bias by a jackknife over {jackknifed} symbols.",
+    Bets.SINGLE_GUESS: "An upper bound was computed from the error rate by Fano's inequality.",
+    Bets.STAKES: "A subject's estimate is the mean of −log₂ of the share of capital on the true symbol.",
 }
 _HEADLINES = {
     "committee": "the committee",
@@ -50,23 +52,25 @@ def software(*conditions: ConditionResult) -> str:
 def _design(c: ConditionResult) -> list[str]:
     who = counted(c.subjects, "simulated subject" if c.simulated else "subject")
     way = ", from the end of the text backwards" if c.direction == "reverse" else ""
-    unsolved = f", {c.unsolved:,} of them left unsolved" if c.unsolved and c.game == "guess" else ""
+    game = game_named(c.game)
+    unsolved = (
+        f", {c.unsolved:,} of them left unsolved" if c.unsolved and game.bets is Bets.RANKED_GUESSES else ""
+    )
     return [
         *(["These data are simulated: programs played, and no person took part."] if c.simulated else []),
         f"In the study “{c.study}” (version {c.version}{f', condition “{c.label}”' if c.label else ''}), "
         f"{who} predicted {counted(c.passages, 'passage')} in {language(c)} over an alphabet of "
         f"{c.alphabet_size:,} symbols{way}.",
-        f"They {_TASKS[c.game]}, seeing {context_in_words(c)}.",
+        f"They {game.method}, seeing {context_in_words(c)}.",
         *([f"After each symbol they saw the score of the model “{c.feedback}”."] if c.feedback else []),
         f"This gave {counted(c.sessions, 'session')} and {counted(c.symbols, 'played symbol')}{unsolved}.",
     ]
 
 
 def _omissions(c: ConditionResult) -> list[str]:
-    gambled = c.game in ("gamble", "spread")
     test = (
         f"under {flags.GAMBLING_BITS} bits a symbol"
-        if gambled
+        if game_named(c.game).has_capital
         else f"{flags.FIRST_GUESS_SHARE:.0%} or more right at the first guess"
     )
     span = f"{flags.FEWEST_SYMBOLS} or more symbols, in one session or in all of a subject's shorter ones"
@@ -87,14 +91,8 @@ def _omissions(c: ConditionResult) -> list[str]:
 def _estimators(c: ConditionResult) -> list[str]:
     if not c.distinct_symbols:
         return []
-    left_out = "distinct symbols." if c.distinct_symbols <= PLACES_WITHOUT_BIAS else "played symbols."
-    sentences = [
-        {
-            "guess": "Shannon's upper bound was computed from the guess counts, charging for unsolved symbols and "
-            "correcting small-sample bias by a jackknife over " + left_out,
-            "once": "An upper bound was computed from the error rate by Fano's inequality.",
-        }.get(c.game, "A subject's estimate is the mean of −log₂ of the share of capital on the true symbol.")
-    ]
+    jackknifed = "distinct" if c.distinct_symbols <= PLACES_WITHOUT_BIAS else "played"
+    sentences = [_FIRST_ESTIMATORS[game_named(c.game).bets].format(jackknifed=jackknifed)]
     if _has(c, "conditioned"):
         sentences.append(
             "Guesses were turned into bets by giving each a chance of being right, from a ridge logistic regression "

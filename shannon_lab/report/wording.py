@@ -1,6 +1,7 @@
 """How conditions and numbers are put into words."""
 
 from shannon_lab.analysis.results import ConditionResult
+from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule
 from shannon_lab.report import table
 from shannon_lab.stats.estimate import Estimate
@@ -10,7 +11,6 @@ _LANGUAGES = {
     "de": "German", "en": "English", "es": "Spanish", "fr": "French", "it": "Italian", "ms": "Malay",
     "pt": "Portuguese", "ru": "Russian", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
 }  # fmt: skip
-_GAMES = {"guess": "guessing", "once": "one guess", "gamble": "gambling", "spread": "spread betting"}
 
 
 def players(c: ConditionResult) -> str:
@@ -19,7 +19,12 @@ def players(c: ConditionResult) -> str:
 
 def title(c: ConditionResult) -> str:
     study = f"{c.study} (version {c.version})" if c.version > 1 else c.study
-    parts = (c.label, _GAMES[c.game], c.direction == "reverse" and "in reverse", c.simulated and "simulated")
+    parts = (
+        c.label,
+        game_named(c.game).title,
+        c.direction == "reverse" and "in reverse",
+        c.simulated and "simulated",
+    )
     return f"{study}: {', '.join(part for part in parts if part)}"
 
 
