@@ -201,7 +201,7 @@ def test_analysis_names_overlap_and_says_why_a_model_cannot_serve(db, tmp_path):
 def test_analyze_prints_each_model_beside_the_people(cli):
     cli("simulate", "--subjects", 2, "--seed", 1, "--symbols", 30, "--model", "ppm")
     printed = cli("analyze", "--model", "words", "--model", "dmc")
-    assert all(part in printed for part in ("People − model", "As a guesser", "people and words differ"))
+    assert all(part in printed for part in ("Subjects − model", "As a guesser", "subjects and words differ"))
 
 
 def test_a_model_that_always_guesses_late_gets_no_lower_bound_above_its_upper(cli, tmp_path):
@@ -220,8 +220,8 @@ def test_tables_drop_a_models_folder_unless_it_tells_two_apart(cli, tmp_path):
         (tmp_path / folder).mkdir()
         save_model(train_model(Corpus(FERRY.text), "ngram", 1), f"{folder}/own")
     cli("simulate", "--subjects", 1, "--seed", 1, "--symbols", 20, "--model", "ppm")
-    assert "people and own differ" in cli("analyze", "--model", "a/own")
-    assert "people and b/own differ" in cli("analyze", "--model", "a/own", "--model", "b/own")
+    assert "subjects and own differ" in cli("analyze", "--model", "a/own")
+    assert "subjects and b/own differ" in cli("analyze", "--model", "a/own", "--model", "b/own")
 
 
 def ready(task, view):
