@@ -6,18 +6,33 @@ DATA, or else SHANNON_LAB_DATA, names the folder of outside data: docs/papers.md
 The figures go to FIGURES, or else to figures/witten-bell.
 """
 
+import math
+
 import numpy as np
 from reproduction import reproduce
 
 import shannon_lab as lab
 from shannon_lab.corpus import figures
-from shannon_lab.corpus.rank_laws.fits import lognormal_share_seen, zipf_bits_approximation, zipf_constant
+from shannon_lab.corpus.rank_laws.fits import zipf_constant
 from shannon_lab.corpus.rank_laws.monkeys import miller_plateaus
 from shannon_lab.corpus.rank_laws.ranks import entropy_bits
 from shannon_lab.plots import GREY, new_figure, styled
 
 PAPER_TYPES = 100_237
 SHAKESPEARE = {"tokens": 884_647, "types": 31_534}
+
+
+def zipf_bits_approximation(size: int) -> float:
+    """Witten and Bell's μ (log N)²/(2 log e) − log μ. `MandelbrotLaw(1, 0, N).bits()` is the sum itself."""
+    return zipf_constant(size) * math.log2(size) * math.log(size) / 2 - math.log2(zipf_constant(size))
+
+
+def lognormal_share_seen(mu: float, sigma: float, tokens: float) -> float:
+    """Carroll's share of all types that a sample holds, where a token's log10 probability is normal (μ, σ)."""
+    normal = np.linspace(-10, 10, 2001)
+    # Counting each type once, and not by its tokens, moves the mean down by σ² ln 10.
+    shares = 10 ** (mu - sigma**2 * math.log(10) + sigma * normal)
+    return float(np.average(-np.expm1(-tokens * shares), weights=np.exp(-(normal**2) / 2)))
 
 
 def counted_rows(brown, drawn):

@@ -66,7 +66,7 @@ def new_figure(height_inches: float = 3.4, width_inches: float = PAGE_WIDTH_INCH
 
 
 def plain(text: str) -> str:
-    """Users' text as a label: never mathematics, never hidden from a legend, and legal in an SVG file."""
+    """Escape users' text for a label, so that it is not read as mathematics, hidden, or illegal in SVG."""
     printable = "".join(c if c.isprintable() else "\ufffd" for c in text).replace("$", r"\$")
     return f" {printable}" if printable.startswith("_") else printable
 

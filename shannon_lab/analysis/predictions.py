@@ -19,6 +19,9 @@ SCORE_DTYPE = np.dtype([("probability", "f8"), ("rank", "i4")])
 Scores = NDArray[Any]
 """For each symbol, the probability given to it, and the guesses that the model would need to find it."""
 
+_Scored = tuple[Scores, tuple[str, ...]]
+"""Scores, with the model's caveats."""
+
 _FOLDED_ONLY = "Subjects saw the lead-in as printed; this model read it folded."
 _PIECE_CELLS = 1_000_000
 _RECOGNISABLE = 60
@@ -83,11 +86,6 @@ class _Request(NamedTuple):
     """How far along it they are."""
 
 
-class _Scored(NamedTuple):
-    scores: Scores
-    caveats: tuple[str, ...]
-
-
 class Predictor:
     """One named model, for any alphabet and direction that it can serve."""
 
@@ -115,7 +113,7 @@ class Predictor:
 
     def task_scores(self, task: Task, positions: NDArray[np.integer]) -> Scores:
         """How the model did on each of the given positions."""
-        return self._task_scores(task, positions).scores
+        return self._task_scores(task, positions)[0]
 
     def scores(self, condition: Condition, track: Track = untracked) -> tuple[Scores, list[str]]:
         """How the model did on each of `condition.symbols`, and its caveats."""
@@ -142,22 +140,22 @@ class Predictor:
             for piece, prediction in zip(new, self._predictions(new), strict=True):
                 self._scored[piece.key] = _scored(piece, prediction)
             for piece, inside, steps in batch:
-                scored = self._scored[piece.key]
-                scores[inside] = scored.scores[steps]
-                caveats.update(dict.fromkeys(scored.caveats))
-        return _Scored(scores, tuple(caveats))
+                piece_scores, remarks = self._scored[piece.key]
+                scores[inside] = piece_scores[steps]
+                caveats.update(dict.fromkeys(remarks))
+        return scores, tuple(caveats)
 
     def _predictions(self, pieces: list[_Piece]) -> list[Prediction]:
         """From memory, or else from the disk, or else from the model."""
         keys = [piece.key for piece in pieces]
         found = {key: self._recent.get(key) or self._disk.get(self._fingerprint, repr(key)) for key in keys}
         missing = [piece for piece in pieces if found[piece.key] is None]
-        for piece, made in zip(missing, self._made(missing), strict=True):
+        for piece, made in zip(missing, self._predict(missing), strict=True):
             found[piece.key] = made
             self._disk.put(self._fingerprint, repr(piece.key), made)
         return [self._remembered(key, cast(Prediction, found[key])) for key in keys]
 
-    def _made(self, pieces: list[_Piece]) -> list[Prediction]:
+    def _predict(self, pieces: list[_Piece]) -> list[Prediction]:
         if not pieces:
             return []
         with _ONE_AT_A_TIME:
@@ -189,7 +187,7 @@ def _scored(piece: _Piece, prediction: Prediction) -> _Scored:
     scores["rank"] = ahead.sum(axis=1) + 1
     if (rules.reverse or not reads_print) and piece.printed_lead_in_differs:
         caveats += (_FOLDED_ONLY,)
-    return _Scored(scores, caveats)
+    return scores, caveats
 
 
 def _batches(task: Task, positions: NDArray[np.integer]) -> Iterator[list[_Request]]:
@@ -202,10 +200,8 @@ def _batches(task: Task, positions: NDArray[np.integer]) -> Iterator[list[_Reque
         in_order = task.positions(span)
         numbers, steps = np.divmod(np.abs(positions[inside] - in_order[0]), length)
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
-            piece, own = (
-                _Piece(task, span, in_order[number * length : (number + 1) * length]),
-                numbers == number,
-            )
+            piece = _Piece(task, span, in_order[number * length : (number + 1) * length])
+            own = numbers == number
             if len(piece.positions) > room:
                 yield batch
                 batch, room = [], length

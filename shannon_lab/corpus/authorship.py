@@ -8,13 +8,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.rank_laws.ranks import Floats
 from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.corpus.unseen import expected_types
 from shannon_lab.corpus.words import Words
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
+from shannon_lab.stats.intervals import Floats
 
 _BAND_EDGES = (0, 1, 2, 3, 5, 10, 20, 40, 100)
 _STEADY = 0.5  # The series for a count is trusted while θ × count is no more than this.

@@ -21,7 +21,7 @@ _TABLE_LINE = re.compile(r"(?=.{0,200}$)(?:.*[\t;,|] ?\d[\d.,%]*[\t;,|]*|\s*\d+[
 _FRACTION = re.compile(r"%|^0[.,]0*[1-9]|[.,](?!\d{3}$|0+$)\d+$")  # Three digits may be thousands.
 _ROWS_LOOKED_AT = 200
 _MOST_TYPES = 10**8
-# Headings, each kind in the order in which they are believed.
+# Column headings of each kind, the most telling first.
 _COUNT = ("count", "counts", "frequency", "freq", "occurrences", "times_seen", "times", "tokens", "n", "f")
 _SPECTRUM_COUNT = (*_COUNT[:-3], "r", "j", "m", "k", "f")
 _TYPES = ("types", "number_of_types", "n_j", "n_r", "t_r", "nr", "vm")
@@ -157,7 +157,7 @@ class CountTable:
         return columns[0]
 
     def _whole(self, columns: list[str]) -> list[str]:
-        """Those that hold no shares, or else all, so that a row's error can name the fault."""
+        """The columns without fractions. If there is none, all of them, so that a row's error names the fault."""
         return [c for c in columns if not any(map(_FRACTION.search, self._cells[c]))] or columns
 
     def _is_place(self, column: str) -> bool:

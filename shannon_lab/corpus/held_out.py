@@ -16,9 +16,7 @@ HELD_OUT_SHARE = 0.1
 _MOST_BLOCKS = 100
 _FEWEST_BLOCKS = 20
 _BLOCK_SYMBOLS = 400
-_QUANTILE = (
-    2.09  # Student's t for the fewest blocks, since importing scipy would cost more than the counting.
-)
+_QUANTILE = 2.09  # Student's t for the fewest blocks. Importing scipy would cost more than the counting.
 _DISCOUNT_RANGE = (0.5, 0.95)
 _DISCOUNT_RUNS = 10_000
 _NEVER = 255

@@ -1,11 +1,12 @@
 """Letter statistics: the commonest n-grams, initial letters, and entropy by order (Witten and Bell's Table 1)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from shannon_lab.corpus.orders import Order, check_order, order_entropies
-from shannon_lab.corpus.suffix_order import CHUNK, Codes, count_codes, sort_text
+from shannon_lab.corpus.suffix_order import CHUNK, Codes, SortedText, count_codes, sort_text
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
@@ -77,7 +78,6 @@ def letter_statistics(
     """Count a text's n-grams, folded or `raw`. Order k has k symbols of context."""
     check_order(max_order)
     letters = letters_of(corpus, raw=raw)
-    size = len(letters.codes)
     if len(letters.symbols) < 2:
         raise LabError(
             f"{corpus.name} has only one symbol, so there is nothing to predict. Give a text with two or more."
@@ -86,14 +86,21 @@ def letter_statistics(
     orders = order_entropies(
         text, letters.alphabet_size or len(letters.symbols), max_order, held_out=held_out, track=track
     )
-    commonest = {
+    commonest = commonest_grams(text, letters.spell, LISTED_LENGTHS, top)
+    return LetterStatistics(len(text), orders, commonest, _initials(letters)[:top])
+
+
+def commonest_grams(
+    text: SortedText, spell: Callable[[int, int], str], longest: int, top: int
+) -> dict[int, list[Frequent]]:
+    """The `top` n-grams of each length. `spell` writes out the n-gram with a given start and length."""
+    return {
         length: [
-            Frequent(letters.spell(start, length), count, count / (size - length + 1))
+            Frequent(spell(start, length), count, count / (len(text) - length + 1))
             for start, count in text.commonest(length, top)
         ]
-        for length in range(1, LISTED_LENGTHS + 1)
+        for length in range(1, longest + 1)
     }
-    return LetterStatistics(size, orders, commonest, _initials(letters)[:top])
 
 
 def _initials(letters: Letters) -> list[Frequent]:

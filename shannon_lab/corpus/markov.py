@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shannon_lab.corpus.rank_laws.ranks import Floats, entropy_bits
+from shannon_lab.corpus.rank_laws.ranks import entropy_bits
 from shannon_lab.errors import LabError
+from shannon_lab.stats.intervals import Floats
 
 
 def state_occupancy(transitions: ArrayLike) -> Floats:

@@ -24,7 +24,7 @@ class Order(Result):
 
     order: int
     bits: float | None
-    """The plug-in entropy, which falls to zero at high orders for want of data. `None` past the text's length."""
+    """The plug-in entropy, which falls to zero at high orders because data runs out. `None` past the text's length."""
     distinct: int
     """Different n-grams of `order + 1` symbols; at order −1, the alphabet's size."""
     held_out: Estimate | None = None
@@ -61,7 +61,7 @@ def order_entropies(
         # Rounding leaves a trace where every context has one successor.
         bits = max(0.0, round((context_weight - weight) / spectrum.total_tokens, 12))
         orders.append(Order(order, bits, spectrum.total_types, model.next_order(edges) if model else None))
-        # The text's last n-gram is the context of nothing.
+        # No symbol follows the text's last n-gram, so it does not count as a context.
         run = np.searchsorted(edges, last_slots[order], side="right")
         last_count = int(edges[run] - edges[run - 1])
         context_weight = weight - _weight(last_count) + _weight(last_count - 1)
@@ -73,7 +73,7 @@ def _weight(count: int) -> float:
 
 
 def _spectrum(edges: NDArray[np.int32], overhanging: int) -> Spectrum:
-    """Of the runs between `edges`, less the n-grams that overhang the text's end, each of which is a run of one."""
+    """The spectrum of the runs between `edges`, without the n-grams that overhang the text's end (runs of one)."""
     small = np.zeros(1024, np.int64)
     types: Counter[int] = Counter({1: -overhanging})
     for start in range(0, len(edges) - 1, CHUNK):

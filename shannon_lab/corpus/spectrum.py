@@ -20,7 +20,7 @@ class Spectrum(Result):
 
     @staticmethod
     def of(counts: ArrayLike) -> "Spectrum":
-        """The spectrum of one count a type."""
+        """The spectrum of an array that holds each type's count."""
         return Spectrum(*np.unique(seen_counts(counts), return_counts=True))
 
     @property
@@ -33,7 +33,7 @@ class Spectrum(Result):
 
     @property
     def seems_cut_short(self) -> bool:
-        """A whole spectrum ends in a commonest type that stands alone, or nearly."""
+        """Whether the commonest types seem to be left off: in a whole spectrum, few types share the top count."""
         return bool(self.types[-1] > 2)
 
     def seen(self, times: int) -> int:
@@ -50,7 +50,7 @@ class Spectrum(Result):
 
 
 def seen_counts(counts: ArrayLike) -> NDArray[np.int64]:
-    """The counts above zero, of counts that must all be whole numbers from zero up."""
+    """The counts above zero. Raises `LabError` unless all are whole numbers from zero up."""
     given = np.asarray(counts).ravel()
     is_whole = given.dtype.kind in "iu" or (
         given.dtype.kind == "f" and bool((given == np.floor(given)).all())

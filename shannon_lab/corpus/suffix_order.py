@@ -81,7 +81,7 @@ def sort_text(codes: Codes, depth: int, track: Track = untracked) -> SortedText:
     marks = np.searchsorted(before, np.arange(0, len(codes), size), side="right") - 1
     crowded = np.flatnonzero(np.diff(before) > size) + 1
     firsts = sorted({*marks.tolist(), *crowded.tolist(), len(before) - 1})
-    text = SortedText(_dealt(codes, firsts, before), np.zeros(len(codes) + 1, np.uint8))
+    text = SortedText(_positions_by_batch(codes, firsts, before), np.zeros(len(codes) + 1, np.uint8))
     stream = _BitStream(codes)
     for first, stop in track(list(pairwise(firsts)), "Counting"):
         batch = slice(before[first], before[stop])
@@ -92,7 +92,7 @@ def sort_text(codes: Codes, depth: int, track: Track = untracked) -> SortedText:
     return text
 
 
-def _dealt(codes: Codes, firsts: list[int], before: NDArray[np.int64]) -> NDArray[np.int32]:
+def _positions_by_batch(codes: Codes, firsts: list[int], before: NDArray[np.int64]) -> NDArray[np.int32]:
     """The positions, batch by batch. A batch has the symbols from one of `firsts` up to the next."""
     batch_of = np.repeat(np.arange(len(firsts), dtype=np.uint8), np.diff([0, *firsts])) - 1
     positions, filled = np.empty(len(codes), np.int32), before[firsts[:-1]].tolist()
@@ -100,9 +100,9 @@ def _dealt(codes: Codes, firsts: list[int], before: NDArray[np.int64]) -> NDArra
         batches = batch_of.take(codes[start : start + CHUNK])
         order = np.argsort(batches, kind="stable")
         stops = np.searchsorted(batches.take(order), np.arange(len(filled), dtype=np.uint8), side="right")
-        for batch, hand in enumerate(np.split(order + start, stops[:-1])):
-            positions[filled[batch] : filled[batch] + len(hand)] = hand
-            filled[batch] += len(hand)
+        for batch, part in enumerate(np.split(order + start, stops[:-1])):
+            positions[filled[batch] : filled[batch] + len(part)] = part
+            filled[batch] += len(part)
     return positions
 
 
@@ -118,9 +118,8 @@ class _BitStream:
             for place in range(self.width):
                 bits[:, place] = (part >> (self.width - 1 - place)) & 1
             pieces.append(np.packbits(bits))
-        packed = np.concatenate(
-            [*pieces, np.zeros(32 * self.width + 24, np.uint8)]
-        )  # Reads run past the end.
+        padding = np.zeros(32 * self.width + 24, np.uint8)  # Reads run past the end.
+        packed = np.concatenate([*pieces, padding])
         self._words = packed[: len(packed) // 8 * 8].view(">u8").astype(np.uint64)
 
     def read(self, positions: NDArray[np.intp], skipped: int, bits: int) -> NDArray[np.uint64]:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from shannon_lab.corpus.rank_laws.ranks import NORMAL_95, Floats
+from shannon_lab.corpus.rank_laws.ranks import NORMAL_95
 from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.errors import LabError
 from shannon_lab.result import Result
+from shannon_lab.stats.intervals import Floats
 
 EULER_TERMS = 9
 MOST_THETA = 1000
@@ -27,7 +28,7 @@ class NewTypes(Result):
     method: str
     types: float | None
     sd: float | None = None
-    """Of the estimate."""
+    """The estimate's standard deviation."""
     parameters: dict[str, float] = field(default_factory=dict)
     reason: str = ""
     """Why `types`, or only the interval's upper end, is missing."""
@@ -53,9 +54,7 @@ def good_toulmin(spectrum: Spectrum, theta: float, *, commoner: int = 0) -> NewT
     """
     _check(theta)
     if theta > 1:
-        return NewTypes(
-            "good-toulmin", None, reason="The series diverges past θ = 1. Use the Euler transform."
-        )
+        return _missing("good-toulmin", "The series diverges past θ = 1. Use the Euler transform.")
     signs = np.where(spectrum.counts % 2, 1.0, -1.0)
     beyond = commoner * theta ** (2 * int(spectrum.counts[-1]) + 2)
     return _weighted("good-toulmin", spectrum, signs * theta**spectrum.counts, beyond)
@@ -86,7 +85,7 @@ def negative_binomial(spectrum: Spectrum, theta: float) -> NewTypes:
     method, counts = "negative-binomial", np.arange(1, min(_FITTED_COUNTS, spectrum.counts[-1]) + 1)
     types = np.array([spectrum.seen(count) for count in counts.tolist()], np.float64)
     if not types[0] or np.count_nonzero(types) < 3:
-        return NewTypes(method, None, reason="Too few words are rare, or too few repeat. Give a longer text.")
+        return _missing(method, "Too few words are rare, or too few repeat. Give a longer text.")
 
     def loss(point: Floats) -> float:
         logs = gammaln(counts + point[0]) - gammaln(counts + 1) + counts * math.log(point[1])
@@ -98,9 +97,7 @@ def negative_binomial(spectrum: Spectrum, theta: float) -> NewTypes:
     )
     alpha, gamma = map(float, fit.x)
     if not fit.success or alpha in bounds[0] or gamma == bounds[1][0]:
-        return NewTypes(
-            method, None, reason="The fit does not converge: the model does not suit these counts."
-        )
+        return _missing(method, "The fit does not converge: the model does not suit these counts.")
     growth = math.log1p(gamma * theta)
     predicted = float(types[0] * growth * exprel(-alpha * growth) / gamma)
     return NewTypes(method, predicted, parameters={"alpha": alpha, "gamma": gamma})
@@ -121,6 +118,10 @@ def expected_types(spectrum: Spectrum, theta: float, seen: int) -> float:
     return math.fsum(-math.comb(seen + k, k) * types * (-theta) ** k for k, types in pairs)
 
 
+def _missing(method: str, reason: str) -> NewTypes:
+    return NewTypes(method, None, reason=reason)
+
+
 def _check(theta: float) -> None:
     if not 0 < theta <= MOST_THETA:
         raise LabError(
@@ -130,13 +131,9 @@ def _check(theta: float) -> None:
 
 def _weighted(method: str, spectrum: Spectrum, weights: Floats, more_variance: float = 0) -> NewTypes:
     if not spectrum.seen(1):
-        return NewTypes(
-            method, None, reason="No word occurs just once, so there is no rate of new words to go on."
-        )
+        return _missing(method, "No word occurs just once, so there is no rate of new words to go on.")
     if spectrum.seen(1) == spectrum.total_types:
-        return NewTypes(
-            method, None, reason="No word repeats, so nothing shows the rate slowing. Give a longer text."
-        )
+        return _missing(method, "No word repeats, so nothing shows the rate slowing. Give a longer text.")
     predicted, sd = float(spectrum.types @ weights), math.sqrt(spectrum.types @ weights**2 + more_variance)
     if predicted < 0:
         reason = "The series comes out below zero: too few words repeat. Give a longer text, or a smaller θ."

@@ -20,7 +20,7 @@ _GROWTH_POINTS = 200
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary(Result):
-    """The known text, and what is predicted of `theta` times as much again."""
+    """A text's vocabulary, and the new words predicted in a further text `theta` times as long."""
 
     spectrum: Spectrum
     types: int
@@ -85,9 +85,7 @@ def predict_vocabulary(
         spectrum = Spectrum.of(known.counts if isinstance(known, Words) else list(known.values()))
     if theta is not None and more is not None:
         raise LabError("The further text has two sizes. Give --theta or --more, not both.")
-    if (types or spectrum.total_types) < spectrum.total_types or (
-        tokens or spectrum.total_tokens
-    ) < spectrum.total_tokens:
+    if (types and types < spectrum.total_types) or (tokens and tokens < spectrum.total_tokens):
         raise LabError(
             f"There are {spectrum.total_tokens:,} tokens and {spectrum.total_types:,} types already. "
             "Give totals no smaller than those, or none."

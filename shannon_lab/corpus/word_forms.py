@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
-from shannon_lab.corpus.words import Wording
+from shannon_lab.corpus.words import SplitText
 
 KINDS = {
     "L": "lower case, or no case",
@@ -26,9 +26,9 @@ class WordForm:
     count: int
 
 
-def word_forms(wording: Wording, prefix: str = "") -> list[WordForm]:
+def word_forms(split: SplitText, prefix: str = "") -> list[WordForm]:
     """The forms of every word that starts with `prefix`, by word and then commonest first."""
-    words, rules = wording.by(1), wording.rules
+    words, rules = split.by(1), split.rules
     [wanted] = rules.lowered(unicodedata.normalize("NFC", prefix))
     forms = []
     for written, count in zip(words.types, words.counts.tolist(), strict=True):
@@ -40,11 +40,11 @@ def word_forms(wording: Wording, prefix: str = "") -> list[WordForm]:
     return sorted(forms, key=lambda form: (form.word, -form.count))
 
 
-def kind_counts(wording: Wording) -> dict[str, int]:
+def kind_counts(split: SplitText) -> dict[str, int]:
     """The tokens of each kind."""
-    words, tokens = wording.by(1), dict.fromkeys(KINDS, 0)
+    words, tokens = split.by(1), dict.fromkeys(KINDS, 0)
     for written, count in zip(words.types, words.counts.tolist(), strict=True):
-        tokens[_kind(written.strip(wording.rules.punctuation))] += count
+        tokens[_kind(written.strip(split.rules.punctuation))] += count
     return tokens
 
 

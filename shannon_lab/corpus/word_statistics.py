@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.corpus.letters import Frequent
+from shannon_lab.corpus.letters import Frequent, commonest_grams
 from shannon_lab.corpus.orders import Order, check_order, order_entropies
 from shannon_lab.corpus.spectrum import Spectrum
-from shannon_lab.corpus.suffix_order import SortedText, sort_text
+from shannon_lab.corpus.suffix_order import sort_text
 from shannon_lab.corpus.word_forms import WordForm, kind_counts, word_forms
-from shannon_lab.corpus.words import DEFINITIONS, Wording, Words
+from shannon_lab.corpus.words import DEFINITIONS, SplitText, Words
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
@@ -38,11 +38,11 @@ class WordStatistics(Result):
 
     definitions: list[DefinitionSummary]
     definition: int
-    """The one that everything below uses, but for `kinds` and `forms`."""
+    """The definition behind all the fields below except `kinds` and `forms`."""
     orders: list[Order]
     """In bits a word."""
     symbols_per_word: float
-    """The mean length, and a space unless ideographs are the words: bits a word over this are bits a letter."""
+    """The mean length, plus a space unless ideographs are the words. It converts bits a word to bits a letter."""
     commonest: dict[int, list[Frequent]]
     """By length. Length 1 is the head of the rank-frequency table."""
     spectrum: Spectrum
@@ -81,40 +81,25 @@ def word_statistics(
 ) -> WordStatistics:
     """Count the words of the unfolded text. `forms` asks for the forms of the words that start so."""
     check_order(max_order)
-    wording = Wording(corpus, ideographs=ideographs, track=track)
-    words = wording.required(definition)
+    split = SplitText(corpus, ideographs=ideographs, track=track)
+    words = split.required(definition)
     if len(words.types) < 2:
         raise LabError(
             f"{corpus.name} has only one word, so there is nothing to predict. Give a text with two or more."
         )
-    text = sort_words(words, max(max_order + 1, _LISTED_LENGTHS), track)
-    commonest = {
-        length: [
-            Frequent(
-                " ".join(words.types[number] for number in words.sequence[start : start + length].tolist()),
-                count,
-                count / (len(words) - length + 1),
-            )
-            for start, count in text.commonest(length, top)
-        ]
-        for length in range(1, _LISTED_LENGTHS + 1)
-    }
+    text = sort_text((words.sequence + 1).view(np.uint32), max(max_order + 1, _LISTED_LENGTHS), track)
     sample = words.sample
     return WordStatistics(
-        [_summary(number, wording.by(number)) for number in track(list(DEFINITIONS), "Definitions")],
+        [_summary(number, split.by(number)) for number in track(list(DEFINITIONS), "Definitions")],
         definition,
         order_entropies(text, len(words.types), max_order, held_out=True, track=track),
         words.mean_length + (not ideographs),
-        commonest,
+        commonest_grams(text, words.spell, _LISTED_LENGTHS, top),
         sample.spectrum,
-        kind_counts(wording),
-        [] if forms is None else word_forms(wording, forms),
+        kind_counts(split),
+        [] if forms is None else word_forms(split, forms),
         sample.ranked,
     )
-
-
-def sort_words(words: Words, depth: int, track: Track = untracked) -> SortedText:
-    return sort_text((words.sequence + 1).view(np.uint32), depth, track)
 
 
 def _summary(definition: int, words: Words) -> DefinitionSummary:

@@ -62,6 +62,9 @@ class Words:
         """Characters a token."""
         return float(self.counts @ np.fromiter(map(len, self.types), np.int64)) / len(self)
 
+    def spell(self, start: int, length: int) -> str:
+        return " ".join(self.types[number] for number in self.sequence[start : start + length].tolist())
+
     def part(self, tokens: slice) -> "Words":
         """A stretch of the text, with only the types that it has."""
         kept, firsts, places = np.unique(self.sequence[tokens], return_index=True, return_inverse=True)
@@ -87,7 +90,7 @@ class Words:
 
 
 class WordRules:
-    """What each definition makes of a run of characters between white space."""
+    """The rules by which the definitions turn a run of characters between white space into words."""
 
     def __init__(self, characters: set[str], language: str) -> None:
         kinds = {c: "M" if c in _JOINERS else unicodedata.category(c)[0] for c in characters}
@@ -111,7 +114,7 @@ class WordRules:
         return [(word.translate(self._casing) if self._casing else word).lower()]
 
 
-class Wording:
+class SplitText:
     """A text split at white space once, from which each definition's words follow."""
 
     def __init__(self, corpus: Corpus, *, ideographs: bool = False, track: Track = untracked) -> None:
@@ -126,7 +129,7 @@ class Wording:
         self.rules = WordRules(set("".join(numbers)), corpus.language)
 
     def by(self, definition: int) -> Words:
-        """The words under one definition, which may be none."""
+        """The words under one definition. There may be none."""
         if definition not in DEFINITIONS:
             raise LabError(f"There is no definition {definition} of a word. Give one from 1 to 6.")
         if definition not in self._made:
@@ -149,7 +152,7 @@ def words_of(
     corpus: Corpus, definition: int = PLAINEST, *, ideographs: bool = False, track: Track = untracked
 ) -> Words:
     """The words of the unfolded text, by one of the paper's six definitions."""
-    return Wording(corpus, ideographs=ideographs, track=track).required(definition)
+    return SplitText(corpus, ideographs=ideographs, track=track).required(definition)
 
 
 def recounted(counts: Mapping[str, int], definition: int = PLAINEST, language: str = "en") -> Counter[str]:

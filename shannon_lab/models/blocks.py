@@ -19,7 +19,7 @@ _Second = TypeVar("_Second")
 
 
 class BlockModel(Model):
-    """One formula gives whole rows for play, and single probabilities for texts too long for rows."""
+    """A subclass writes only `shares`, which serves both `predict` and, for long texts, `probabilities`."""
 
     block_sizes = (200_000, 200_000)
     """The fewest and the most symbols to score at once."""
@@ -36,14 +36,13 @@ class BlockModel(Model):
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         whole, found = context + text, np.empty(len(text))
         for start, stop in track(blocks(len(context), len(whole), *self.block_sizes), "Scoring"):
-            found[start - len(context) : stop - len(context)] = self.shares(whole, start, stop, rows=False)[
-                :, 0
-            ]
+            shares = self.shares(whole, start, stop, rows=False)
+            found[start - len(context) : stop - len(context)] = shares[:, 0]
         return found
 
 
 def blocks(start: int, stop: int, smallest: int, largest: int = 0) -> list[tuple[int, int]]:
-    """Consecutive ranges. They grow towards `largest`, for work that merges each into all before it."""
+    """Cut a range into blocks. Later ones grow towards `largest`, for work that costs more the more came before."""
     edges = [start]
     while edges[-1] < stop:
         edges.append(min(stop, edges[-1] + max(smallest, min(edges[-1] // 4, largest))))
@@ -51,7 +50,7 @@ def blocks(start: int, stop: int, smallest: int, largest: int = 0) -> list[tuple
 
 
 def both(first: Callable[[], _First], second: Callable[[], _Second], symbols: int) -> tuple[_First, _Second]:
-    """Two jobs on so many symbols. Long ones run side by side, since numpy lets go of the interpreter."""
+    """Run two jobs, on two threads if there are enough `symbols`. numpy releases the interpreter lock."""
     if symbols < _WORTH_A_THREAD:
         return first(), second()
     with ThreadPoolExecutor(1) as helper:

@@ -157,14 +157,14 @@ def run_starts(ordered: Keys) -> Places:
 
 
 def spread(first: Places, stop: Places) -> tuple[Places, Places]:
-    """Every index of every range, as the range's number and the index."""
+    """Expand ranges into two arrays: the number of each range, repeated, and every index in it."""
     lengths = stop - first
     owners = np.repeat(np.arange(len(first)), lengths)
     return owners, np.arange(len(owners)) + (stop - np.cumsum(lengths))[owners]
 
 
 def trailing_sums(values: NDArray[np.float64], lengths: Places | int) -> NDArray[np.float64]:
-    """For each place, the sum of so many values before it, or of as many as there are."""
+    """For each place, the sum of the `lengths` values before it, or of all of them near the start."""
     below = np.concatenate(([0.0], np.cumsum(values[:-1])))
     sums: NDArray[np.float64] = below - below.take(np.maximum(np.arange(len(values)) - lengths, 0))
     return sums

@@ -66,8 +66,8 @@ class DmcModel(Model):
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         return self._read(context, text, 1, track)[1][:, 0]
 
-    def primed(self, text: str, track: Track = untracked) -> "DmcModel":
-        return DmcModel(self.alphabet, self._read(text, "", 1, track)[0])
+    def machine_after(self, text: str, track: Track = untracked) -> Machine:
+        return self._read(text, "", 1, track)[0]
 
     def _read(self, context: str, text: str, columns: int, track: Track) -> tuple[Machine, Probabilities]:
         """The machine after reading, and the predictions for `text`. The machine is valid only if `text` is empty."""

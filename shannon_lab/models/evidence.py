@@ -20,7 +20,10 @@ _Flags = NDArray[np.bool_]
 
 
 class Evidence(NamedTuple):
-    """For one reach of context, a row a position. The first two have a column a symbol, or the true one's alone."""
+    """Counts for one reach of context, one row per position.
+
+    `counts` and `recent_counts` have a column for every symbol, or only for the true one.
+    """
 
     counts: Amounts
     recent_counts: Amounts

@@ -102,7 +102,7 @@ class Lexicon:
         return following
 
 
-def letters_of(alphabet: Alphabet) -> Alphabet:
+def _spelling_alphabet(alphabet: Alphabet) -> Alphabet:
     """The alphabet's lower-case letters and a space: what words are spelled in."""
     letters = (
         s.lower()[0] for s in alphabet.characters + SPACE if s.isalpha() or s == SPACE or not s.isascii()
@@ -113,7 +113,7 @@ def letters_of(alphabet: Alphabet) -> Alphabet:
 @lru_cache(maxsize=4)
 def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
     """wordfreq's list for the alphabet's language, less the words that it cannot spell."""
-    letters = letters_of(alphabet)
+    letters = _spelling_alphabet(alphabet)
     outside = re.compile(f"[^\n{re.escape(letters.characters.replace(SPACE, ''))}]")
 
     @cache

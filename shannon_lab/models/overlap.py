@@ -16,7 +16,7 @@ _BY_CHANCE = 0.01
 
 class Overlap(NamedTuple):
     share: float
-    """Of the text's symbols, those inside a long run that was read before."""
+    """The share of the text's symbols that lie in a long run that was read before."""
     example: str
 
     def caveats(self, source: str) -> list[str]:

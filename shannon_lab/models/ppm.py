@@ -24,7 +24,7 @@ _LARGEST_BLOCK = 2_000_000
 
 
 class Observed(NamedTuple):
-    """All that the constants of a recipe are applied to."""
+    """The counts and word-list predictions that a recipe turns into probabilities."""
 
     letters: list[Evidence]
     phrases: list[Evidence]
@@ -58,7 +58,7 @@ class PpmModel(BlockModel):
         self._look_back = _GATE_MEMORY if words else 0
         self._remarks = remarks
         self._last_read: deque[tuple[str, Tallies]] = deque(maxlen=1)
-        """Counts to read on from. They change in place, so a caller takes them out until it has finished."""
+        """The last lead-in and its counts. They are updated in place, so a thread pops them while it uses them."""
 
     def caveats(self, text: str) -> list[str]:
         return list(self._remarks)

@@ -20,12 +20,12 @@ class Model(Protocol):
 
     alphabet: Alphabet
     reads_print: bool = False
-    """Whether a context may be text as printed, with capitals and punctuation. It is then given so."""
+    """If true, the model is given its context as printed, with capitals and punctuation."""
 
     def predict(self, context: str, text: str) -> Probabilities:
         """One row for each symbol of `text`: its distribution given `context` and the text before it.
 
-        Rows are positive and sum to 1. A call leaves no trace on the next.
+        Rows are positive and sum to 1. A call does not affect later ones.
         """
         ...
 

@@ -15,7 +15,7 @@ from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.tally import Amounts, Chain
 from shannon_lab.text.alphabet import Alphabet
 
-_RECENCY_GROWS_UNTIL = 1000  # So that on a source that never changes, the whole past wins in the end.
+_RECENCY_GROWS_UNTIL = 1000  # Capped, so that on a stationary source old counts outweigh recent ones.
 
 
 class Level(NamedTuple):
@@ -32,7 +32,7 @@ class Level(NamedTuple):
     """A recent occurrence counts `recency * (1 + total) ** recency_growth` more."""
 
     def weights(self, total: Amounts, kinds: Amounts) -> tuple[Amounts, Amounts]:
-        """Of the escape, and of a recent occurrence."""
+        """The weight of the escape, and the extra weight of a recent occurrence."""
         growth = (1.0 + np.minimum(total, _RECENCY_GROWS_UNTIL)) ** self.recency_growth
         return self.escape + self.escape_per_kind * kinds, self.recency * growth
 
@@ -62,7 +62,7 @@ class Recipe:
         return len(self.letters) - 1
 
     def with_order(self, order: int) -> "Recipe":
-        """The longest context keeps its constants, since it alone counts every occurrence."""
+        """This recipe at another order. The longest context keeps its constants: only it counts every occurrence."""
         *lower, longest = self.letters
         levels = [*((lower or [longest])[min(k, len(lower) - 1)] for k in range(order)), longest]
         return replace(self, letters=tuple(level._replace(reach=Reach(k)) for k, level in enumerate(levels)))

@@ -20,11 +20,11 @@ _USEFUL_CONTEXT = 48
 
 
 class _Readings(NamedTuple):
-    """The positions at which the last so many letters begin a listed word, with shares of running words."""
+    """For one length n: the positions whose last n letters begin a listed word, and those words' frequencies."""
 
     at: Places
     going_on: Probabilities
-    """With each symbol, or with the true one."""
+    """The frequency of the words that go on with each symbol, or only with the true one."""
     unfinished: Probabilities
     finished: Probabilities
 

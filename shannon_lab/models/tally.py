@@ -15,7 +15,7 @@ from shannon_lab.text.alphabet import Alphabet
 
 Amounts = NDArray[Any]
 TRAINING_EDGE = -3
-"""So that the opening of a training text is no context for the opening of another."""
+"""Pads the start of a training text. It differs from `EDGE`, so that this start matches no other text's."""
 _BLOCK_SIZES = (1_000_000, 4_000_000)
 _WORTH_SORTING = 2000
 _MOVED_AT_ONCE = 1 << 16
@@ -79,7 +79,7 @@ class Tally:
         return Tally(self.keys.copy(), self.counts.copy())
 
     def add(self, keys: Keys, mask: np.uint64) -> Places:
-        """Count these occurrences too, and give those that were the first of their kind, in order.
+        """Add these keys to the counts. Returns the index of each new key's first occurrence, in order.
 
         It works in place, so nobody else may be using the tally or a view of its arrays.
         """

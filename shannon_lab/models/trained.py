@@ -125,7 +125,7 @@ def train_model(
     alphabet, text = corpus.alphabet, corpus.folded[:: -1 if reverse else 1]
     origin = Origin(PurePath(corpus.name).name, len(text), fingerprints(text, alphabet))
     if kind == "dmc":
-        machine = DmcModel(alphabet).primed(text, track).machine
+        machine = DmcModel(alphabet).machine_after(text, track)
         return TrainedModel(kind, None, alphabet, reverse, origin, machine=machine)
     chains: tuple[Chain, ...]
     if kind in _USUAL_ORDERS:

@@ -1,4 +1,4 @@
-"""How a model did on the symbols that a subject has been told, worked out while the subject thinks."""
+"""A model's score on the symbols revealed so far, worked out in the background during play."""
 
 import math
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _worker = cache(Worker)
 
 
 class ModelMark(NamedTuple):
-    """The model's result on one symbol that has been told."""
+    """The model's result on one revealed symbol."""
 
     position: int
     symbol: str

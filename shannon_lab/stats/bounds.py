@@ -6,8 +6,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.stats.intervals import Floats
+
 Counts = NDArray[np.integer]
-Terms = NDArray[np.float64]
 
 
 def upper_terms(
@@ -17,8 +18,8 @@ def upper_terms(
     *,
     jackknife: bool = False,
     group: Counts | None = None,
-) -> Terms:
-    """Code lengths under the hit rate h_j of each guess number j, which each `group` has for itself.
+) -> Floats:
+    """Code lengths under the hit rate h_j of each guess number j, estimated separately for each `group`.
 
     A symbol found at guess k costs -log(h_k Π_{j<k}(1 - h_j)), and one left after k misses
     -log(Π_{j≤k}(1 - h_j) / (size - k)). With none unsolved the mean is Shannon's -Σ q_i log q_i; with one guess a
@@ -40,14 +41,14 @@ def upper_terms(
         hit_cost, miss_cost = (np.log2(np.maximum(made, 1) / np.maximum(n, 1)) for n in (hits, misses))
     missed = guesses - solved
     before = (np.cumsum(miss_cost, axis=1) - miss_cost).ravel()[row + missed]
-    terms: Terms = before + np.where(solved, hit_cost.ravel()[row + missed], np.log2(size - missed))
+    terms: Floats = before + np.where(solved, hit_cost.ravel()[row + missed], np.log2(size - missed))
     return terms
 
 
-def jackknifed_by_place(guesses: Counts, solved: NDArray[np.bool_], size: int, place: Counts) -> Terms:
+def jackknifed_by_place(guesses: Counts, solved: NDArray[np.bool_], size: int, place: Counts) -> Floats:
     """`upper_terms` with a jackknife that leaves out all who played one place in the text together.
 
-    Subjects find the same symbols hard, so twelve of them on 75 symbols have much of the bias of one.
+    Subjects find the same symbols hard, so more subjects on the same text remove little of the bias.
     """
     longest = np.zeros(int(place.max()) + 1, np.intp)
     np.maximum.at(longest, place, guesses)
@@ -59,19 +60,19 @@ def jackknifed_by_place(guesses: Counts, solved: NDArray[np.bool_], size: int, p
     so_far = np.cumsum(ended)
     made = np.repeat(so_far[stop - 1], longest) - so_far + ended
 
-    def saving(count: Counts) -> Terms:
-        """How far n log n falls, for each one taken off, when a cell's count leaves its guess number's total."""
+    def saving(count: Counts) -> Floats:
+        """The drop in n log n, per unit of count, when a cell is left out of its guess number's total n."""
         total = np.bincount(number, count)[number]
         return (_x_log_x(total) - _x_log_x(total - count)) / np.maximum(count, 1)
 
     by_made = saving(made)
     misses_before = np.concatenate(([0.0], np.cumsum(by_made - saving(made - hits))))
     end = np.where(solved, (by_made - saving(hits))[last], np.log2(np.maximum(size - guesses, 1)))
-    terms: Terms = misses_before[last + ~solved] - misses_before[first] + end
+    terms: Floats = misses_before[last + ~solved] - misses_before[first] + end
     return terms
 
 
-def lower_terms(ranks: Counts) -> Terms:
+def lower_terms(ranks: Counts) -> Floats:
     """Shannon's Σ i (q_i - q_{i+1}) log i, rearranged as Σ q_i (i log i - (i-1) log(i-1)). q is not sorted."""
     return _growth(np.arange(int(ranks.max()) + 1))[ranks]
 
@@ -82,10 +83,11 @@ def fano_bound(error_rate: float, size: int) -> float:
     return float(-_x_log_x(rates).sum() + error_rate * np.log2(size - 1))
 
 
-def _x_log_x(x: NDArray[np.number]) -> Terms:
-    product: Terms = x * np.log2(np.where(x > 0, x, 1))
+def _x_log_x(x: NDArray[np.number]) -> Floats:
+    product: Floats = x * np.log2(np.where(x > 0, x, 1))
     return product
 
 
-def _growth(counts: Counts) -> Terms:
+def _growth(counts: Counts) -> Floats:
+    """n log n - (n - 1) log(n - 1)."""
     return _x_log_x(counts) - _x_log_x(counts - 1)

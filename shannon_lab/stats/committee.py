@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Losses = NDArray[np.float64]
+from shannon_lab.stats.intervals import Floats
+
 EXPONENTS = (0.0, 0.25, 0.5, 1.0, 2.0, math.inf)
 _TIE = 1e-9
 _DECISIVE = 1e15  # Stands in for λ=∞: whoever is behind by more than a tie gets no weight.
 _RUINED = -1e100  # Stands in for log 0, so that S^0 is 1 for the ruined too.
 
 
-def losses_of(probabilities: NDArray[np.float64]) -> Losses:
+def losses_of(probabilities: Floats) -> Floats:
     """-log2 of each share bet on the true symbol. A share of 0 is ruin, and costs infinity."""
     with np.errstate(divide="ignore"):
         return 0.0 - np.log2(probabilities)
@@ -22,9 +23,9 @@ def losses_of(probabilities: NDArray[np.float64]) -> Losses:
 def committee_losses(
     symbol: NDArray[np.integer],
     member: NDArray[np.integer],
-    probability: NDArray[np.float64],
+    probability: Floats,
     exponents: Sequence[float] = EXPONENTS,
-) -> Losses:
+) -> Floats:
     """The loss on each symbol (columns) of the committee with each exponent λ (rows).
 
     The arrays give one bet each. Symbols are numbered from 0 in play order, and a member bets on one at most
@@ -39,7 +40,7 @@ def committee_losses(
     first = np.concatenate(([0], np.cumsum(present)))
     standing = np.zeros((len(exponents), members))
     powers = np.minimum(exponents, _DECISIVE)[:, None, None]
-    # One who bets alone is the committee, and keeps the same standing.
+    # Where only one member bets, that bet is the committee's, and no standing changes.
     shares = np.tile(probability[first[:-1]], (len(exponents), 1))
     for start, stop in _runs_of_same_members(member, present, first):
         playing, bets = member[first[start] : first[start + 1]], slice(first[start], first[stop])
@@ -54,19 +55,19 @@ def committee_losses(
     return losses_of(np.minimum(shares, 1))
 
 
-def split_capital_losses(losses: Losses) -> Losses:
-    """The loss on each symbol of one who splits the capital evenly over the rows' gamblers at the start."""
+def split_capital_losses(losses: Floats) -> Floats:
+    """The loss on each symbol if the capital is split evenly among the gamblers (rows) at the start."""
     capital = np.logaddexp2.reduce(-np.cumsum(losses, axis=1), axis=0) - math.log2(len(losses))
     with np.errstate(invalid="ignore"):
         steps = -np.diff(capital, prepend=0.0)
     return np.where(np.isnan(steps), np.inf, steps)
 
 
-def _weights(capital: NDArray[np.float64], powers: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In proportion to S^λ. Where all are ruined, all are equal."""
+def _weights(capital: Floats, powers: Floats) -> Floats:
+    """Weights in proportion to S^λ. They are equal if every member is ruined."""
     capital = np.maximum(capital, _RUINED)
     behind = capital - capital.max(axis=2, keepdims=True)
-    weights: NDArray[np.float64] = np.exp2(np.where(behind > -_TIE, 0, behind) * powers)
+    weights: Floats = np.exp2(np.where(behind > -_TIE, 0, behind) * powers)
     return weights
 
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from shannon_lab.stats.intervals import Floats
+
 _EXPONENTS = np.linspace(-1, 0.9, 96)  # Nearer to 1, the curve is too flat for any data to place its limit.
 
 

@@ -16,7 +16,7 @@ _MOST_BLOCKS = 40
 _RUIN = Estimate.missing("Infinite: nothing was bet on a true symbol, so the capital was lost.")
 
 
-class _Spread(NamedTuple):
+class _Variance(NamedTuple):
     """The variance of each group's mean and its degrees of freedom, which are 0 for a single cluster."""
 
     variance: Floats
@@ -40,7 +40,7 @@ def numbered(major: Labels, minor: Labels | None = None) -> NDArray[np.intp]:
 
 
 def label_of_each(number: Labels, labels: Labels) -> NDArray[np.intp]:
-    """For each number, the label that its entries share."""
+    """For each distinct `number`, the label that all its entries have."""
     shared = np.zeros(int(number.max()) + 1, np.intp)
     shared[number] = labels
     return shared
@@ -64,7 +64,7 @@ def text_clusters(passage: Labels, position: Labels, group: Labels | None = None
 
 
 def block_count(places: Labels) -> Labels:
-    """How many blocks so many distinct symbols are cut into."""
+    """The number of blocks into which a text with this many played positions is cut."""
     return np.minimum(np.clip(places // _BLOCK_SYMBOLS, FEWEST_PASSAGES, _MOST_BLOCKS), places)
 
 
@@ -85,8 +85,8 @@ def grouped_means(terms: Floats, text: Labels, group: Labels) -> list[Estimate]:
     means = np.bincount(group, weights * terms) + 0.0
     with np.errstate(invalid="ignore"):
         totals = np.bincount(text, weights * (terms - means[group]))
-        spread = _spread(totals, np.bincount(text, weights), label_of_each(text, group))
-    halves = _quantile(spread.freedom) * np.sqrt(spread.variance)
+        found = _variance(totals, np.bincount(text, weights), label_of_each(text, group))
+    halves = _quantile(found.freedom) * np.sqrt(found.variance)
     return [
         bits_within(mean, half) if math.isfinite(mean) else _RUIN
         for mean, half in zip(means.tolist(), halves.tolist(), strict=True)
@@ -108,16 +108,16 @@ def half_width(
     averaged by their variances, as Cochran and Cox do.
     """
 
-    def spread(cluster: Labels) -> _Spread:
+    def clustered_on(cluster: Labels) -> _Variance:
         share = np.bincount(cluster, weights).astype(np.float64)
         if side is not None:
             share /= np.bincount(label_of_each(numbered(cluster, side), cluster))
-        return _spread(np.bincount(cluster, residuals), share, np.zeros(len(share), np.intp))
+        return _variance(np.bincount(cluster, residuals), share, np.zeros(len(share), np.intp))
 
-    by_text = spread(numbered(text))
+    by_text = clustered_on(numbered(text))
     variance, quantile = by_text.variance, _quantile(by_text.freedom)
     if subject is not None and subject.min() < subject.max():
-        by_subject, by_both = spread(numbered(subject)), spread(numbered(subject, text))
+        by_subject, by_both = clustered_on(numbered(subject)), clustered_on(numbered(subject, text))
         total = by_text.variance + by_subject.variance
         variance = total - np.minimum.reduce([by_both.variance, by_text.variance, by_subject.variance])
         if total[0]:
@@ -132,7 +132,7 @@ def bits_within(bits: float, half: float) -> Estimate:
     return Estimate(bits, min(bits, max(0.0, bits - half)), bits + half)
 
 
-def _spread(totals: NDArray[np.number], share: NDArray[np.number], group: Labels) -> _Spread:
+def _variance(totals: NDArray[np.number], share: NDArray[np.number], group: Labels) -> _Variance:
     """From each cluster's total residual, its share of the data, and its group.
 
     These are Bell and McCaffrey's variance and degrees of freedom, which allow for clusters of unequal size.
@@ -141,7 +141,7 @@ def _spread(totals: NDArray[np.number], share: NDArray[np.number], group: Labels
     pull = share**2 / others
     scatter = np.bincount(group, share**2 + pull * (np.bincount(group, pull)[group] - pull))
     freedom = np.where(np.bincount(group) > 1, np.bincount(group, share) ** 2 / scatter, 0.0)
-    return _Spread(np.bincount(group, totals**2 / others).astype(np.float64), freedom)
+    return _Variance(np.bincount(group, totals**2 / others).astype(np.float64), freedom)
 
 
 def _quantile(freedom: Floats) -> Floats:

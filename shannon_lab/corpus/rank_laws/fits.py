@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shannon_lab.corpus.rank_laws import monkeys
-from shannon_lab.corpus.rank_laws.ranks import Floats, RankBins, entropy_bits
+from shannon_lab.corpus.rank_laws.ranks import RankBins, entropy_bits
 from shannon_lab.corpus.rank_laws.zml import AUTHORS_ETA, MandelbrotLaw, check_eta, zml_law, zml_parameters
 from shannon_lab.corpus.spectrum import seen_counts
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
+from shannon_lab.stats.intervals import Floats
 
 _SIMULATED_WORDS = 10**6
 _FEWEST_TO_FIT = 4
@@ -25,7 +26,7 @@ Law = tuple[Floats, dict[str, float]]
 
 @dataclass(frozen=True, eq=False)
 class LawFit(Result):
-    """A law over as many ranks as were seen, or the reason why it could not be had."""
+    """A law over as many ranks as were seen, or the reason why it could not be fitted."""
 
     law: str
     fitted: int
@@ -41,7 +42,7 @@ class LawFit(Result):
 
 @dataclass(frozen=True, eq=False)
 class Spelling:
-    """What the monkeys take from a text's words."""
+    """A text's letter counts and mean word length, which Miller's monkeys imitate."""
 
     letter_counts: Counts
     mean_length: float
@@ -52,22 +53,9 @@ def zipf_constant(size: int) -> float:
     return 1 / (math.log(size) + np.euler_gamma)
 
 
-def zipf_bits_approximation(size: int) -> float:
-    """Witten and Bell's μ (log N)²/(2 log e) − log μ. `MandelbrotLaw(1, 0, N).bits()` is the sum itself."""
-    return zipf_constant(size) * math.log2(size) * math.log(size) / 2 - math.log2(zipf_constant(size))
-
-
 def broken_stick(size: int) -> Floats:
     """The expected pieces of a stick broken at random into `size`, largest first."""
     return np.cumsum(1 / (size * np.arange(size, 0.0, -1)))[::-1]
-
-
-def lognormal_share_seen(mu: float, sigma: float, tokens: float) -> float:
-    """Carroll's share of all types that a sample holds, where a token's log10 probability is normal (μ, σ)."""
-    normal = np.linspace(-10, 10, 2001)
-    # Counting each type once, and not by its tokens, moves the mean down by σ² ln 10.
-    shares = 10 ** (mu - sigma**2 * math.log(10) + sigma * normal)
-    return float(np.average(-np.expm1(-tokens * shares), weights=np.exp(-(normal**2) / 2)))
 
 
 def divergence(counts: ArrayLike, probabilities: Floats) -> float:
@@ -130,14 +118,8 @@ def _scored(ranked: Counts, name: str, fitted: int, law: Callable[[], Law]) -> L
     probabilities = weights / weights.sum()
     if not probabilities.all():
         return LawFit(name, fitted, reason="It gives the rarest ranks no chance at all.")
-    return LawFit(
-        name,
-        fitted,
-        divergence(ranked, probabilities),
-        entropy_bits(probabilities),
-        parameters,
-        probabilities,
-    )
+    lost = divergence(ranked, probabilities)
+    return LawFit(name, fitted, lost, entropy_bits(probabilities), parameters, probabilities)
 
 
 def _mandelbrot(law: MandelbrotLaw, **others: float) -> Law:
@@ -151,7 +133,7 @@ def _lognormal(ranked: Counts) -> Law:
     def quantiles(ranks: Floats, shape: float) -> Floats:
         return np.asarray(-ndtri((ranks - 0.5) / (len(ranked) * math.exp(shape))))
 
-    sigma, shape = _fit(ranked, quantiles, (0, 20), may_rest_on_least=True)
+    sigma, shape = _fit(ranked, quantiles, (0, 20), allow_lower_bound=True)
     types = len(ranked) * math.exp(shape)
     logs = sigma * quantiles(np.arange(1.0, len(ranked) + 1), shape)
     carroll = {
@@ -170,7 +152,7 @@ def _fitted_czml(ranked: Counts) -> Law:
         alpha, beta = zml_parameters(size, math.exp(log_eta))
         return -float(shares @ bins.normalised(-alpha * np.log(bins.centres + beta)))
 
-    eta = math.exp(_least(loss, (math.log(1.01 / (size - 1)), 0)))
+    eta = math.exp(_minimum(loss, (math.log(1.01 / (size - 1)), 0)))
     return _mandelbrot(zml_law(size, eta), eta=eta)
 
 
@@ -214,7 +196,7 @@ def _fit(
     curve: Callable[[Floats, float], Floats],
     bounds: tuple[float, float],
     *,
-    may_rest_on_least: bool = False,
+    allow_lower_bound: bool = False,
 ) -> tuple[float, float]:
     """The likeliest slope and shape in log p(r) = slope × curve(r, shape) + constant."""
     bins, shares = _pooled(ranked)
@@ -236,15 +218,15 @@ def _fit(
             step = (observed - mean) / max(float(masses @ (values - mean) ** 2), 1e-30)
         return best, slope
 
-    shape = _least(lambda shape: best_slope(shape)[0], bounds)
-    if shape > bounds[1] - 0.01 or (shape < bounds[0] + 0.01 and not may_rest_on_least):
+    shape = _minimum(lambda shape: best_slope(shape)[0], bounds)
+    if shape > bounds[1] - 0.01 or (shape < bounds[0] + 0.01 and not allow_lower_bound):
         raise LabError(
             "The fit does not converge: a parameter runs to its limit, so the law does not suit these counts."
         )
     return best_slope(shape)[1], shape
 
 
-def _least(loss: Callable[[float], float], bounds: tuple[float, float]) -> float:
+def _minimum(loss: Callable[[float], float], bounds: tuple[float, float]) -> float:
     from scipy.optimize import minimize_scalar
 
     return float(minimize_scalar(loss, bounds=bounds, method="bounded").x)

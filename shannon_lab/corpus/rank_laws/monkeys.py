@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shannon_lab.corpus.rank_laws.ranks import Floats
 from shannon_lab.errors import LabError
+from shannon_lab.stats.intervals import Floats
 
 MOST_MONKEY_WORDS = 10**7
 _MIXER = 0x9E3779B97F4A7C15

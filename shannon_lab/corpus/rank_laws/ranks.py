@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from shannon_lab.stats.intervals import Floats
+
 NORMAL_95 = 1.959964
 MOST_RANKS = 10**12
 _SINGLE_RANKS = 1000

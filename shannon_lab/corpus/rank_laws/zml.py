@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.corpus.rank_laws.ranks import MOST_RANKS, Floats, RankBins
+from shannon_lab.corpus.rank_laws.ranks import MOST_RANKS, RankBins
 from shannon_lab.errors import LabError
+from shannon_lab.stats.intervals import Floats
 
 AUTHORS_ETA = 0.2
 

@@ -86,7 +86,7 @@ _PLAIN: dict[str, Callable[[Sample], Estimate]] = {
     "montalvao": coincidences.montalvao,
 }
 ESTIMATORS = (*_PLAIN, "zml", "czml1", "czml2")
-"""Those that are set side by side. `KNOWN_ALPHABET` is offered by name alone."""
+"""The estimators that `all` compares. `KNOWN_ALPHABET` runs only when it is named."""
 
 
 def estimator_named(given: str) -> str:

@@ -5,10 +5,11 @@ import math
 import numpy as np
 from scipy.special import betaln, digamma, zeta
 
-from shannon_lab.corpus.rank_laws.ranks import NORMAL_95, Floats
+from shannon_lab.corpus.rank_laws.ranks import NORMAL_95
 from shannon_lab.corpus.small_samples.sample import ENDLESS, Sample
 from shannon_lab.corpus.spectrum import Spectrum
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats
 
 _GRID = 33
 _SMALL_ALPHABET = 1000

@@ -8,7 +8,7 @@ import torch
 
 from shannon_lab.models.neural.acceleration import best_device, group_queries, pack_linear_layers
 from shannon_lab.models.neural.tree import CachedTree, Node, Tree, lift_slot_masks
-from shannon_lab.models.neural.vocabulary import Vocabulary
+from shannon_lab.models.neural.vocabulary import TokenVocabulary
 
 _LONGEST_WINDOW = 2048
 """In tokens. Each pass reads the whole window, so a longer one would cost more than it gives."""
@@ -25,7 +25,7 @@ _MOST_PARAMETERS_IN_32_BITS = 2e9
 class Network:
     """A transformers module with its vocabulary. It keeps nothing from one text to the next."""
 
-    def __init__(self, module: Any, vocabulary: Vocabulary, device: str | None = None) -> None:
+    def __init__(self, module: Any, vocabulary: TokenVocabulary, device: str | None = None) -> None:
         config = module.config.get_text_config()
         limits = [getattr(config, setting, None) for setting in _WINDOW_SETTINGS]
         self.window = min([_LONGEST_WINDOW, *(n for n in limits if isinstance(n, int) and n > 0)])

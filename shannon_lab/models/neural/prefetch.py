@@ -6,14 +6,14 @@ the beam never learns of it, and the scores after a token depend on that token's
 
 import re
 
-from shannon_lab.models.neural.vocabulary import Vocabulary
+from shannon_lab.models.neural.vocabulary import TokenVocabulary
 from shannon_lab.text.units import SPACE
 
 _SYMBOLS_AHEAD = 32
 _SENTENCE_END = re.compile(rb"[.?!]")
 
 
-def likely_tokens(vocabulary: Vocabulary, text: str, last_token: int, position: int) -> list[int]:
+def likely_tokens(vocabulary: TokenVocabulary, text: str, last_token: int, position: int) -> list[int]:
     """How the folded `text` is probably written from `position` on, where `last_token` ended."""
     ahead = text[position : position + _SYMBOLS_AHEAD]
     if position + _SYMBOLS_AHEAD < len(text):

@@ -16,7 +16,7 @@ _BYTE_OF = {chr(byte): byte for byte in _PRINTABLE} | {
 }
 
 
-class Vocabulary:
+class TokenVocabulary:
     """The tokens that stand for text. Special ones, such as the end of a document, do not."""
 
     def __init__(self, tokenizer: Any, size: int) -> None:

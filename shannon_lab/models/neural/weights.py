@@ -10,7 +10,7 @@ from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, AutoModelForCa
 from shannon_lab.errors import LabError
 from shannon_lab.models.neural.folders import SUGGESTION
 from shannon_lab.models.neural.network import Network
-from shannon_lab.models.neural.vocabulary import Vocabulary
+from shannon_lab.models.neural.vocabulary import TokenVocabulary
 
 _SAFELY = {"local_files_only": True, "trust_remote_code": False}
 
@@ -40,7 +40,7 @@ def open_network(folder: Path, name: str) -> Network:
         if not all(weights.isfinite().all() for weights in module.parameters()):
             raise LabError(f"Some weights of {name} are not numbers. {damaged}")
     with _reading("tokenizer and weights", name, damaged):
-        vocabulary = Vocabulary(tokenizer, config.get_text_config().vocab_size)
+        vocabulary = TokenVocabulary(tokenizer, config.get_text_config().vocab_size)
         if not vocabulary.is_faithful():
             raise LabError(
                 f"The tokenizer of {name} is missing, or its tokens cannot be read as text. {damaged}"

@@ -67,6 +67,8 @@ def tiny_module(tokenizer, architecture="llama", **settings):
 
 def tiny_network(tokenizer, architecture="llama", **settings):
     from shannon_lab.models.neural.network import Network
-    from shannon_lab.models.neural.vocabulary import Vocabulary
+    from shannon_lab.models.neural.vocabulary import TokenVocabulary
 
-    return Network(tiny_module(tokenizer, architecture, **settings), Vocabulary(tokenizer, len(tokenizer)))
+    return Network(
+        tiny_module(tokenizer, architecture, **settings), TokenVocabulary(tokenizer, len(tokenizer))
+    )
