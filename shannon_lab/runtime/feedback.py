@@ -1,6 +1,5 @@
 """A model's score on the symbols revealed so far, worked out in the background during play."""
 
-import math
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache, lru_cache
@@ -23,8 +22,6 @@ class ModelMark(NamedTuple):
     probability: float
     rank: int
     """The guesses that it would have needed."""
-    running_bits: float
-    """Its mean loss on this symbol and those before."""
 
 
 class Feedback(NamedTuple):
@@ -52,11 +49,8 @@ def feedback_for(task: Task, view: GameView) -> Feedback | None:
         if isinstance(error, WorkerStoppedError):
             _job.cache_clear()  # The next view tries again. Other tasks' scores are still in the disk cache.
         return Feedback(name, ready=True, problem=str(error) or repr(error))
-    scores, marks, bits = job.result(), [], 0.0
-    for count, played in enumerate(view.played, 1):
-        probability, rank = scores[played.position]
-        bits -= math.log2(probability)
-        marks.append(ModelMark(played.position, played.symbol, probability, rank, bits / count))
+    scores = job.result()
+    marks = (ModelMark(played.position, played.symbol, *scores[played.position]) for played in view.played)
     return Feedback(name, ready=True, marks=tuple(marks))
 
 

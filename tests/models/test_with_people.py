@@ -251,7 +251,6 @@ def test_feedback_never_waits_and_holds_only_what_was_told():
     given = load_model("ppm", EN).probabilities(TEXT[:100], TEXT[100:102])
     assert [(mark.position, mark.symbol) for mark in marks] == [(100, TEXT[100]), (101, TEXT[101])]
     assert [mark.probability for mark in marks] == pytest.approx(given)
-    assert marks[1].running_bits == pytest.approx(-np.log2(given).mean())
     assert feedback_for(TASK, game.view()) is None
 
 
