@@ -175,15 +175,14 @@ class Database:
         """Bring the file to the present format, in one transaction."""
         if self._format() == FORMAT_VERSION:
             return
-        from shannon_lab.store.migrations import STEPS
+        from shannon_lab.store.migrations import apply_migrations
 
         self.run("PRAGMA foreign_keys = OFF")  # A table that others refer to is rebuilt.
-        with self.transaction():
+        with self.transaction(), self._explained():
             version = self._format()  # Another process may have got there first.
             if not self.in_memory and 0 < version < FORMAT_VERSION:
                 self._keep_copy(version)
-            for step in STEPS[version:]:
-                step(self)
+            apply_migrations(self)
             self.run(f"PRAGMA application_id = {APPLICATION_ID}")
             self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
         self.run("PRAGMA foreign_keys = ON")

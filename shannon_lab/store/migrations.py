@@ -1,7 +1,8 @@
 """The steps from an empty file to the present format. A released step is never changed; add another."""
 
-from collections.abc import Callable
 from importlib.resources import files
+
+import sqlite_utils
 
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion, record_imported_flag
@@ -10,13 +11,20 @@ from shannon_lab.store.texts import save_segmentation
 from shannon_lab.text.alphabet import Alphabet
 
 
+def apply_migrations(db: Database) -> None:
+    """Run the steps that the file has not had, within the caller's transaction."""
+    migrations = sqlite_utils.Migrations("shannon-lab")
+    migrations(name="format_1")(lambda _: _format_1(db))
+    migrations(name="format_2")(lambda _: _format_2(db))
+    migrations.apply(sqlite_utils.Database(db.connection, execute_plugins=False, recursive_triggers=False))
+
+
 def _format_1(db: Database) -> None:
     _run_scripts(db, "format_1/core.sql", "format_1/lab.sql", "format_1/rounds.sql")
 
 
 def _format_2(db: Database) -> None:
     _run_scripts(db, "format_2.sql")
-    db.run("DROP TABLE IF EXISTS _sqlite_migrations")  # `user_version` says the same.
     for rules, stored in db.run("SELECT hash, alphabet FROM rules"):
         # An alphabet as format 1 stored it folds by format 1's rule.
         alphabet = Alphabet.from_json(stored)
@@ -35,10 +43,6 @@ def _format_2(db: Database) -> None:
         "DELETE FROM exclusions WHERE at_ms = 0 RETURNING subject, session_uuid, reason"
     ):
         record_imported_flag(db, subject, session, Exclusion.listed_in(listed))
-
-
-STEPS: tuple[Callable[[Database], None], ...] = (_format_1, _format_2)
-"""Step n takes a file from format n to format n + 1."""
 
 
 def _run_scripts(db: Database, *names: str) -> None:

@@ -1,6 +1,4 @@
-import os
 import random
-import signal
 import time
 
 import pytest
@@ -8,26 +6,10 @@ import pytest
 from shannon_lab import merge
 from shannon_lab.runtime.entry import open_visit
 from shannon_lab.store.database import Database
+from tests.support.kills import killed
 from tests.support.labs import contents, guess, sit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-
-
-def killed(work, delay_s):
-    """Fork, and kill the child soon after its first byte. Returns how many bytes it got out."""
-    reading, writing = os.pipe()
-    if not (child := os.fork()):
-        try:
-            work(lambda: os.write(writing, b"."))
-        finally:
-            os._exit(0)
-    os.close(writing)
-    with os.fdopen(reading, "rb") as pipe:
-        told = pipe.read(1)
-        time.sleep(delay_s)
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        return len(told + pipe.read())
 
 
 def test_200_kills_during_writes_lose_no_acknowledged_response(tmp_path):
