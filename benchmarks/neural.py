@@ -19,8 +19,8 @@ os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
 
 import numpy as np
 import torch
-
 from shannon_lab.models.neural.source import locate
+
 from shannon_lab.models.registry import load_model
 from shannon_lab.text.corpus_file import read_corpus
 from shannon_lab.text.folding import fold

@@ -5,14 +5,15 @@ import inspect
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
-    from shannon_lab.runtime.entry import Design
+    from shannon_lab.runtime.designs import StudyDesign
 
 DatabasePath = Annotated[Path, typer.Option("--db", metavar="PATH", help="The database.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The text's language, such as en, fr or zh.")]
@@ -27,6 +28,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing els
 SubjectName = Annotated[str | None, typer.Option(metavar="NAME", help="Who is playing.")]
 
 
+class GameCommand(TyperCommand):
+    """A command with `--game`. Its help lists the games only when shown, since loading them slows every start."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from shannon_lab.games.registry import GAMES
+
+        next(option for option in self.params if option.name == "game").metavar = f"[{'|'.join(GAMES)}]"
+        super().format_help(ctx, formatter)
+
+
 @dataclass(frozen=True)
 class PlayFlags:
     """What is to be played, for `play`, `serve` and `simulate`."""
@@ -37,7 +48,7 @@ class PlayFlags:
             metavar="[STUDY.toml]", help="A study file, in place of the options up to --feedback."
         ),
     ] = None
-    game: Annotated[Literal["guess", "once", "gamble", "spread"], typer.Option(help="The game.")] = "guess"
+    game: Annotated[str, typer.Option(help="The game.")] = "guess"
     passage: Annotated[
         str | None,
         typer.Option(metavar="FILE|NAME", help="A text file or a stored passage. [default: a starter]"),
@@ -69,7 +80,7 @@ class PlayFlags:
     typed: tuple[str, ...] = field(default=(), compare=False)
     """The options that were on the command line, whether or not they differ from the default."""
 
-    def design(self, db: Path) -> "Design":
+    def design(self, db: Path) -> "StudyDesign":
         """Check the flags or the study file. Nothing is written, so a bad command leaves no database behind."""
         from shannon_lab.store.database import Database
 

@@ -6,7 +6,7 @@ from shannon_lab.games.task import Task
 from shannon_lab.report.table import Block, Paragraph, Table
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.studies.definition import Study
-from shannon_lab.studies.lists import Dealer, Stock
+from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.outline import advice, rough_minutes
 from shannon_lab.text.display import counted
 
@@ -16,7 +16,7 @@ def design_summary(design: StudyDesign, standing: str) -> Iterator[Block]:
     study, dealer = design.study, design.dealer
     yield Paragraph(f"{study.name}: no problems. {standing}", "strong")
     rows = [
-        row for number, stock in enumerate(dealer.stocks, 1) for row in _block_rows(dealer, number, stock)
+        row for number, each in enumerate(dealer.materials, 1) for row in _block_rows(dealer, number, each)
     ]
     yield Table(["Block", "Game", "Context", "Alphabet", "Passages", "Symbols", "Also"], rows)
     yield from (Paragraph(f"{label:<12}{value}") for label, value in _facts(design))
@@ -32,30 +32,24 @@ def dealt_lists(dealer: Dealer) -> Iterator[Block]:
     ]
     yield Table([("List", "d"), "Passage", "Played as", "Positions"], rows)
     if any(
-        stock.block.own_places or (stock.block.shuffle and stock.per_subject > 1) for stock in dealer.stocks
+        each.block.own_places or (each.block.shuffle and each.per_subject > 1) for each in dealer.materials
     ):
         yield Paragraph("Where each subject draws their own order or places, these are one subject's.")
 
 
-def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
-    block = stock.block
-    lengths = sorted({task.length for task in dealer.hand(stock, 1) if not task.practice})
-    symbols = (
-        "listed"
-        if block.spans
-        else f"{block.snippets} × {lengths[0] // block.snippets}"
-        if block.snippets
-        else str(lengths[0])
-    )
+def _block_rows(dealer: Dealer, number: int, materials: Materials) -> list[list[str]]:
+    block = materials.block
+    lengths = sorted({task.length for task in dealer.deal_block(materials, 1) if not task.practice})
+    symbols = f"{block.snippets} × {lengths[0] // block.snippets}" if block.snippets else str(lengths[0])
     limits = [
         f"{limit:g} {name.replace('_', ' ')}"
         for name, limit in block.limits.model_dump(exclude_none=True).items()
     ]
     rows: list[list[str]] = []
-    for rules in stock.conditions:
+    for rules in materials.conditions:
         also = [
-            *(["aids"] if stock.variants[rules.label].aids else []),
-            *(["practice"] if stock.practice else []),
+            *(["aids"] if materials.by_condition[rules.label].aids else []),
+            *(["practice"] if materials.practice else []),
             *([f"feedback by {rules.feedback}"] if rules.feedback else []),
             *(["between subjects"] if block.between_subjects else []),
             *limits,
@@ -66,34 +60,33 @@ def _block_rows(dealer: Dealer, number: int, stock: Stock) -> list[list[str]]:
                 f"{rules.game} in reverse" if rules.reverse else rules.game.name,
                 str(rules.context),
                 f"{rules.alphabet.name} ({len(rules.alphabet)})",
-                "" if rows else f"{stock.per_subject} of {len(stock.passages)}",
-                symbols,
+                "" if rows else f"{materials.per_subject} of {len(materials.items)}",
+                "listed" if block.spans else symbols,
                 ", ".join(also),
             ]
         )
     return rows
 
 
-def _facts(design: StudyDesign) -> list[tuple[str, str]]:
+def _facts(design: StudyDesign) -> Iterator[tuple[str, str]]:
     study, dealer = design.study, design.dealer
     tasks, cap = [task for task in dealer.deal(1) if not task.practice], study.recruitment.max_subjects
     subjects = f"up to {cap:,}" if cap else "any number"
-    lists, minutes = counted(dealer.lists, "list"), max(1, round(rough_minutes(dealer, design.way)))
-    symbols = sum(task.length for task in tasks)
-    facts = [
-        ("Subjects", f"{subjects}, over {lists}" if study.recruitment.open else "closed"),
-        ("Each plays", f"{counted(len(tasks), 'passage')}, {counted(symbols, 'symbol')}"),
-        ("Duration", f"roughly {minutes} minutes; time a pilot to be sure"),
-        ("Pages", ", ".join(_pages(study))),
-        ("Interface", study.interface),
-        ("Exclusions", ", ".join(_exclusions(study)) or "none"),
-    ]
+    lists, symbols = counted(dealer.lists, "list"), counted(sum(task.length for task in tasks), "symbol")
+    minutes = max(1, round(rough_minutes(dealer, design.procedure)))
+    yield "Subjects", f"{subjects}, over {lists}" if study.recruitment.open else "closed"
+    yield "Each plays", f"{counted(len(tasks), 'passage')}, {symbols}"
+    yield "Duration", f"roughly {minutes} minutes; time a pilot to be sure"
+    yield "Pages", ", ".join(_pages(study))
+    yield "Interface", study.interface
+    yield "Exclusions", ", ".join(_exclusions(study)) or "none"
     if bonus := study.bonus:
-        terms = f"{bonus.base:.2f} + {bonus.per_bit:g} a doubling, up to {bonus.cap:.2f} {bonus.currency}"
-        facts.append(("Bonus", terms))
+        yield (
+            "Bonus",
+            f"{bonus.base:.2f} + {bonus.per_bit:g} a doubling, up to {bonus.cap:.2f} {bonus.currency}",
+        )
     if study.online.recruiter:
-        facts.append(("Recruiter", study.online.recruiter))
-    return facts
+        yield "Recruiter", study.online.recruiter
 
 
 def _pages(study: Study) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
-    from shannon_lab.runtime.entry import Design
+    from shannon_lab.runtime.designs import StudyDesign
 
 GUEST = "guest"
 
@@ -32,14 +32,14 @@ def open_home(path: Path, subject: str | None) -> None:
     _say_where(path)
 
 
-def open_design(path: Path, design: "Design", subject: str | None, *, kiosk: bool, pilot: bool) -> None:
-    from shannon_lab.runtime.entry import Entrant, Origin, about, join, version_notice
+def open_design(path: Path, design: "StudyDesign", subject: str | None, *, kiosk: bool, pilot: bool) -> None:
+    from shannon_lab.runtime.designs import version_notice
+    from shannon_lab.runtime.entry import Entrant, Origin, join
     from shannon_lab.store.database import Database
     from shannon_lab.text.display import check_terminal_script, visible
 
-    facts = about(design)
-    for alphabet in facts.alphabets:
-        check_terminal_script(alphabet.symbols)
+    for rules in design.conditions:
+        check_terminal_script(rules.alphabet.symbols)
     require_terminal()
     from shannon_lab.tui.app import LabApp
     from shannon_lab.tui.flows import run_kiosk, run_visit
@@ -52,7 +52,7 @@ def open_design(path: Path, design: "Design", subject: str | None, *, kiosk: boo
             LabApp(partial(run_kiosk, db=db, design=design, pilot=pilot)).run_to_end()
             return _say_where(path)
         # In a study, each run without a name is another person.
-        name = subject or (None if facts.is_study else GUEST)
+        name = subject or (GUEST if design.free_play else None)
         visit = join(db, design, Entrant(name, Origin.TERMINAL, pilot=pilot))
         LabApp(partial(run_visit, visit=visit)).run_to_end()
     if not visit.stored:

@@ -1,4 +1,4 @@
-"""People who have been shown a consent form. They exist only in memory, so declining leaves nothing behind."""
+"""Applicants: people who have been shown a consent form. They exist only in memory, so declining leaves no trace."""
 
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
@@ -8,30 +8,30 @@ from shannon_lab.runtime.entrants import Entrant
 from shannon_lab.store.database import Database
 from shannon_lab.store.visits import new_token
 
-MOST_REMEMBERED = 20_000
+MOST_APPLICANTS = 20_000
 
 
 @dataclass
-class Waiting:
+class Applicant:
     design: StudyDesign
     entrant: Entrant
     token: str = field(default_factory=new_token)
+    """Each join gets its own, so that guessing someone's id does not give away their token."""
     ending: str | None = None
     """Why they went no further: `declined`, `full` or `closed`."""
 
 
-# By token. An entry outlives consent, since the caller's transaction may yet fail.
-_rooms: WeakKeyDictionary[Database, dict[str, Waiting]] = WeakKeyDictionary()
+# By token. An applicant is kept after consent, since the caller's transaction may yet fail.
+_applicants: WeakKeyDictionary[Database, dict[str, Applicant]] = WeakKeyDictionary()
 
 
-def wait(db: Database, design: StudyDesign, entrant: Entrant) -> Waiting:
-    """Each join gets a token of its own, so that guessing someone's id does not give away theirs."""
-    room, waiting = _rooms.setdefault(db, {}), Waiting(design, entrant)
-    room[waiting.token] = waiting
-    if len(room) > MOST_REMEMBERED:
-        del room[next(iter(room))]
-    return waiting
+def add_applicant(db: Database, design: StudyDesign, entrant: Entrant) -> Applicant:
+    known, applicant = _applicants.setdefault(db, {}), Applicant(design, entrant)
+    known[applicant.token] = applicant
+    if len(known) > MOST_APPLICANTS:
+        del known[next(iter(known))]
+    return applicant
 
 
-def waiting_with_token(db: Database, token: str) -> Waiting | None:
-    return _rooms.get(db, {}).get(token)
+def applicant_with_token(db: Database, token: str) -> Applicant | None:
+    return _applicants.get(db, {}).get(token)

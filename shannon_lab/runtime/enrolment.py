@@ -1,72 +1,68 @@
 """Giving a subject a slot in a study. Call these within a transaction, so that joins cannot race."""
 
 import uuid
-from collections.abc import Mapping
 from functools import cache
 
 from shannon_lab.errors import LabError
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
-from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject, register
+from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject
+from shannon_lab.runtime.free_play import next_task
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
 from shannon_lab.store.sessions import create_session, sessions_of_subject
 from shannon_lab.store.studies import save_study, study_versions
-from shannon_lab.store.subjects import Subject
-from shannon_lab.store.visits import (
-    VisitRecord,
-    create_visit,
-    list_counts,
-    save_answers,
-    visits_of,
-)
-from shannon_lab.studies.answers import CONSENT
+from shannon_lab.store.subjects import Subject, save_recruit, save_subject
+from shannon_lab.store.visits import VisitRecord, create_visit, list_counts, visits_of
 
 _ARRIVALS_APART = 1_000_000
 
 
 def visit_to_resume(db: Database, design: StudyDesign, entrant: Entrant) -> VisitRecord | None:
-    """A person has one visit to a study, whatever its version. Trial runs start afresh after an edit."""
+    """A person has one visit to a study, whatever its version. Pilots and simulations start afresh after an edit."""
     subject = known_subject(db, entrant, design.study.name)
-    visits = [v for v in visits_of(db, subject) if v.pilot == entrant.pilot] if subject else []
-    if entrant.pilot:
-        visits = [visit for visit in visits if visit.finished_ms is None]
+    visits = [v for v in visits_of(db, subject) if v.free_play == design.free_play] if subject else []
+    if design.free_play:
+        repeats = (
+            design.dealer.materials[0].block.start is not None or entrant.simulated or entrant.external_id
+        )
+        return next((v for v in visits[:1] if not entrant.fresh and (repeats or v.finished_ms is None)), None)
+    visits = [v for v in visits if v.pilot == entrant.pilot and not (v.pilot and v.finished_ms)]
     trial = entrant.pilot or entrant.simulated
     versions = [design.hash] if trial or not visits else study_versions(db, design.study.name)
     return next((visit for visit in visits if visit.study in versions), None)
 
 
-def check_door(db: Database, design: StudyDesign, entrant: Entrant) -> None:
+def check_admission(db: Database, design: StudyDesign, entrant: Entrant) -> None:
     """Refuse now, before they read the consent form, someone whom `enrol` would refuse."""
     known, recruitment = known_subject(db, entrant, design.study.name), design.study.recruitment
     if known or recruitment.max_subjects or not recruitment.open:
         _free_slot(db, design, entrant, known)
 
 
-def enrol(
-    db: Database,
-    design: StudyDesign,
-    entrant: Entrant,
-    token: str | None = None,
-    consent: Mapping[str, str] | None = None,
-) -> VisitRecord:
+def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None = None) -> VisitRecord:
     """Store a new visit with all its sessions, freezing the study if this is its first."""
     known = known_subject(db, entrant, design.study.name)
-    list_number, arrival = _free_slot(db, design, entrant, known)
-    if design.hash not in study_versions(db, design.study.name):
-        save_study(db, design.study.name, design.definition)
-        for stock in design.dealer.stocks:
-            for passage in (*stock.passages, *stock.practice):
-                save_passage(db, passage)
-    subject = known or new_subject(entrant)
-    register(db, entrant, subject)
-    visit = create_visit(db, subject, design.hash, token=token, list_number=list_number, pilot=entrant.pilot)
-    for ordinal, task in enumerate(design.dealer.deal(list_number, arrival, pilot=entrant.pilot)):
+    if design.free_play:
+        list_number, tasks = None, [next_task(db, design, None if entrant.simulated else known)]
+    else:
+        list_number, arrival = _free_slot(db, design, entrant, known)
+        tasks = list(design.dealer.deal(list_number, arrival, pilot=entrant.pilot))
+        if design.hash not in study_versions(db, design.study.name):
+            for materials in design.dealer.materials:
+                for passage in (*materials.passages, *materials.practice):
+                    save_passage(db, passage)
+    study, subject = save_study(db, design.study.name, design.definition), known or new_subject(entrant)
+    save_subject(db, subject)
+    if entrant.recruiter and entrant.external_id:
+        save_recruit(db, subject, entrant.recruiter, entrant.external_id)
+    visit = create_visit(
+        db, subject, study, design.free_play, token=token, list_number=list_number, pilot=entrant.pilot
+    )
+    for ordinal, task in enumerate(tasks):
         key = str(uuid.uuid4())
         create_session(
-            db, key, subject, design.hash, task, origin=entrant.origin, visit=visit.uuid, ordinal=ordinal
+            db, key, subject, study, task, origin=entrant.origin, visit=visit.uuid, ordinal=ordinal
         )
-    if consent:
-        save_answers(db, visit.uuid, CONSENT, consent)
     return visit
 
 
@@ -83,9 +79,9 @@ def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subje
     seen: set[str] = set()  # Texts.
     if not (entrant.pilot or entrant.simulated):
         if not recruitment.open:
-            raise StudyClosedError("closed", design.way.strings)
+            raise StudyClosedError("closed", design.strings)
         if recruitment.max_subjects and sum(held for held, _ in counts.values()) >= recruitment.max_subjects:
-            raise StudyClosedError("full", design.way.strings)
+            raise StudyClosedError("full", design.strings)
         seen = {session.task.passage.text for session in sessions_of_subject(db, known)} if known else seen
 
     @cache

@@ -1,4 +1,4 @@
-"""Who is at the door, and whether the lab has met them."""
+"""Entrants: people who ask to join, and the subjects that they turn out to be."""
 
 import re
 import unicodedata
@@ -8,14 +8,7 @@ from dataclasses import dataclass, replace
 from shannon_lab.errors import LabError
 from shannon_lab.store.database import Database
 from shannon_lab.store.sessions import Origin
-from shannon_lab.store.subjects import (
-    Subject,
-    recruited_subject,
-    returning_subject,
-    save_recruit,
-    save_subject,
-    subject_with_id,
-)
+from shannon_lab.store.subjects import Subject, recruited_subject, returning_subject, subject_with_id
 
 LONGEST_NAME = 80
 _ANY_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,79}")
@@ -24,7 +17,7 @@ _SONA_ID = re.compile(r"[0-9]{2,7}")
 
 @dataclass(frozen=True)
 class Entrant:
-    """Someone at the door."""
+    """Someone who asks to join a study."""
 
     name: str | None = None
     """Without one, the subject is new and gets a name made up of random digits."""
@@ -77,9 +70,3 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
 def new_subject(entrant: Entrant) -> Subject:
     key = str(uuid.uuid4())
     return Subject(key, entrant.name or f"anon-{key[:8]}", entrant.simulated)
-
-
-def register(db: Database, entrant: Entrant, subject: Subject) -> None:
-    save_subject(db, subject)
-    if entrant.recruiter and entrant.external_id:
-        save_recruit(db, subject, entrant.recruiter, entrant.external_id)

@@ -1,68 +1,25 @@
-"""Free play: one session set by a few options, with no study file."""
+"""Free play: a study of one block, set by a few options, that gives each subject text they have not seen."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.game import Game
 from shannon_lab.games.registry import DEFAULT_GAME, game_named
-from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
+from shannon_lab.games.task import Direction, Rules, Span, Task
+from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import positions_answered
 from shannon_lab.store.sessions import rules_hash, sessions_of_subject
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
+from shannon_lab.studies.definition import FREE_PLAY, Block
+from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.spans import clean_span, exact_span
 from shannon_lab.text.alphabet import alphabet_for, language_code
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
-
-STUDY_NAME = "free-play"
-
-
-@dataclass(frozen=True)
-class FreePlay:
-    """Made by `free_play`."""
-
-    rules: Rules
-    passages: tuple[Passage, ...]
-    """The first on which the subject has text left unseen is played."""
-    start: int | None
-    symbols: int | None
-    aids: bool
-
-    @property
-    def request(self) -> str:
-        """The same for the same options, so that the same command resumes."""
-        hashes = [passage.hash for passage in self.passages]
-        return content_hash(rules_hash(self.rules), *hashes, self.start, self.symbols, self.aids)
-
-    def task_for(self, db: Database, subject: Subject | None) -> Task:
-        """The next task for a subject, or the first for a newcomer. Text that they already know is practice."""
-        for fresh_only in (True, False):
-            for passage in self.passages:
-                whole = Span(0, len(passage.folded(self.rules.alphabet)))
-                # With a start of their own choosing, people may compare the games on one span.
-                game = None if self.start is None else self.rules.game
-                unseen = _unseen(db, subject, passage, self.rules, game) if subject and fresh_only else whole
-                span = self._span(passage, unseen)
-                if span and unseen.start <= span.start and span.stop <= unseen.stop:
-                    return Task(self.rules, passage, (span,), self.aids, practice=not fresh_only)
-        raise LabError(
-            f"{self.passages[0].name} has no stretch of {self.symbols or 'enough'} symbols without digits or "
-            "foreign letters, which folding loses. Ask for fewer with --symbols, or name a place with --start."
-        )
-
-    def _span(self, passage: Passage, unseen: Span) -> Span | None:
-        folded, usual = passage.folded(self.rules.alphabet), self.rules.game.usual_length
-        if self.start is not None:
-            symbols = self.symbols or max(1, min(usual, len(folded) - self.start))
-            return exact_span(folded, self.start, symbols, passage.name)
-        symbols = self.symbols or min(usual, len(folded))
-        if len(self.passages) == 1:
-            exact_span(folded, 0, symbols, passage.name)
-        return clean_span(folded, symbols, unseen, reverse=self.rules.reverse)
 
 
 def free_play(
@@ -78,13 +35,13 @@ def free_play(
     context: str = "all",
     aids: bool = True,
     feedback: str = "",
-) -> FreePlay:
+) -> StudyDesign:
     """Check the options of one game, as `shannon-lab play` takes them. Nothing is stored.
 
     Without `passage`, the language's starters are played in turn. Without `start`, the span is the first clean
     one that the subject has not seen. `context` is `all`, `window:N` or `snippet:N`, then perhaps `folded`.
     """
-    played = game_named(game)
+    game_named(game)
     if symbols is not None and symbols < 1:
         raise LabError("Ask for at least one symbol.")
     language = language and language_code(language)
@@ -101,15 +58,57 @@ def free_play(
     chosen = alphabet_for(language or passages[0].language, alphabet, text=text)
     check_fit(text, chosen, str(passage if isinstance(passage, str | Path) else passages[0].name))
     direction = Direction.REVERSE if reverse else Direction.FORWARD
-    rules = Rules(played, chosen, direction, ContextRule.parse(context), feedback)
-    design = FreePlay(rules, passages, start, symbols, aids)
-    design.task_for(db, None)
+    block = Block.model_construct(
+        game=game,
+        direction=direction,
+        context=context,
+        aids=aids,
+        feedback=feedback,
+        symbols=symbols,
+        start=start,
+    )
+    materials = Materials(block, {"": block}, chosen, tuple(map(Item.of_passage, passages)))
+    options = content_hash(
+        rules_hash(*materials.conditions), *(p.hash for p in passages), start, symbols, aids
+    )
+    design = StudyDesign(FREE_PLAY, Dealer(FREE_PLAY, [materials]), free_play=options)
+    next_task(db, design, None)
     return design
+
+
+def next_task(db: Database, design: StudyDesign, subject: Subject | None) -> Task:
+    """The first text that a subject, or a newcomer, has not seen. When none is left, they practise."""
+    [materials] = design.dealer.materials
+    block, [rules] = materials.block, materials.conditions
+    # With a start of their own choosing, people may compare the games on one span.
+    game = None if block.start is None else rules.game
+    for practice in (False, True):
+        for passage in materials.passages:
+            whole = Span(0, len(rules.folded(passage)))
+            unseen = _unseen(db, subject, passage, rules, game) if subject and not practice else whole
+            span = _span(materials, passage, unseen)
+            if span and unseen.start <= span.start and span.stop <= unseen.stop:
+                return Task(rules, passage, (span,), block.aids, practice)
+    raise LabError(
+        f"{materials.passages[0].name} has no stretch of {block.symbols or 'enough'} symbols without digits or "
+        "foreign letters, which folding loses. Ask for fewer with --symbols, or name a place with --start."
+    )
+
+
+def _span(materials: Materials, passage: Passage, unseen: Span) -> Span | None:
+    block, [rules] = materials.block, materials.conditions
+    folded = rules.folded(passage)
+    symbols = block.symbols or max(1, min(rules.game.usual_length, len(folded) - (block.start or 0)))
+    if block.start is not None:
+        return exact_span(folded, block.start, symbols, passage.name)
+    if len(materials.items) == 1:
+        exact_span(folded, 0, symbols, passage.name)  # It refuses a passage that is too short.
+    return clean_span(folded, symbols, unseen, reverse=rules.reverse)
 
 
 def _unseen(db: Database, subject: Subject, passage: Passage, rules: Rules, game: Game | None) -> Span:
     """The part of a passage beyond all that a subject has been shown of it, in one game or in any."""
-    origin = passage.folded(rules.alphabet).origin
+    origin = rules.folded(passage).origin
     start, stop = 0, len(origin)
     for session in sessions_of_subject(db, subject):
         task = session.task

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from shannon_lab.runtime.entry import Design, about
-from shannon_lab.runtime.free_play import FreePlay
+from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.rounds import Round, present_round, save_round, sessions_of_round
@@ -19,11 +18,10 @@ class RoundChange(StrEnum):
     NEW = "new"
 
 
-def open_round(db: Database, design: Design, *, pilot: bool = False) -> Round:
+def open_round(db: Database, design: StudyDesign, *, pilot: bool = False) -> Round:
     """The design's round as it was left, so that a restarted server carries on. Pilots have their own."""
-    free_play = design.request if isinstance(design, FreePlay) else ""
     with db.transaction():
-        return present_round(db, about(design).name, free_play, pilot)
+        return present_round(db, design.study.name, design.free_play, pilot)
 
 
 def change_round(db: Database, state: Round, change: RoundChange) -> Round:

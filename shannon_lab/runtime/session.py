@@ -3,19 +3,40 @@
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
 from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import Move, Outcome
+from shannon_lab.games.task import Task
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.responses import Response, append_event, append_responses, load_responses
 from shannon_lab.store.sessions import SessionRecord, finish_session
+from shannon_lab.studies.definition import Limits
+
+
+class LimitedState(GameState):
+    def __init__(self, task: Task, guesses_per_symbol: int | None) -> None:
+        self.stopped = False
+        self._guesses_per_symbol = guesses_per_symbol
+        super().__init__(task)
+
+    @property
+    def done(self) -> bool:
+        return self.stopped or super().done
+
+    def judge(self, move: Move) -> Outcome:
+        outcome = super().judge(move)
+        return outcome._replace(settled=True) if outcome.guesses == self._guesses_per_symbol else outcome
 
 
 class Session:
-    """The replay of one session's log. Other processes may add to the log; `catch_up` reads what they added."""
+    """The replay of one session's log. Other processes may add to the log; `catch_up` reads what they added.
 
-    def __init__(self, db: Database, record: SessionRecord, state: GameState | None = None) -> None:
-        self._db = db
+    Limits follow from the log alone, so a resumed session ends where it would have.
+    """
+
+    def __init__(self, db: Database, record: SessionRecord, limits: Limits) -> None:
+        self._db, self._limits = db, limits
         self.record = record
-        self.state = state or GameState(record.task)
+        self.state = LimitedState(record.task, limits.guesses_per_symbol)
         self.outcomes: list[Outcome] = []
+        self._spent_ms = 0.0
         self.catch_up()
 
     @property
@@ -25,7 +46,7 @@ class Session:
 
     def catch_up(self) -> None:
         for response in load_responses(self._db, self.record.id, self.seq):
-            self.take(response.outcome)
+            self.take(response.outcome, response.rt_ms)
 
     def write(self, seq: int, move: Move, rt_ms: float | None) -> Outcome:
         """Judge a move and add it to the open transaction. `take` it once that has committed."""
@@ -37,17 +58,23 @@ class Session:
             raise IllegalMoveError("A response time is a number of milliseconds from 0 up.")
         outcome = self.state.judge(move)
         append_responses(self._db, self.record.id, seq, [Response(outcome, rt_ms, now_ms())])
-        if self.ends_with(outcome):
+        if self.ends_with(outcome, rt_ms):
             finish_session(self._db, self.record.id)
         return outcome
 
-    def take(self, outcome: Outcome) -> None:
+    def take(self, outcome: Outcome, rt_ms: float | None) -> None:
         self.state.advance(outcome)
+        self.state.stopped = self.ends_with(outcome, rt_ms)
         self.outcomes.append(outcome)
+        self._spent_ms += rt_ms or 0
 
-    def ends_with(self, outcome: Outcome) -> bool:
-        task = self.record.task
-        return outcome.settled and outcome.position == task.positions(task.spans[-1])[-1]
+    def ends_with(self, outcome: Outcome, rt_ms: float | None) -> bool:
+        """Only a settled symbol ends a session: cutting one short would drop just the hard ones."""
+        task, minutes, guesses = self.record.task, self._limits.minutes, self._limits.guesses
+        out_of_time = minutes is not None and self._spent_ms + (rt_ms or 0) >= minutes * 60_000
+        out_of_guesses = guesses is not None and self.seq + 1 >= guesses
+        last = outcome.position == task.positions(task.spans[-1])[-1]
+        return outcome.settled and (last or (not task.practice and (out_of_time or out_of_guesses)))
 
     def note(self, kind: str, detail: str = "") -> None:
         with self._db.transaction():

@@ -7,19 +7,18 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.runtime.designs import StudyDesign
-from shannon_lab.runtime.free_play import STUDY_NAME
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
-from shannon_lab.studies.checks import stock_problems, study_problems
-from shannon_lab.studies.definition import Study, freeze
+from shannon_lab.studies.checks import material_problems, study_problems
+from shannon_lab.studies.definition import FREE_PLAY, Study, freeze
 from shannon_lab.studies.excerpts import excerpts_of
-from shannon_lab.studies.lists import Dealer, Stock
+from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.parser import Problem, key_at, parse_study
-from shannon_lab.studies.procedure import Way
 from shannon_lab.studies.workspace import STUDIES
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
 
 STUDY_LIMIT_MB = 2
@@ -52,37 +51,39 @@ def load_study(db: Database, path: Path | str) -> StudyDesign:
     study, problems = parse_study(read_text(path, limit_mb=STUDY_LIMIT_MB))
     if study is None:
         raise StudyFileError(path, problems)
-    shelf = _Shelf(db, path.parent)
-    stocks = [shelf.stock(study, number) for number in range(len(study.blocks))]
+    finder = _PassageFinder(db, path.parent)
+    all_materials = [finder.materials(study, number) for number in range(len(study.blocks))]
     found = [
         *study_problems(study),
-        *shelf.problems,
-        *stock_problems(study, stocks),
-        *_model_problems(stocks),
+        *finder.problems,
+        *material_problems(study, all_materials),
+        *_model_problems(all_materials),
     ]
-    if study.name == STUDY_NAME:
+    if study.name == FREE_PLAY.name:
         found.append(Problem("name", "This name is kept for play without a study file. Choose another."))
     faulty = {problem.key for problem in problems}
     if problems := problems + [problem for problem in found if problem.key not in faulty]:
         raise StudyFileError(path, problems)
-    return _design(study, [stock for stock in stocks if stock])
+    return _design(study, [each for each in all_materials if each])
 
 
-def _design(study: Study, stocks: Sequence[Stock]) -> StudyDesign:
-    dealer = Dealer(study, stocks)
+def _design(study: Study, all_materials: Sequence[Materials]) -> StudyDesign:
+    dealer = Dealer(study, all_materials)
     # The frozen study must stand without the files, so it says how many passages each block deals.
-    blocks = tuple(stock.block.model_copy(update={"per_subject": stock.per_subject}) for stock in stocks)
+    blocks = tuple(each.block.model_copy(update={"per_subject": each.per_subject}) for each in all_materials)
     study = study.model_copy(update={"blocks": blocks, "lists": dealer.lists})
     hashes = [
-        {"passages": [p.hash for p in stock.passages], "practice": [p.hash for p in stock.practice]}
-        for stock in stocks
+        {"passages": [p.hash for p in each.passages], "practice": [p.hash for p in each.practice]}
+        for each in all_materials
     ]
-    return StudyDesign(study, dealer, Way(study), freeze(study, hashes))
+    return StudyDesign(study, dealer, freeze(study, hashes))
 
 
-def _model_problems(stocks: Sequence[Stock | None]) -> Iterable[Problem]:
-    for number, stock in enumerate(stocks):
-        for model in {rules.feedback for rules in stock.conditions if rules.feedback} if stock else ():
+def _model_problems(all_materials: Sequence[Materials | None]) -> Iterable[Problem]:
+    for number, materials in enumerate(all_materials):
+        for model in (
+            {rules.feedback for rules in materials.conditions if rules.feedback} if materials else ()
+        ):
             from shannon_lab.models.registry import check_model_name
 
             try:
@@ -99,7 +100,7 @@ def _other_language(passage: Passage, language: str) -> LabError:
     )
 
 
-class _Shelf:
+class _PassageFinder:
     """Finds each block's passages, reading a file once, and notes what it cannot find."""
 
     def __init__(self, db: Database, folder: Path) -> None:
@@ -108,7 +109,7 @@ class _Shelf:
         self._read: dict[tuple[str, str], Passage] = {}
         self.problems: list[Problem] = []
 
-    def stock(self, study: Study, number: int) -> Stock | None:
+    def materials(self, study: Study, number: int) -> Materials | None:
         block = study.blocks[number]
         language = block.language or study.language
         # The study's alphabet is for the study's language.
@@ -145,11 +146,10 @@ class _Shelf:
                 )
                 self.problems.append(Problem(key_at("blocks", number, "language"), message))
                 complete = False
-        return (
-            Stock(block, study.variants(block), alphabet, passages, practice, books)
-            if passages and complete
-            else None
-        )
+        if not (passages and complete):
+            return None
+        items = tuple(map(Item.of_passage, passages))
+        return Materials(block, study.by_condition(block), alphabet, items, practice, books)
 
     def _passages(self, names: Sequence[str], language: str, key: str) -> tuple[Passage, ...]:
         passages = []

@@ -1,22 +1,34 @@
-"""A visit: one subject's way through pages and sessions. It is all that a face needs to run a subject."""
+"""A visit: one subject's pages and sessions in one study. It is all that a face needs to run a subject."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from shannon_lab.errors import IllegalMoveError, OutOfStepError
+from shannon_lab.errors import OutOfStepError
 from shannon_lab.games.moves import Move, Outcome
+from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
+from shannon_lab.runtime.consent import Applicant
+from shannon_lab.runtime.designs import StudyClosedError
+from shannon_lab.runtime.enrolment import enrol, visit_to_resume
+from shannon_lab.runtime.entrants import new_subject
 from shannon_lab.runtime.session import Session
-from shannon_lab.store.database import Database
-from shannon_lab.store.visits import VisitRecord, finish_visit, load_answers, save_answers
-from shannon_lab.studies.answers import Answers
-from shannon_lab.studies.pages import Page
+from shannon_lab.store import visits
+from shannon_lab.store.database import Database, now_ms
+from shannon_lab.store.sessions import sessions_of_visit
+from shannon_lab.store.studies import stored_study
+from shannon_lab.store.subjects import external_id_of
+from shannon_lab.store.visits import VisitRecord
+from shannon_lab.studies.answers import CONSENT, DECLINE, Answers
+from shannon_lab.studies.definition import FREE_PLAY
+from shannon_lab.studies.pages import LONGEST_ANSWER, Page
+from shannon_lab.studies.procedure import Procedure, procedure_for
 from shannon_lab.text.strings import Strings
 
 Step = Page | Session
-LONGEST_ANSWER = 2000
 STOPPED = "stopped"
 """Stands among the answers of a visit whose games were ended from outside."""
+_MARK_ACTIVE_EVERY_MS = 30_000
+_procedures: dict[str, Procedure] = {}
 
 
 @dataclass(frozen=True)
@@ -46,15 +58,24 @@ class Visit:
     drop the visit and open it again by its token.
     """
 
-    def __init__(
-        self, db: Database, record: VisitRecord, steps: Sequence[Step], strings: Strings | None = None
-    ) -> None:
+    def __init__(self, db: Database, source: VisitRecord | Applicant) -> None:
         self.db = db
-        self.record = record
-        self.sessions = [step for step in steps if isinstance(step, Session)]
-        self.strings = strings or Strings()
-        self._steps = steps
-        self._take_answers(load_answers(db, record.uuid))
+        self.sessions: list[Session] = []
+        self._applicant: Applicant | None = None
+        self._marked_ms = 0
+        if isinstance(source, VisitRecord):
+            self._open(source)
+            return
+        design, entrant = source.design, source.entrant
+        self.record = VisitRecord(
+            "", source.token, design.hash, "", now_ms(), None, new_subject(entrant), None, entrant.pilot
+        )
+        self.procedure, self.external_id, self._applicant = design.procedure, entrant.external_id, source
+        self._take_answers({})
+
+    @property
+    def strings(self) -> Strings:
+        return self.procedure.strings
 
     @property
     def token(self) -> str:
@@ -67,6 +88,8 @@ class Visit:
     @property
     def step(self) -> Step | None:
         """The first step not yet completed."""
+        if self._applicant:
+            return None if self._applicant.ending else self.procedure.consent
         while self._at < len(self.steps):
             if not self._completed(step := self.steps[self._at]):
                 return step
@@ -76,25 +99,28 @@ class Visit:
     @property
     def stored(self) -> bool:
         """False until the subject has consented. Till then the database knows nothing of them."""
-        return True
+        return self._applicant is None
 
     @property
     def shows_results(self) -> bool:
         """Whether the subject sees their scores at the end of a session."""
-        return True
+        return self.procedure.study.show_results
 
     def view(self) -> VisitView:
         step = self.step
         finished = sum(session.state.done for session in self.sessions)
         shown = step or next((s for s in reversed(self.sessions) if s.seq or s is self.sessions[0]), None)
+        page, code, address = self._closing() if step is None else (step, None, None)
         return VisitView(
             token=self.token,
             seq=self.seq,
             done=step is None,
-            page=step if isinstance(step, Page) else None,
+            page=page if isinstance(page, Page) else None,
             game=shown.state.view() if isinstance(shown, Session) else None,
             part=min(finished + 1, len(self.sessions)),
             parts=len(self.sessions),
+            completion_code=code,
+            redirect_url=address,
         )
 
     def respond(self, seq: int, move: Move, *, rt_ms: float | None = None) -> Outcome:
@@ -115,20 +141,30 @@ class Visit:
                     "No game is waiting for a response. Carry on from where things now stand."
                 )
             outcome = session.write(seq - (next_seq - session.seq), move, rt_ms)
-            self._show_life()
-            if session is self.steps[-1] and session.ends_with(outcome):
-                finish_visit(self.db, self.record.uuid)
-        session.take(outcome)
+            self._mark_active()
+            if session is self.steps[-1] and session.ends_with(outcome, rt_ms):
+                visits.finish_visit(self.db, self.record.uuid)
+        session.take(outcome, rt_ms)
         return outcome
 
     def answer(self, page_key: str, answers: Mapping[str, str]) -> None:
         """Commit the answers to the present page, with the value of the button pressed under `button`."""
         with self.db.transaction():
             self.catch_up()
-            if page_key in self.answers:
+            if page_key in self.answers or (self._applicant and self._applicant.ending):
                 return
-            given = self._save(page_key, self._checked(page_key, answers))
-        self._take_answers(given)
+            page = self.step
+            if not isinstance(page, Page) or page.key != page_key:
+                raise OutOfStepError(
+                    "That page is not the present one. Carry on from where things now stand."
+                )
+            given = self.procedure.checked(page, answers, self._tasks)
+            record = self._applicant and self._consent(self._applicant, page, given)
+            saved = self.answers if self._applicant else self._save(page_key, given)
+        if record:
+            self._open(record)
+        else:
+            self._take_answers(saved)
 
     def stop_games(self) -> None:
         """End play where it stands, as when a teacher stops the round. The closing pages still follow."""
@@ -146,49 +182,78 @@ class Visit:
 
     def catch_up(self) -> None:
         """Read what another window has added."""
+        if self._applicant and (record := visits.visit_with_token(self.db, self.token)):
+            self._open(record)
         while (step := self.step) is not None:
             if isinstance(step, Session):
                 step.catch_up()
-            elif len(answers := load_answers(self.db, self.record.uuid)) > len(self.answers):
+            elif len(answers := visits.load_answers(self.db, self.record.uuid)) > len(self.answers):
                 self._take_answers(answers)
             if self.step is step:
                 return
 
-    def _steps_after(self, answers: Answers) -> Sequence[Step]:
-        return () if STOPPED in answers else self._steps
+    @property
+    def _tasks(self) -> list[Task]:
+        return [session.record.task for session in self.sessions]
 
-    def _show_life(self) -> None:
-        """Called within each transaction that stores something."""
+    def _open(self, record: VisitRecord) -> None:
+        """A visit follows the version of the study that it began on."""
+        if record.study not in _procedures:
+            _procedures[record.study] = procedure_for(stored_study(self.db, record.study) or FREE_PLAY)
+        self.record, self.procedure, self._applicant = record, _procedures[record.study], None
+        stored = sessions_of_visit(self.db, record.uuid)
+        blocks = self.procedure.blocks_of([session.task for session in stored])
+        self.sessions = [Session(self.db, s, b.limits) for s, b in zip(stored, blocks, strict=True)]
+        self.external_id = external_id_of(self.db, record.subject)
+        self._take_answers(visits.load_answers(self.db, record.uuid))
+
+    def _consent(self, applicant: Applicant, form: Page, given: Mapping[str, str]) -> VisitRecord | None:
+        if record := visit_to_resume(self.db, applicant.design, applicant.entrant):
+            return record  # They have consented in another window.
+        if given["button"] == DECLINE:
+            applicant.ending = "declined"
+            return None
+        try:
+            record = enrol(self.db, applicant.design, applicant.entrant, applicant.token)
+        except StudyClosedError as refusal:
+            applicant.ending = refusal.reason
+            return None
+        signed = {**given, "text": "\n\n".join((form.title, *form.paragraphs))}
+        visits.save_answers(self.db, record.uuid, CONSENT, signed)
+        return record
+
+    def _closing(self) -> tuple[Page | None, str | None, str | None]:
+        """The last page, the completion code and the address to go on to."""
+        ending = (self._applicant and self._applicant.ending) or "finished"
+        paid = [s for s in self.sessions if self.procedure.study.bonus and not s.record.task.practice]
+        bits = sum(session.state.view().capital_bits[-1] for session in paid) if self.stored else None
+        return self.procedure.closing(ending, bits), *self.procedure.study.online.leaving(
+            ending, self.external_id
+        )
+
+    def _steps_after(self, answers: Answers) -> list[Step]:
+        """Once the games are stopped, only the pages that belong to no game are left."""
+        return [
+            page or self.sessions[number or 0]
+            for number, page in (self.procedure.steps(self._tasks, answers) if self.stored else ())
+            if number is None or STOPPED not in answers
+        ]
+
+    def _mark_active(self) -> None:
+        if abs(now_ms() - self._marked_ms) >= _MARK_ACTIVE_EVERY_MS:
+            visits.mark_active(self.db, self.record.uuid)
+            self._marked_ms = now_ms()
 
     def _take_answers(self, answers: Answers) -> None:
         self.answers, self.steps, self._at = answers, self._steps_after(answers), 0
 
     def _save(self, page_key: str, given: Mapping[str, str]) -> Answers:
-        save_answers(self.db, self.record.uuid, page_key, given)
-        self._show_life()
+        visits.save_answers(self.db, self.record.uuid, page_key, given)
+        self._mark_active()
         answers = {**self.answers, page_key: given}
         if all(self._completed(step, answers) for step in self._steps_after(answers)):
-            finish_visit(self.db, self.record.uuid)
+            visits.finish_visit(self.db, self.record.uuid)
         return answers
 
     def _completed(self, step: Step, answers: Answers | None = None) -> bool:
         return step.state.done if isinstance(step, Session) else step.key in (answers or self.answers)
-
-    def _checked(self, page_key: str, answers: Mapping[str, str]) -> dict[str, str]:
-        page = self.step
-        if not isinstance(page, Page) or page.key != page_key:
-            raise OutOfStepError("That page is not the present one. Carry on from where things now stand.")
-        checked = {"button": answers.get("button", "")}
-        if checked["button"] not in (button.value for button in page.buttons):
-            raise IllegalMoveError("Press one of the page's buttons.")
-        for question in page.questions:
-            # A browser can send half of a surrogate pair, which SQLite cannot store.
-            given = checked[question.key] = (
-                answers.get(question.key, "").encode(errors="replace").decode().strip()
-            )
-            offered = not question.choices or given in (choice.value for choice in question.choices)
-            if (question.required and not given) or (given and not offered):
-                raise IllegalMoveError(self.strings("way.please_answer", question=question.prompt))
-            if len(given) > LONGEST_ANSWER:
-                raise IllegalMoveError(self.strings("way.too_long", number=LONGEST_ANSWER))
-        return checked

@@ -26,7 +26,7 @@ FEWEST_PILOT_SYMBOLS = 200
 _MOST_PASSAGES_EACH = 100
 _MEMBERS = 4  # Subjects on each passage, where the number of passages is free.
 _LADDER = (5, 10, 20, 50, 100, 200)
-_HANDS_READ = 200
+_SUBJECTS_DEALT = 200
 
 
 @dataclass(frozen=True)
@@ -96,10 +96,8 @@ def plan_study(
         raise LabError(
             f"A precision of {precision} bits cannot be planned for. Ask for 0.001 to 5, such as 0.05."
         )
-    if (
-        not 1 <= (1 if passages_each is None else passages_each) <= _MOST_PASSAGES_EACH
-        or not 1 <= (1 if symbols is None else symbols) <= 10**6
-    ):
+    sizes = ((passages_each, _MOST_PASSAGES_EACH), (symbols, 10**6))
+    if any(size is not None and not 1 <= size <= most for size, most in sizes):
         raise LabError(
             f"A plan takes 1 to {_MOST_PASSAGES_EACH} passages a subject, of 1 to 1,000,000 symbols."
         )
@@ -163,22 +161,22 @@ def _fewest(enough: Callable[[int], bool]) -> int | None:
 
 def _shapes(design: StudyDesign) -> Iterator[_Shape]:
     dealer = design.dealer
-    hands: defaultdict[Rules, defaultdict[int, list[Task]]] = defaultdict(lambda: defaultdict(list))
-    for arrival in range(_HANDS_READ):
+    dealt: defaultdict[Rules, defaultdict[int, list[Task]]] = defaultdict(lambda: defaultdict(list))
+    for arrival in range(_SUBJECTS_DEALT):
         for task in dealer.deal(arrival % dealer.lists + 1, arrival):
             if not task.practice:
-                hands[task.rules][arrival].append(task)
-    for rules, by_subject in hands.items():
-        tasks = [task for hand in by_subject.values() for task in hand]
-        stocks = [stock for stock in dealer.stocks if rules in stock.conditions]
+                dealt[task.rules][arrival].append(task)
+    for rules, by_subject in dealt.items():
+        tasks = [task for own in by_subject.values() for task in own]
+        all_materials = [each for each in dealer.materials if rules in each.conditions]
         yield _Shape(
             rules.label or f"{rules.direction}, context {rules.context}",
             rules.game,
             passages_each=round(len(tasks) / len(by_subject)),
             symbols=round(np.mean([task.length for task in tasks])),
-            pool=len({key for stock in stocks for key in stock.pool}),
-            share_of_subjects=len(by_subject) / _HANDS_READ,
-            own_places=any(stock.block.own_places for stock in stocks),
+            pool=len({key for each in all_materials for key in each.pool}),
+            share_of_subjects=len(by_subject) / _SUBJECTS_DEALT,
+            own_places=any(each.block.own_places for each in all_materials),
         )
 
 

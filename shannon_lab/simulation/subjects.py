@@ -9,7 +9,8 @@ from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.task import Task
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
-from shannon_lab.runtime.entry import Design, Entrant, about, join
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.entry import Entrant, join
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.simulation.players import Player
@@ -26,7 +27,7 @@ class SimulationSummary:
 
 def simulate(
     db: Database,
-    design: Design,
+    design: StudyDesign,
     *,
     subjects: int,
     seed: int,
@@ -35,7 +36,7 @@ def simulate(
 ) -> SimulationSummary:
     """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
     predictor = Predictor(model)
-    for rules in about(design).rules:
+    for rules in design.conditions:
         predictor.model_for(rules)
     responses = 0
     for number in track(range(subjects), "Simulating"):
@@ -66,10 +67,7 @@ def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.rand
                     if visit.respond(visit.seq, move).settled:
                         break
             else:
-                from shannon_lab.runtime.study_visit import StudyVisit  # Free play never pays for pydantic.
-
-                assert isinstance(visit, StudyVisit)
-                visit.answer(step.key, visit.way.attentive_answers(step))
+                visit.answer(step.key, visit.procedure.attentive_answers(step))
 
 
 def _predictions(task: Task, predictor: Predictor) -> NDArray[np.float64]:

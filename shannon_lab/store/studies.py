@@ -61,6 +61,6 @@ def stored_study(db: Database, study_hash: str) -> "Study | None":
 def _thawed(definition: str) -> "Study | None":
     if definition == NO_DEFINITION:
         return None
-    from shannon_lab.studies.definition import thaw  # Free play never pays for pydantic.
+    from shannon_lab.studies.definition import thaw  # Most commands can start without pydantic.
 
     return thaw(definition)

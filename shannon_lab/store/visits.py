@@ -1,4 +1,4 @@
-"""Visits: one subject's way through one study, and the answers given on its pages."""
+"""Visits: one subject's part in one study, and the answers given on its pages."""
 
 import json
 import secrets
@@ -86,10 +86,7 @@ def visit_with_token(db: Database, token: str) -> VisitRecord | None:
 
 def visits_of(db: Database, subject: Subject) -> list[VisitRecord]:
     """Newest first."""
-    return [
-        _record(row)
-        for row in db.run(f"{_SELECT} WHERE subject = ? ORDER BY visits.rowid DESC", subject.uuid)
-    ]
+    return list(map(_record, db.run(f"{_SELECT} WHERE subject = ? ORDER BY visits.rowid DESC", subject.uuid)))
 
 
 def save_answers(db: Database, visit: str, page: str, answers: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""Where a visit's stored answers stand, and what they say."""
+"""The keys under which a visit's answers are stored, and how to read them."""
 
 from collections.abc import Mapping
 

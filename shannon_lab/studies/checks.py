@@ -1,4 +1,4 @@
-"""What can be wrong with a study whose keys are each right."""
+"""Checks of a study as a whole, once each key is valid alone."""
 
 import re
 from collections import Counter
@@ -8,14 +8,14 @@ from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule
 from shannon_lab.studies.definition import Block, Study
-from shannon_lab.studies.lists import PILOT, Stock
+from shannon_lab.studies.lists import PILOT, Materials
 from shannon_lab.studies.parser import Problem, key_at
 from shannon_lab.studies.places import block_spans, first_span
 from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
 
 
 def study_problems(study: Study) -> Iterator[Problem]:
-    """Those that can be seen without the passages."""
+    """The problems that show without reading the passages."""
     if study.interface not in interface_languages() and not study.strings:
         yield Problem(
             "interface",
@@ -33,7 +33,7 @@ def study_problems(study: Study) -> Iterator[Problem]:
             yield Problem(
                 f"conditions.{name}", "No block lists it in its `conditions`. Add it there, or remove it."
             )
-    games = {game_named(variant.game) for block in study.blocks for variant in study.variants(block).values()}
+    games = {game_named(v.game) for block in study.blocks for v in study.by_condition(block).values()}
     if study.bonus and not any(game.has_capital for game in games):
         yield Problem(
             "bonus", "It is paid on capital, which only the games gamble and spread have. Remove it."
@@ -45,29 +45,29 @@ def study_problems(study: Study) -> Iterator[Problem]:
     yield from _string_problems(study)
 
 
-def stock_problems(study: Study, stocks: Sequence[Stock | None]) -> Iterator[Problem]:
-    """Those of the passages. A block whose passages could not be found is `None`."""
-    found = {number: stock for number, stock in enumerate(stocks) if stock}
-    played = {key for stock in found.values() for key in stock.pool}
-    books = {book.hash for stock in found.values() for book in stock.books}
+def material_problems(study: Study, all_materials: Sequence[Materials | None]) -> Iterator[Problem]:
+    """The problems with the passages. A block whose passages could not be found is `None`."""
+    found = {number: each for number, each in enumerate(all_materials) if each}
+    played = {passage.hash for each in found.values() for passage in each.passages}
+    books = {book.hash for each in found.values() for book in each.books}
     dealt: Counter[frozenset[str]] = Counter()
-    for number, stock in found.items():
-        dealt[stock.pool] += stock.per_subject
-        problems = list(_place_problems(study, stock))
-        if len(stock.pool) < len(stock.passages):
+    for number, materials in found.items():
+        dealt[materials.pool] += materials.per_subject
+        problems = list(_place_problems(study, materials))
+        if len(materials.pool) < len(materials.items):
             problems.append(("passages", "It holds the same text twice, and nobody may see a passage twice."))
-        elif stock.pool & books and not stock.books:
+        elif materials.pool & books and not materials.books:
             problems.append(
                 ("excerpts", "Another block plays excerpts of this text. Ask for the same ones here.")
             )
-        elif any(pool != stock.pool and pool & stock.pool for pool in dealt):
-            same = "the same passages and `excerpts`" if stock.books else "the same passages"
+        elif any(pool != materials.pool and pool & materials.pool for pool in dealt):
+            same = "the same passages and `excerpts`" if materials.books else "the same passages"
             problems.append(("passages", f"Two blocks must list {same}, or have none in common."))
-        elif dealt[stock.pool] > len(stock.pool):
-            need = f"A subject would need {dealt[stock.pool]} of these {len(stock.pool)} passages"
+        elif dealt[materials.pool] > len(materials.pool):
+            need = f"A subject would need {dealt[materials.pool]} of these {len(materials.pool)} passages"
             remedy = "Lower it, add passages, or cut a long text into several with `excerpts`."
             problems.append(("per_subject", f"{need}, and may see none twice. {remedy}"))
-        for passage in stock.practice:
+        for passage in materials.practice:
             if passage.hash in played or passage.hash in books:
                 problems.append(
                     ("practice", f"{passage.name} is played elsewhere in the study. Choose another.")
@@ -91,32 +91,37 @@ def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
         yield "start", "Snippets come from random places. Give `start` or `snippets`, not both."
     if block.own_places and not block.snippets:
         yield "own_places", "It needs `snippets`. For one span at a random place, set snippets = 1."
-    variants = study.variants(block).values()
+    conditions = study.by_condition(block).values()
     if not block.snippets and not block.spans and block.start is None:
-        contexts = [ContextRule.parse(variant.context) for variant in variants]
+        contexts = [ContextRule.parse(condition.context) for condition in conditions]
         if any(rule.extent == "snippet" for rule in contexts) and block.symbols is None:
             yield "context", "Say how many `snippets` to draw from each passage, and of how many `symbols`."
-    if block.limits.guesses_per_symbol and not any(game_named(v.game).several_moves for v in variants):
+    if block.limits.guesses_per_symbol and not any(game_named(v.game).several_moves for v in conditions):
         yield "limits.guesses_per_symbol", "This game has one move a symbol already. Remove it."
-    ways = 1 if block.between_subjects else len({(variant.game, variant.direction) for variant in variants})
+    ways = (
+        1
+        if block.between_subjects
+        else len({(condition.game, condition.direction) for condition in conditions})
+    )
     if 0 < len(block.practice) < ways:
         yield "practice", f"Name {ways} passages: one for each game and direction among the conditions."
 
 
-def _place_problems(study: Study, stock: Stock) -> Iterator[tuple[str, str]]:
-    block, names = stock.block, [passage.name for passage in stock.passages]
+def _place_problems(study: Study, materials: Materials) -> Iterator[tuple[str, str]]:
+    block, names = materials.block, [passage.name for passage in materials.passages]
     for name in block.spans:
         if name not in names:
             yield f"spans.{name}", f"The block has no passage of this name.{did_you_mean(name, names)}"
-    for passage in stock.passages:
+    for variant in materials.variants:
+        passage = variant.passage
         key = "snippets" if block.snippets else "symbols" if block.start is None else "start"
         try:
-            block_spans(block, stock.conditions, passage, str(study.seed))
+            block_spans(block, materials.conditions, variant, str(study.seed))
         except LabError as error:
             yield f"spans.{passage.name}" if passage.name in block.spans else key, str(error)
-    for passage in stock.practice:
+    for passage in materials.practice:
         try:
-            for rules in stock.conditions:
+            for rules in materials.conditions:
                 first_span(passage, [rules], block.practice_symbols)
         except LabError as error:
             yield "practice_symbols", str(error)

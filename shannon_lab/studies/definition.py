@@ -16,7 +16,7 @@ from shannon_lab.studies.fields import (
     LanguageCode,
     Name,
     Positive,
-    Table,
+    Section,
     Text,
     Texts,
     Whole,
@@ -27,7 +27,7 @@ MOST_LISTS = 10_000
 MOST_SNIPPETS = 1000
 
 
-class Condition(Table):
+class Condition(Section):
     """What a condition changes in the blocks that name it."""
 
     game: GameName | None = None
@@ -37,7 +37,7 @@ class Condition(Table):
     feedback: str | None = None
 
 
-class Limits(Table):
+class Limits(Section):
     """The first two end a passage early, once the symbol in play is settled."""
 
     minutes: Positive | None = None
@@ -45,7 +45,7 @@ class Limits(Table):
     guesses_per_symbol: Count | None = None
 
 
-class Block(Table):
+class Block(Section):
     game: GameName = DEFAULT_GAME
     direction: Direction = Direction.FORWARD
     context: Context = "all printed"
@@ -72,19 +72,19 @@ class Block(Table):
     limits: Limits = Limits()
 
 
-class Wording(Table):
+class Wording(Section):
     text: Annotated[Text, Field(min_length=1)]
     """Blank lines part its paragraphs."""
     title: Text = ""
 
 
-class Instructions(Table):
+class Instructions(Section):
     text: Text = ""
     keyboard_check: bool = True
     lessons: bool = True
 
 
-class StudyQuestion(Table):
+class StudyQuestion(Section):
     key: Name
     prompt: Annotated[Text, Field(min_length=1)]
     choices: tuple[Annotated[Text, Field(min_length=1, max_length=200)], ...] = ()
@@ -93,7 +93,7 @@ class StudyQuestion(Table):
     """Asked before play rather than after."""
 
 
-class Study(Table):
+class Study(Section):
     """A study file's values, checked and with their defaults. The fields are the file's keys."""
 
     name: Name
@@ -127,7 +127,7 @@ class Study(Table):
             f"{group}.{key}": text for group, texts in self.strings.items() for key, text in texts.items()
         }
 
-    def variants(self, block: Block) -> dict[str, Block]:
+    def by_condition(self, block: Block) -> dict[str, Block]:
         """The block as each of its conditions has it, by the condition's name."""
         changed = {
             name: block.model_copy(update=self.conditions[name].model_dump(exclude_none=True))
@@ -135,6 +135,10 @@ class Study(Table):
             if name in self.conditions
         }
         return changed or {"": block}
+
+
+FREE_PLAY = Study.model_construct(name="free-play", blocks=(), show_results=True)
+"""The study that is played without a study file. Its one block comes from the command's options."""
 
 
 def freeze(study: Study, passages: Sequence[Mapping[str, Sequence[str]]]) -> str:

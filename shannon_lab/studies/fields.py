@@ -1,4 +1,4 @@
-"""What the tables of a study file have in common."""
+"""The kinds of value that a study file holds."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -11,7 +11,9 @@ from shannon_lab.games.task import ContextRule
 from shannon_lab.text.alphabet import language_code
 
 
-class Table(BaseModel):
+class Section(BaseModel):
+    """A [table] of a study file."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 

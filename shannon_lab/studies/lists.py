@@ -1,4 +1,4 @@
-"""Lists: which passages a subject plays, under which conditions, in which order."""
+"""Lists: which items a subject plays, under which conditions, in which order."""
 
 import math
 from collections.abc import Sequence
@@ -13,116 +13,135 @@ from shannon_lab.games.task import ContextRule, Rules, Span, Task
 from shannon_lab.studies.definition import MOST_LISTS, Block, Study
 from shannon_lab.studies.places import block_spans, first_span
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.items import Item, Variant
 from shannon_lab.text.passages import Passage
 
 PILOT = "pilot"
 
 
 @dataclass(frozen=True, eq=False)
-class Stock:
-    """A block with its passages and alphabet found."""
+class Materials:
+    """A block with its items and alphabet."""
 
     block: Block
-    variants: dict[str, Block]
+    by_condition: dict[str, Block]
     alphabet: Alphabet
-    passages: tuple[Passage, ...]
-    practice: tuple[Passage, ...]
+    items: tuple[Item, ...]
+    practice: tuple[Passage, ...] = ()
     books: tuple[Passage, ...] = ()
-    """The texts that `passages` were cut from, if they are excerpts."""
+    """The texts that the items were cut from, if they are excerpts."""
 
     @cached_property
     def conditions(self) -> tuple[Rules, ...]:
         return tuple(
             Rules(
-                game_named(v.game),
+                game_named(b.game),
                 self.alphabet,
-                v.direction,
-                ContextRule.parse(v.context),
-                v.feedback,
+                b.direction,
+                ContextRule.parse(b.context),
+                b.feedback,
                 label,
             )
-            for label, v in self.variants.items()
+            for label, b in self.by_condition.items()
         )
+
+    @cached_property
+    def variants(self) -> tuple[Variant, ...]:
+        return tuple(variant for item in self.items for variant in item.variants)
+
+    @cached_property
+    def passages(self) -> tuple[Passage, ...]:
+        return tuple(variant.passage for variant in self.variants)
+
+    @property
+    def rotations(self) -> int:
+        """The side of the block's Latin square, in which its conditions cross each item's variants."""
+        return len(self.conditions) * math.lcm(*(len(item.variants) for item in self.items))
 
     @property
     def per_subject(self) -> int:
-        return self.block.per_subject or len(self.passages)
+        return self.block.per_subject or len(self.items)
 
     @cached_property
     def pool(self) -> frozenset[str]:
-        return frozenset(passage.hash for passage in self.passages)
+        return frozenset(item.id for item in self.items)
 
 
 class Dealer:
-    """Blocks with the same passages are dealt from one deck, so nobody meets a passage twice.
+    """Deals items to lists. Blocks with the same items share one pool, so nobody meets an item twice.
 
-    Each list cuts the deck at another place and rotates the conditions, as in a Latin square. Over
-    `balanced_lists` lists, each passage stands equally often in each block under each condition.
+    Each list starts at another item of the pool, and rotates the conditions and variants in a Latin square. Over
+    `balanced_lists` lists, each variant of an item stands equally often in each block under each condition.
     """
 
-    def __init__(self, study: Study, stocks: Sequence[Stock]) -> None:
+    def __init__(self, study: Study, materials: Sequence[Materials]) -> None:
         self.study = study
-        self.stocks = tuple(stocks)
-        self._decks: dict[frozenset[str], list[Stock]] = {}
-        for stock in stocks:
-            self._decks.setdefault(stock.pool, []).append(stock)
-        self._rotations = math.lcm(*(len(stock.conditions) for stock in stocks))
-        cuts = math.lcm(*(len(pool) // _grain(deck) for pool, deck in self._decks.items()))
-        self.balanced_lists = cuts * self._rotations
+        self.materials = tuple(materials)
+        self._sharing: dict[frozenset[str], list[Materials]] = {}
+        for each in materials:
+            self._sharing.setdefault(each.pool, []).append(each)
+        self._rotations = math.lcm(*(each.rotations for each in materials))
+        shifts = math.lcm(*(len(pool) // _least_shift(blocks) for pool, blocks in self._sharing.items()))
+        self.balanced_lists = shifts * self._rotations
         self.lists = study.lists or min(self.balanced_lists, MOST_LISTS)
-        self._spans: dict[tuple[Stock, str], tuple[Span, ...]] = {}
+        self._common_spans = cache(self._draw_spans)
         self._first_span = cache(first_span)
 
     def deal(self, list_number: int, arrival: int = 0, *, pilot: bool = False) -> tuple[Task, ...]:
         """The tasks of a list, counted from 1, in play order. `arrival` seeds a subject's own order and places."""
-        tasks = tuple(task for stock in self.stocks for task in self.hand(stock, list_number, arrival))
+        tasks = tuple(task for each in self.materials for task in self.deal_block(each, list_number, arrival))
         return tuple(map(_as_pilot, tasks)) if pilot else tasks
 
-    def hand(self, stock: Stock, list_number: int, arrival: int = 0) -> list[Task]:
-        """One block's part of a list, with practice before each new way of playing."""
-        block, conditions = stock.block, stock.conditions
-        cut, rotation = divmod(list_number - 1, self._rotations)
-        pairs = [
-            (passage, conditions[(rotation + (0 if block.between_subjects else slot)) % len(conditions)])
-            for slot, passage in enumerate(self._cut(stock, cut))
-        ]
-        if block.shuffle and len(pairs) > 1:
+    def deal_block(self, materials: Materials, list_number: int, arrival: int = 0) -> list[Task]:
+        """One block's part of a list, with practice before each new game or direction."""
+        block, conditions = materials.block, materials.conditions
+        shift, rotation = divmod(list_number - 1, self._rotations)
+        trials = []
+        for slot, item in enumerate(self._items(materials, shift)):
+            condition = (rotation + (0 if block.between_subjects else slot)) % len(conditions)
+            # Variants slip by one whenever their pairing with conditions would repeat, so that every pair comes up.
+            slip = slot // math.lcm(len(conditions), len(item.variants))
+            turn = (rotation // len(conditions) + slot + slip) % len(item.variants)
+            trials.append((item.variants[turn], conditions[condition]))
+        if block.shuffle and len(trials) > 1:
             # By subject: one order for a whole list would tie conditions to their place in it.
-            Random(f"{self.study.seed} {self.stocks.index(stock)} {arrival}").shuffle(pairs)
-        tasks, unused, practised = [], list(stock.practice), set()
-        for passage, rules in pairs:
-            aids = stock.variants[rules.label].aids
+            Random(f"{self.study.seed} {self.materials.index(materials)} {arrival}").shuffle(trials)
+        tasks, unused, practised = [], list(materials.practice), set()
+        for variant, rules in trials:
+            aids = materials.by_condition[rules.label].aids
             if unused and (rules.game, rules.direction) not in practised:
                 practised.add((rules.game, rules.direction))
                 text = unused.pop(0)
-                tasks.append(
-                    Task(rules, text, (self._first_span(text, (rules,), block.practice_symbols),), aids, True)
-                )
-            spans = self._places(stock, passage, arrival)
-            tasks.append(Task(rules, passage, spans[::-1] if rules.reverse else spans, aids))
+                span = self._first_span(text, (rules,), block.practice_symbols)
+                tasks.append(Task(rules, text, (span,), aids, practice=True))
+            spans = self._spans(materials, variant, arrival)[:: -1 if rules.reverse else 1]
+            tasks.append(
+                Task(rules, variant.passage, spans, aids, variant=None if variant.is_plain else variant)
+            )
         return tasks
 
-    def _cut(self, stock: Stock, cut: int) -> list[Passage]:
-        deck = self._decks[stock.pool]
-        passages, grain = deck[0].passages, _grain(deck)
-        whole_hand = sum(other.per_subject for other in deck)
-        # Moving on by a whole hand covers the passages soonest, where that still reaches every cut.
-        stride = whole_hand if math.gcd(len(passages), whole_hand) == grain else grain
-        first = cut * stride + sum(other.per_subject for other in deck[: deck.index(stock)])
-        return [passages[(first + slot) % len(passages)] for slot in range(stock.per_subject)]
+    def _items(self, materials: Materials, shift: int) -> list[Item]:
+        blocks = self._sharing[materials.pool]
+        items, least = blocks[0].items, _least_shift(blocks)
+        per_subject = sum(other.per_subject for other in blocks)
+        # Moving on by all that a subject plays covers the pool soonest, where that still reaches every start.
+        stride = per_subject if math.gcd(len(items), per_subject) == least else least
+        first = shift * stride + sum(other.per_subject for other in blocks[: blocks.index(materials)])
+        return [items[(first + slot) % len(items)] for slot in range(materials.per_subject)]
 
-    def _places(self, stock: Stock, passage: Passage, arrival: int) -> tuple[Span, ...]:
-        seed = str(self.study.seed)
-        if stock.block.own_places:
+    def _spans(self, materials: Materials, variant: Variant, arrival: int) -> tuple[Span, ...]:
+        if materials.block.own_places:
             with suppress(LabError):  # In a tight passage some draws fall short; the common one was checked.
-                return block_spans(stock.block, stock.conditions, passage, f"{seed} {arrival}")
-        if (stock, passage.hash) not in self._spans:
-            self._spans[stock, passage.hash] = block_spans(stock.block, stock.conditions, passage, seed)
-        return self._spans[stock, passage.hash]
+                return self._draw_spans(materials, variant, f" {arrival}")
+        return self._common_spans(materials, variant)
+
+    def _draw_spans(self, materials: Materials, variant: Variant, own_seed: str = "") -> tuple[Span, ...]:
+        return block_spans(materials.block, materials.conditions, variant, f"{self.study.seed}{own_seed}")
 
 
-def _grain(deck: Sequence[Stock]) -> int:
-    return math.gcd(len(deck[0].passages), *(stock.per_subject for stock in deck))
+def _least_shift(blocks: Sequence[Materials]) -> int:
+    """The fewest items by which the lists of blocks that share a pool need to differ."""
+    return math.gcd(len(blocks[0].items), *(each.per_subject for each in blocks))
 
 
 def _as_pilot(task: Task) -> Task:

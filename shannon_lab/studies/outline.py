@@ -1,4 +1,4 @@
-"""A study seen from outside: how long it takes, and what deserves a second look before anyone is recruited."""
+"""A study's rough duration, and advice to its experimenter before anyone is recruited."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
 from shannon_lab.studies.lists import Dealer
-from shannon_lab.studies.procedure import Way
+from shannon_lab.studies.procedure import Procedure
 from shannon_lab.text.display import check_terminal_script
 from shannon_lab.text.passages import starter_passages
 from shannon_lab.text.strings import catalogue, interface_languages
@@ -21,14 +21,14 @@ _LISTS_SAMPLED = 24
 _GAP_TO_FILL = re.compile(r"\[[^\]]*contact address\]")
 
 
-def rough_minutes(dealer: Dealer, way: Way) -> float:
+def rough_minutes(dealer: Dealer, procedure: Procedure) -> float:
     """One subject's time, as a mean over the lists."""
     seconds = []
     for tasks in _some_lists(dealer):
-        pages = [way.consent, *(page for _, page in way.steps(tasks, {}))]
+        pages = [procedure.consent, *(page for _, page in procedure.steps(tasks, {}))]
         words = sum(len(paragraph) for page in pages if page for paragraph in page.paragraphs)
         total = _SECONDS_A_PAGE * sum(page is not None for page in pages) + words / _CHARACTERS_READ_A_SECOND
-        for task, block in zip(tasks, way.blocks_of(tasks), strict=True):
+        for task, block in zip(tasks, procedure.blocks_of(tasks), strict=True):
             limit = math.inf if task.practice else 60 * (block.limits.minutes or math.inf)
             total += min(limit, _seconds(task))
         seconds.append(total)
@@ -37,7 +37,7 @@ def rough_minutes(dealer: Dealer, way: Way) -> float:
 
 def advice(dealer: Dealer) -> Iterator[str]:
     """What does not stop the study from running, but may not be meant."""
-    study, stocks = dealer.study, dealer.stocks
+    study, all_materials = dealer.study, dealer.materials
     if study.consent is None:
         yield "There is no consent form. Research on people usually needs one."
     for key, wording in (("consent", study.consent), ("debrief", study.debrief)):
@@ -52,14 +52,14 @@ def advice(dealer: Dealer) -> Iterator[str]:
     ):
         yield f"Of the interface's strings, {len(left)} are not replaced and will be in English."
     starters = {passage.hash for passage in starter_passages().values()}
-    if any(stock.pool & starters for stock in stocks):
+    if any(each.pool & starters for each in all_materials):
         yield "The starter passages are model-written, so results on them are not about human writing."
     if dealer.lists % dealer.balanced_lists:
         yield f"Passages and conditions are balanced only over a multiple of {dealer.balanced_lists:,} lists."
     if (cap := study.recruitment.max_subjects) and cap % dealer.lists:
         yield f"{cap:,} subjects do not divide evenly over {dealer.lists:,} lists."
     try:
-        check_terminal_script("".join(stock.alphabet.characters for stock in stocks))
+        check_terminal_script("".join(each.alphabet.characters for each in all_materials))
     except LabError as error:
         yield str(error)
     lists = _some_lists(dealer)

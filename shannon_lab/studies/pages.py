@@ -1,6 +1,8 @@
-"""Pages: the steps of a subject's way that are not games. Every face draws them the same way."""
+"""Pages: the steps of a visit that are not games. Every face draws them the same way."""
 
 from dataclasses import dataclass
+
+LONGEST_ANSWER = 2000
 
 
 @dataclass(frozen=True)

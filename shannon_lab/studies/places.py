@@ -8,6 +8,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.games.task import Rules, Span
 from shannon_lab.studies.definition import Block
 from shannon_lab.studies.spans import clean_span, exact_span
+from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.units import Folded
 
@@ -17,9 +18,14 @@ _TRIES_A_SNIPPET = 50
 _CLEAN = "without digits or foreign letters, which folding loses"
 
 
-def block_spans(block: Block, conditions: Sequence[Rules], passage: Passage, seed: str) -> tuple[Span, ...]:
-    """A passage's spans in reading order. All conditions get the same ones, so that they can be compared."""
-    folded = passage.folded(conditions[0].alphabet)
+def block_spans(block: Block, conditions: Sequence[Rules], variant: Variant, seed: str) -> tuple[Span, ...]:
+    """A variant's spans in reading order. All conditions get the same ones, so that they can be compared."""
+    passage, folded = variant.passage, conditions[0].folded(variant.passage)
+    if variant.target:
+        start, stop = folded.positions_in_print(*variant.target)
+        if start == stop:
+            raise LabError(f"The target of item {variant.item} holds nothing that can be played.")
+        return (Span(start, stop),)
     if passage.name in block.spans:
         return _listed_spans(folded, block.spans[passage.name], passage.name)
     if block.snippets:
@@ -42,7 +48,7 @@ def block_spans(block: Block, conditions: Sequence[Rules], passage: Passage, see
 
 
 def first_span(passage: Passage, conditions: Sequence[Rules], symbols: int) -> Span:
-    folded = passage.folded(conditions[0].alphabet)
+    folded = conditions[0].folded(passage)
     reverse = all(rules.reverse for rules in conditions)
     span = clean_span(folded, symbols, Span(0, len(folded)), reverse=reverse)
     if span is None:

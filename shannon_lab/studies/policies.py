@@ -6,13 +6,13 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from shannon_lab.studies.fields import Count, Positive, Table, Text, Texts, Whole
+from shannon_lab.studies.fields import Count, Positive, Section, Text, Texts, Whole
 
 Money = Annotated[float, Field(strict=True, ge=0, le=10_000)]
 Code = Annotated[str, Field(max_length=100)]
 
 
-class Recruitment(Table):
+class Recruitment(Section):
     """Who is let in. It does not bear on what the data mean, so an edit here makes no new version."""
 
     open: bool = True
@@ -23,7 +23,7 @@ class Recruitment(Table):
     """An unfinished visit gives its slot back after this long without a response."""
 
 
-class Online(Table):
+class Online(Section):
     recruiter: Literal["prolific", "sona", "other"] | None = None
     id_parameter: Annotated[str, Field(pattern=r"^\w{1,40}$")] | None = None
     """The entry link's parameter that holds the recruiter's id. `PROLIFIC_PID` for Prolific, else `id`."""
@@ -34,10 +34,18 @@ class Online(Table):
     declined_code: Code = ""
     declined_redirect: Text = ""
 
-    def leaving(self, external_id: str | None, *, declined: bool = False) -> tuple[str | None, str | None]:
-        """The code and the address for a subject who has finished, or has declined."""
-        code = self.declined_code if declined else self.completion_code
-        address = self.declined_redirect if declined else self.redirect
+    @property
+    def link_parameter(self) -> str | None:
+        return self.id_parameter or (
+            self.recruiter and ("PROLIFIC_PID" if self.recruiter == "prolific" else "id")
+        )
+
+    def leaving(self, ending: str, external_id: str | None) -> tuple[str | None, str | None]:
+        """The code and the address for a subject who has `finished`, or has `declined`."""
+        code, address = {
+            "finished": (self.completion_code, self.redirect),
+            "declined": (self.declined_code, self.declined_redirect),
+        }.get(ending, ("", ""))
         if "{id}" in address and not external_id:
             address = ""
         for name, value in (("{code}", code), ("{id}", external_id or "")):
@@ -45,7 +53,7 @@ class Online(Table):
         return code or None, address or None
 
 
-class Exclusions(Table):
+class Exclusions(Section):
     """Rules that flag a session. They are fixed with the study, before its data are seen."""
 
     knew_text: bool = True
@@ -63,7 +71,7 @@ class Exclusions(Table):
     """For a question's key, the answers that exclude the subject."""
 
 
-class Bonus(Table):
+class Bonus(Section):
     """Pay that is linear in log capital, so that honest stakes earn most. Amounts are in major units."""
 
     per_bit: Annotated[Money, Field(gt=0)]

@@ -1,10 +1,11 @@
-"""The subject's way: the pages that stand before, between and after the games."""
+"""The procedure: the pages that stand before, between and after the games."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.task import Task
 from shannon_lab.studies import lessons
 from shannon_lab.studies.answers import (
@@ -17,8 +18,8 @@ from shannon_lab.studies.answers import (
     Answers,
     knew_page,
 )
-from shannon_lab.studies.definition import Block, Study
-from shannon_lab.studies.pages import Choice, Page, Question
+from shannon_lab.studies.definition import FREE_PLAY, Block, Study
+from shannon_lab.studies.pages import LONGEST_ANSWER, Choice, Page, Question
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.strings import Strings
 
@@ -31,8 +32,8 @@ def paragraphs_of(text: str) -> tuple[str, ...]:
     return tuple(_WRAPPED_LINE.sub(" ", part) for part in re.split(r"\n{2,}", lines) if part)
 
 
-class Way:
-    """It needs only the frozen study and a visit's stored tasks, so a visit resumes as it began."""
+class Procedure:
+    """A study's steps. It needs only the frozen study and a visit's stored tasks, so a visit resumes as it began."""
 
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -58,7 +59,7 @@ class Way:
         return blocks
 
     def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
-        """The way after consent, as far as the answers so far settle it.
+        """The steps after consent, as far as the answers so far settle it.
 
         A page comes with the number of the task that it is about, if any; a number alone is that task's game.
         """
@@ -79,12 +80,26 @@ class Way:
                 yield number + 1, self._page(f"break-{number}", "break", rest)
         yield from ((None, page) for page in self._ending)
 
-    def check(self, page: Page, given: Mapping[str, str], tasks: Sequence[Task]) -> None:
-        """Raises `IllegalMoveError`, in the subject's language, for a wrong answer to a lesson."""
+    def checked(self, page: Page, answers: Mapping[str, str], tasks: Sequence[Task]) -> dict[str, str]:
+        """The answers as they are stored. Raises `IllegalMoveError` for one that is missing or fails a lesson."""
+        given = {"button": answers.get("button", "")}
+        if given["button"] not in (button.value for button in page.buttons):
+            raise IllegalMoveError("Press one of the page's buttons.")
+        for question in page.questions:
+            # A browser can send half of a surrogate pair, which SQLite cannot store.
+            text = given[question.key] = (
+                answers.get(question.key, "").encode(errors="replace").decode().strip()
+            )
+            offered = not question.choices or text in (choice.value for choice in question.choices)
+            if (question.required and not text) or (text and not offered):
+                raise IllegalMoveError(self.strings("way.please_answer", question=question.prompt))
+            if len(text) > LONGEST_ANSWER:
+                raise IllegalMoveError(self.strings("way.too_long", number=LONGEST_ANSWER))
         if page.key == lessons.SYMBOLS:
             lessons.check_symbols(given, self.strings)
         elif page.key.startswith(KEYBOARD):
             lessons.check_keyboard(given, self._keyboards(tasks)[page.key], self.strings)
+        return given
 
     def attentive_answers(self, page: Page) -> dict[str, str]:
         """What a simulated subject says: they agree, learn each lesson, and give nothing that excludes them."""
@@ -98,7 +113,7 @@ class Way:
             given[question.key] = choices[0] if choices else written
         return given
 
-    def closing(self, ending: str, capital_bits: float | None = None) -> Page:
+    def closing(self, ending: str, capital_bits: float | None = None) -> Page | None:
         """The last page, which takes no answer. `ending` is `finished`, `declined`, `full` or `closed`."""
         paragraphs = [self.strings(f"way.{ending}")]
         if (bonus := self.study.bonus) and capital_bits is not None:
@@ -173,3 +188,20 @@ class Way:
             notes += [strings(f"way.limit_{name}", number=f"{limit:g}") for name, limit in limits.items()]
         if notes:
             yield self._page(f"ready-{number}", "ready", *notes)
+
+
+class _GamesOnly(Procedure):
+    """Free play has no pages."""
+
+    def blocks_of(self, tasks: Sequence[Task]) -> list[Block]:
+        return [Block.model_construct()] * len(tasks)
+
+    def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
+        return ((number, None) for number in range(len(tasks)))
+
+    def closing(self, ending: str, capital_bits: float | None = None) -> None:
+        return None
+
+
+def procedure_for(study: Study) -> Procedure:
+    return (_GamesOnly if study.name == FREE_PLAY.name else Procedure)(study)

@@ -9,7 +9,8 @@ from textual.app import App
 from textual.screen import Screen
 
 from shannon_lab.errors import LabError
-from shannon_lab.runtime.entry import Database, Design, Entrant, Origin, about, join, past_visits
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.entry import Database, Entrant, Origin, join, past_visits
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.studies.pages import Choice, Page, Question
@@ -65,7 +66,7 @@ async def run_home(app: App[None], db: Database, subject: str) -> None:
         design = free_play(
             db, game=chosen.game, passage=chosen.passage, reverse=chosen.reverse, feedback=feedback
         )
-        check_terminal_script(design.rules.alphabet.symbols)
+        check_terminal_script(design.conditions[0].alphabet.symbols)
         return join(db, design, Entrant(chosen.subject.strip() or subject, Origin.TERMINAL, fresh=True))
 
     async def visits_of(name: str) -> list[Visit]:
@@ -81,11 +82,11 @@ async def run_home(app: App[None], db: Database, subject: str) -> None:
             problem = str(error)
 
 
-async def run_kiosk(app: App[None], db: Database, design: Design, *, pilot: bool) -> None:
+async def run_kiosk(app: App[None], db: Database, design: StudyDesign, *, pilot: bool) -> None:
     """One subject after another. Each is new whatever name they give, so none can open another's visit."""
     from shannon_lab.tui.page import Answers, PageScreen
 
-    strings = about(design).strings
+    strings = design.strings
     name = Question("name", strings("terminal.door_prompt"), required=False)
     door = Page(
         "door", strings("terminal.door_title"), (), (Choice("begin", strings("terminal.begin")),), (name,)

@@ -14,7 +14,7 @@ from textual.widgets import Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from shannon_lab.games.registry import DEFAULT_GAME, GAMES
-from shannon_lab.runtime.entry import LONGEST_NAME
+from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.strings import Strings

@@ -10,8 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Button, Input, RadioSet, Static
 
 from shannon_lab.errors import LabError
-from shannon_lab.runtime.visit import LONGEST_ANSWER
-from shannon_lab.studies.pages import Page
+from shannon_lab.studies.pages import LONGEST_ANSWER, Page
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.pieces import Lines, key_hints, plain
 from shannon_lab.tui.toggles import Radio

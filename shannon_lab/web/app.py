@@ -9,8 +9,10 @@ from starlette.routing import Route
 
 from shannon_lab.games.engine import GameState
 from shannon_lab.runtime.aids import Aid
-from shannon_lab.runtime.entry import LONGEST_NAME, Database, Design, about
-from shannon_lab.runtime.free_play import FreePlay
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.entrants import LONGEST_NAME
+from shannon_lab.runtime.entry import Database
+from shannon_lab.runtime.free_play import next_task
 from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.web import scores, views
 from shannon_lab.web.bodies import Body, read_body
@@ -84,7 +86,7 @@ class Subjects:
         return await scores.score(self._db, scores.result, body.text("token"), part)
 
 
-def make_app(db: Database, design: Design, state: Round, address: str) -> Starlette:
+def make_app(db: Database, design: StudyDesign, state: Round, address: str) -> Starlette:
     """`address` is the one that the projector hands out."""
     desk, failures = Desk(db, design, state), Failures()
     writer = Writer(db, desk.forget)
@@ -101,20 +103,17 @@ def make_app(db: Database, design: Design, state: Round, address: str) -> Starle
     return app
 
 
-def _welcome(db: Database, design: Design) -> Json:
+def _welcome(db: Database, design: StudyDesign) -> Json:
     """What the page needs before anyone has joined."""
-    facts = about(design)
-    strings = facts.strings
+    study, strings = design.study, design.strings
     # Free play opens on its instructions. A study has pages of its own, and its first game is not yet known.
-    game = GameState(design.task_for(db, None)).view() if isinstance(design, FreePlay) else None
+    game = GameState(next_task(db, design, None)).view() if design.free_play else None
     return {
-        "title": strings(f"game.{game.rules.game}") if game else facts.title or strings("way.welcome_title"),
-        "id_parameter": facts.id_parameter,
+        "title": strings(f"game.{game.rules.game}") if game else study.title or strings("way.welcome_title"),
+        "id_parameter": study.online.link_parameter,
         "language": strings.language,
         "strings": {key: text for key, text in strings.texts.items() if key.startswith(("game.", "web."))},
         "rules": game and views.rules_json(game, strings),
         # A study with a consent form or a recruiter has no use for names, so it collects none.
-        "longest_name": LONGEST_NAME
-        if isinstance(design, FreePlay) or not (design.study.consent or facts.recruiter)
-        else 0,
+        "longest_name": 0 if study.consent or study.online.recruiter else LONGEST_NAME,
     }

@@ -9,7 +9,8 @@ from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import MoveKind, Outcome
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE
 from shannon_lab.games.view import GameView
-from shannon_lab.runtime.entry import Database, Design, Entrant, Origin, StudyClosedError, join, open_visit
+from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
+from shannon_lab.runtime.entry import Database, Entrant, Origin, join, open_visit
 from shannon_lab.runtime.feedback import feedback_for
 from shannon_lab.runtime.resume_codes import is_unproven, resume_code
 from shannon_lab.runtime.rounds import Round, held_up, public_name
@@ -29,7 +30,7 @@ _EVENTS = ("focus", "paste")
 
 
 class Desk:
-    def __init__(self, db: Database, design: Design, state: Round) -> None:
+    def __init__(self, db: Database, design: StudyDesign, state: Round) -> None:
         self.round = state
         self._db, self._design = db, design
         self._visits: OrderedDict[str, Visit] = OrderedDict()
@@ -177,7 +178,7 @@ class Desk:
             "stopped": stopped,
             **({"page": None} if stopped else {}),
             "name": visible(visit.record.subject.name),
-            "resume_code": resume_code(self._db, self._design, visit),
+            "resume_code": resume_code(self._design, visit),
             "round": public_name(self.round),
             "results": visit.shows_results,
             "rules": view.game and views.rules_json(view.game, visit.strings),

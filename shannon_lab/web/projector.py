@@ -10,7 +10,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shannon_lab.runtime.entry import Database, Design, about
+from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.entry import Database
 from shannon_lab.runtime.rounds import RoundChange, change_round, public_name
 from shannon_lab.web.bodies import read_body
 from shannon_lab.web.desk import Desk
@@ -26,7 +27,7 @@ _NO_SECRET = "This page is the experimenter's. Open the whole address that `shan
 class Projector:
     """The secret comes once in the address, and then in a cookie, so that the class cannot read it off the wall."""
 
-    def __init__(self, db: Database, design: Design, desk: Desk, writer: Writer, address: str) -> None:
+    def __init__(self, db: Database, design: StudyDesign, desk: Desk, writer: Writer, address: str) -> None:
         self._db, self._design, self._desk = db, design, desk
         self._writer, self._address = writer, address
         # Cookies ignore ports, so two servers on one machine need two names.
@@ -55,7 +56,7 @@ class Projector:
     async def _standings(self, request: Request) -> Json:
         self._check(request)
         state = self._desk.round
-        found = await score(self._db, standings, state, about(self._design).strings)
+        found = await score(self._db, standings, state, self._design.strings)
         return {"address": self._address, "stopped": state.stopped} | found
 
     async def _change(self, request: Request) -> Json:

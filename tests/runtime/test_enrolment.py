@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,18 +6,10 @@ import pytest
 from shannon_lab.analysis.conditions import load_conditions
 from shannon_lab.errors import LabError
 from shannon_lab.games.moves import Move
-from shannon_lab.runtime.entry import (
-    Database,
-    Entrant,
-    Origin,
-    StudyClosedError,
-    join,
-    open_visit,
-    version_notice,
-)
+from shannon_lab.runtime.designs import StudyClosedError, version_notice
+from shannon_lab.runtime.entry import Database, Entrant, Origin, join, open_visit
 from shannon_lab.runtime.free_play import free_play
 from shannon_lab.store.studies import load_studies, stored_study
-from tests.support.commands import ENVIRONMENT
 from tests.support.studies import BLOCK, CONSENT, consenting, finish, study, to_game
 
 FOUR_LISTS = '[[blocks]]\npassages = ["ferry", "bees", "salt", "letter"]\nper_subject = 1\nsymbols = 2\n'
@@ -190,17 +180,6 @@ def test_free_play_can_start_afresh_and_be_stopped(db):
     assert fresh.sessions[0].record.task.spans[0].start >= first.sessions[0].record.task.spans[0].stop
     fresh.stop_games()
     assert open_visit(db, fresh.token).view().done
-
-
-def test_free_play_does_not_load_pydantic(tmp_path):
-    script = """import sys
-from pathlib import Path
-from shannon_lab.cli.options import PlayFlags
-from shannon_lab.runtime.entry import *
-design, db = PlayFlags().design(Path("lab.db")), Database("lab.db")
-about(design), version_notice(db, design), open_visit(db, join(db, design).token).view(), open_visit(db, "none")
-sys.exit("pydantic" in sys.modules)"""
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=ENVIRONMENT, check=True)
 
 
 def test_coming_back_gives_one_bonus_line_for_the_amount_shown(cli, db):

@@ -12,7 +12,7 @@ import pytest
 
 from shannon_lab import Database, analyze, export, list_exclusions, merge, open_visit, past_batches, pay
 from shannon_lab.runtime.entry import past_visits
-from shannon_lab.runtime.limits import LimitedState
+from shannon_lab.runtime.session import LimitedState
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.studies import load_studies
 from shannon_lab.studies.definition import freeze

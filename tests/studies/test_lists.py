@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -6,7 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shannon_lab.runtime.entry import join
+from shannon_lab.studies.lists import Dealer
 from shannon_lab.studies.policies import Bonus
+from shannon_lab.text.items import Item, Variant
+from shannon_lab.text.passages import Passage
 from tests.support.studies import finish, study, to_game
 
 POOL = ["ferry", "bees", "letter", "footbridge", "salt", "waiting", "miller", "tenancy"]
@@ -39,6 +43,35 @@ def test_lists_are_balanced_and_repeat_no_passage(db, hands, spare, count, betwe
         )
         assert len(cells) == len(pool) * count
         assert len(set(cells.values())) == 1
+
+
+def sentence_item(name, verbs):
+    def variant(verb):
+        context = f"The {name}, at 10, {verb} "
+        return Variant(
+            name, verb, Passage(name, f"{context}the cake. Then it left."), (len(context), len(context) + 8)
+        )
+
+    return Item(name, tuple(map(variant, verbs)))
+
+
+@given(st.integers(1, 3), st.integers(1, 2), st.booleans())
+def test_each_list_has_one_variant_of_each_item_and_plays_its_target(db, variants, count, between):
+    names, verbs = list("ab"[:count]), ["ate", "baked", "dropped"][:variants]
+    block = f"[[blocks]]\npassages = {POOL[:6]}\nconditions = {names}\n"
+    block += f"between_subjects = {between and count > 1}".lower()
+    design = study(db, block, conditions(**dict.fromkeys(names, "")))
+    items = tuple(sentence_item(name, verbs) for name in POOL[:6])
+    dealer = Dealer(
+        design.study.model_copy(update={"lists": None}), [replace(design.dealer.materials[0], items=items)]
+    )
+    lists = [dealer.deal(number + 1) for number in range(dealer.lists)]
+    for tasks in lists:
+        assert sorted(task.item for task in tasks) == sorted(POOL[:6])
+        assert Counter(task.variant.condition for task in tasks) == dict.fromkeys(verbs, 6 // variants)
+        assert {task.folded.joined(*span) for task in tasks for span in task.spans} == {"the cake"}
+    cells = Counter((t.item, t.variant.condition, t.rules.label) for tasks in lists for t in tasks)
+    assert list(cells.values()) == [1] * (6 * variants * count)
 
 
 def test_no_condition_comes_first_more_often_than_chance(db):

@@ -62,7 +62,7 @@ def test_a_visit_resumes_alike_after_every_single_step(db):
     while not (view := visit.view()).done:
         assert open_visit(db, visit.token).view() == view
         assert open_visit(db, visit.token).record.finished_ms is None
-        visit.answer(view.page.key, visit.way.attentive_answers(view.page)) if view.page else hit(visit)
+        visit.answer(view.page.key, visit.procedure.attentive_answers(view.page)) if view.page else hit(visit)
     with Database(db.path) as restarted:
         assert open_visit(restarted, visit.token).view() == view
 

@@ -164,7 +164,7 @@ def test_check_warns_of_a_cap_that_undoes_the_incentive_and_of_unbalanced_lists(
 
 def test_the_printed_strings_can_be_pasted_into_a_study(cli, db):
     printed = cli("study", "strings", "fr")
-    assert study(db, 'interface = "br"', BLOCK, printed).way.strings("way.continue") == "Continuer"
+    assert study(db, 'interface = "br"', BLOCK, printed).procedure.strings("way.continue") == "Continuer"
     assert {"way", "game"} <= tomllib.loads(printed)["strings"].keys()
 
 

@@ -25,7 +25,7 @@ def to_game(visit, until=None):
     """Answer pages up to the next game, or up to the page `until`. Returns their keys."""
     keys = []
     while isinstance(page := visit.step, Page) and page.key != until:
-        visit.answer(page.key, visit.way.attentive_answers(page))
+        visit.answer(page.key, visit.procedure.attentive_answers(page))
         keys.append(page.key)
     return keys
 

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, SubjectName, with_flags
+from shannon_lab.cli.options import DatabasePath, GameCommand, PlayFlags, SubjectName, with_flags
 from shannon_lab.errors import LabError
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=GameCommand)
 @with_flags
 def play(
     flags: PlayFlags,

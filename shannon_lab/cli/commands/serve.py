@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
+from shannon_lab.cli.options import DatabasePath, GameCommand, PlayFlags, with_flags
 from shannon_lab.errors import LabError
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
@@ -12,7 +12,7 @@ app = typer.Typer()
 _LONGEST_URL = 500
 
 
-@app.command()
+@app.command(cls=GameCommand)
 @with_flags
 def serve(
     flags: PlayFlags,
@@ -35,7 +35,7 @@ def serve(
 ) -> None:
     """Serve the games to browsers: a class on their phones, or subjects online."""
     from shannon_lab.cli.output import say
-    from shannon_lab.runtime.entry import about, version_notice
+    from shannon_lab.runtime.designs import version_notice
     from shannon_lab.runtime.rounds import open_round, sessions_begun
     from shannon_lab.store.database import Database
     from shannon_lab.web import server
@@ -59,9 +59,9 @@ def serve(
             say(f"Listening  {own}")
         elif others:
             say(f"or at      {'  '.join(others)}  (choose what the QR code shows with --url)")
-        if parameter := about(design).id_parameter:
+        if parameter := design.study.online.link_parameter:
             placeholder = {"prolific": "{{%PROLIFIC_PID%}}", "sona": "%SURVEY_CODE%"}.get(
-                about(design).recruiter or "", "ID"
+                design.study.online.recruiter or "", "ID"
             )
             say(f"Entry link {address.rstrip('/')}/?{parameter}={placeholder}")
         say(f"Projector  {address.rstrip('/')}/projector?key={state.secret}")
@@ -74,7 +74,7 @@ def serve(
             say(notice)
         if state.stopped:
             say("This round was stopped. Reopen it, or start a new one, on the projector's page.", "bold")
-        elif not about(design).is_study and (joined := sessions_begun(database, state)):
+        elif design.free_play and (joined := sessions_begun(database, state)):
             say(
                 f"This carries on an earlier round (joined: {joined}). For a new class, "
                 "press Stop the round and then New round on the projector's page.",

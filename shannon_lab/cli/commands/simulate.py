@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import DatabasePath, PlayFlags, with_flags
+from shannon_lab.cli.options import DatabasePath, GameCommand, PlayFlags, with_flags
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=GameCommand)
 @with_flags
 def simulate(
     flags: PlayFlags,
@@ -22,7 +22,7 @@ def simulate(
     """Play with simulated subjects of differing skill."""
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.models.registry import DEFAULT_MODEL, check_model_name
-    from shannon_lab.runtime.entry import version_notice
+    from shannon_lab.runtime.designs import version_notice
     from shannon_lab.simulation.subjects import simulate as run_simulation
     from shannon_lab.store.database import Database
 

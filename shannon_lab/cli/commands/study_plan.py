@@ -1,28 +1,25 @@
 """`study plan`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from shannon_lab.cli.groups import study as app
-from shannon_lab.cli.options import AsJson, DatabasePath
+from shannon_lab.cli.options import AsJson, DatabasePath, GameCommand
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
     from shannon_lab.simulation.plans import Plan
 
 
-@app.command()
+@app.command(cls=GameCommand)
 def plan(
     study: Annotated[
         Path | None, typer.Argument(metavar="[STUDY.toml]", help="Plan for its passages and conditions.")
     ] = None,
     precision: Annotated[float, typer.Option(metavar="BITS", help="Half the 95% interval wanted.")] = 0.05,
-    game: Annotated[
-        Literal["guess", "once", "gamble", "spread"] | None,
-        typer.Option(help="[default: the study's or the pilot's]"),
-    ] = None,
+    game: Annotated[str | None, typer.Option(help="[default: the study's or the pilot's]")] = None,
     symbols: Annotated[
         int | None, typer.Option(metavar="N", help="Symbols on each passage. [default: the study's, or 75]")
     ] = None,
