@@ -1,4 +1,4 @@
-"""A game in words, the same in every face."""
+"""The sentences that every face shows about a game: its instructions, and what came of a move."""
 
 import math
 from bisect import bisect_right

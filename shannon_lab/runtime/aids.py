@@ -1,4 +1,4 @@
-"""Shannon's aids: the tables and the dictionary that his subjects had on the desk."""
+"""Shannon's aids: the tables and the dictionary that his subjects could consult."""
 
 import itertools
 from collections import Counter

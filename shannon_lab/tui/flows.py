@@ -1,4 +1,4 @@
-"""The order of the screens: one visit, the home screen's round, and the kiosk's."""
+"""The order of the screens: for one visit, for the home screen, and for a kiosk."""
 
 from collections.abc import Mapping
 from dataclasses import replace

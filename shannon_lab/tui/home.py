@@ -123,7 +123,7 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
         started = datetime.fromtimestamp(visit.record.started_ms / 1000)
         games = [session.state for session in visit.sessions]
         done, length = sum(len(game.played) for game in games), sum(game.task.length for game in games)
-        # Not a later one: its passage's name would tell.
+        # The name of a passage that is still to come would give a hint of its text.
         task = next((game for game in reversed(games) if game.played), games[0]).task
         title = plain(self._strings(f"game.{task.rules.game}"), "bold") + plain(f" · {task.passage.name}")
         progress = self._strings("game.progress", done=done, length=length)

@@ -8,6 +8,7 @@ from textual.widgets import Static
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
 
+LABEL_WIDTH = 12
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -29,6 +30,10 @@ def plain(text: str, style: str = "") -> Content:
 
 def padded(content: Content, width: int) -> Content:
     return content.truncate(width, ellipsis=True, pad=True)
+
+
+def label(text: str, style: str = "$secondary") -> Content:
+    return padded(plain(text, style), LABEL_WIDTH)
 
 
 def apart(left: Content, right: Content, width: int) -> Content:

@@ -22,7 +22,7 @@ from shannon_lab.tui.pieces import Lines, key_hints, padded, plain
 from shannon_lab.tui.themes import DIFFICULTY_STYLES
 
 _MARKS = "·▂▅█"
-_DEAF_S = 0.5  # Keys meant for the game must not close its result.
+_IGNORE_KEYS_S = 0.5  # Keys meant for the game must not close its result.
 
 
 class ResultScreen(Screen[None]):
@@ -50,7 +50,7 @@ class ResultScreen(Screen[None]):
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("enter", "escape"):
-            if event.time - self._last_key > _DEAF_S:
+            if event.time - self._last_key > _IGNORE_KEYS_S:
                 self.dismiss()
             self._last_key = event.time
 

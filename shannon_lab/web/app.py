@@ -8,96 +8,96 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from shannon_lab.games.engine import GameState
-from shannon_lab.runtime.aids import Aid
+from shannon_lab.games.moves import MoveKind
+from shannon_lab.games.registry import GAMES
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.entry import Database
 from shannon_lab.runtime.free_play import next_task
 from shannon_lab.runtime.rounds import Round, public_name
-from shannon_lab.web import scores, views
-from shannon_lab.web.bodies import Body, read_body
-from shannon_lab.web.desk import Desk
+from shannon_lab.web import bodies, scores, views
+from shannon_lab.web.bodies import AnyBody, read_body
 from shannon_lab.web.limits import EXTRAS, JOINS, Allowance, RefusedError
+from shannon_lab.web.play_calls import PlayCalls
 from shannon_lab.web.projector import Projector
-from shannon_lab.web.replies import Failures, file_reply
-from shannon_lab.web.views import Json
+from shannon_lab.web.replies import Failures, Json, file_reply
+from shannon_lab.web.visits import OpenVisits
 from shannon_lab.web.writer import Writer
 
 Handler = Callable[[Request], Awaitable[Json]]
 
 
-class Subjects:
-    """The API that subjects' pages and outside scripts use."""
+class SubjectApi:
+    """The calls that subjects' pages and outside scripts make."""
 
-    def __init__(self, db: Database, desk: Desk, writer: Writer, welcome: Json) -> None:
-        self._db, self._desk, self._writer, self._welcome = db, desk, writer, welcome
-        self._joins, self._extras = Allowance(*JOINS), Allowance(*EXTRAS)
+    def __init__(self, visits: OpenVisits, writer: Writer) -> None:
+        self._visits, self._writer, self._welcome = visits, writer, _welcome(visits.db, visits.design)
+        self._play, self._joins, self._extras = PlayCalls(visits), Allowance(*JOINS), Allowance(*EXTRAS)
 
     def handlers(self) -> dict[str, Handler]:
-        desk = self._desk
         return {
-            "respond": self._job(desk.respond),
-            "view": self._job(desk.view),
-            "answer": self._job(desk.answer),
-            "event": self._job(desk.event, extra=True),
-            "text": self._job(desk.text, extra=True),
-            "payoff": self._job(desk.payoff, extra=True),
-            "feedback": self._job(desk.feedback, extra=True),
+            "respond": self._job(self._play.respond, bodies.RespondBody),
+            "view": self._job(self._visits.view, bodies.TokenBody),
+            "answer": self._job(self._visits.answer, bodies.AnswerBody),
+            "join": self._job(self._visits.join, bodies.JoinBody, self._joins),
+            "event": self._job(self._play.event, bodies.EventBody, self._extras),
+            "text": self._job(self._play.text, bodies.TextBody, self._extras),
+            "payoff": self._job(self._play.payoff, bodies.PayoffBody, self._extras),
+            "feedback": self._job(self._play.feedback, bodies.TokenBody, self._extras),
             "welcome": self._greet,
-            "join": self._join,
             "aid": self._aid,
             "result": self._result,
         }
 
-    def _job(self, job: Callable[[Body], Json], *, extra: bool = False) -> Handler:
+    def _job(
+        self, job: Callable[[AnyBody], Json], model: type[AnyBody], limit: Allowance | None = None
+    ) -> Handler:
         async def handle(request: Request) -> Json:
-            body = await (self._extra(request) if extra else read_body(request))
+            body = await _read(request, model, limit)
             return await self._writer.run(lambda: job(body))
 
         return handle
 
-    async def _extra(self, request: Request) -> Body:
-        body = await read_body(request)
-        self._extras.spend(body.text("token")[:64])
-        return body
-
     async def _greet(self, _: Request) -> Json:
-        return self._welcome | {"round": public_name(self._desk.round), "stopped": self._desk.round.stopped}
-
-    async def _join(self, request: Request) -> Json:
-        body = await read_body(request)
-        self._joins.spend(request.client.host if request.client else "")
-        return await self._writer.run(lambda: self._desk.join(body))
+        return self._welcome | {
+            "round": public_name(self._visits.round),
+            "stopped": self._visits.round.stopped,
+        }
 
     async def _aid(self, request: Request) -> Json:
-        body = await self._extra(request)
-        name, query = body.text("aid"), body.optional_text("query")
-        if name not in tuple(Aid):
-            raise RefusedError(400, "malformed", f"'aid' is one of {', '.join(Aid)}.")
-        if not (await self._writer.run(lambda: self._desk.game(body))).aids:
+        body = await _read(request, bodies.AidBody, self._extras)
+        if not (await self._writer.run(lambda: self._play.game(body))).aids:
             raise RefusedError(403, "no_aids", "This game is played without aids.")
-        table = await scores.score(self._db, scores.aid, body.text("token"), Aid(name), query)
-        await self._writer.run(lambda: self._desk.note(body, "aid", f"{name} {table['query']}"))
+        table = await scores.score(self._visits.db, scores.aid, body.token, body.aid, body.query)
+        await self._writer.run(lambda: self._play.note(body, "aid", f"{body.aid} {table['query']}"))
         return table
 
     async def _result(self, request: Request) -> Json:
-        body = await self._extra(request)
-        part = await self._writer.run(lambda: self._desk.scored_part(body))
-        return await scores.score(self._db, scores.result, body.text("token"), part)
+        body = await _read(request, bodies.ResultBody, self._extras)
+        part = await self._writer.run(lambda: self._play.scored_part(body))
+        return await scores.score(self._visits.db, scores.result, body.token, part)
+
+
+async def _read(request: Request, model: type[AnyBody], limit: Allowance | None) -> AnyBody:
+    """The body. The request counts against its subject's limit or, before they have a token, its address's."""
+    body, address = await read_body(request, model), request.client.host if request.client else ""
+    if limit:
+        limit.spend(body.token[:64] if isinstance(body, bodies.TokenBody) else address)
+    return body
 
 
 def make_app(db: Database, design: StudyDesign, state: Round, address: str) -> Starlette:
     """`address` is the one that the projector hands out."""
-    desk, failures = Desk(db, design, state), Failures()
-    writer = Writer(db, desk.forget)
-    projector = Projector(db, design, desk, writer, address)
-    handlers = Subjects(db, desk, writer, _welcome(db, design)).handlers() | projector.handlers()
+    visits, failures = OpenVisits(db, design, state), Failures()
+    writer = Writer(db, visits.recent.clear)
+    projector = Projector(visits, writer, address)
+    handlers = SubjectApi(visits, writer).handlers() | projector.handlers()
 
     async def file(request: Request) -> Response:
         return file_reply(request.path_params.get("name", "index.html"))
 
     routes = [Route(f"/api/{name}", failures.caught(h), methods=["POST"]) for name, h in handlers.items()]
-    routes += [Route("/", file), Route("/static/{name}", file), *projector.pages()]
+    routes += [Route("/", file), Route("/static/{name:path}", file), *projector.pages()]
     app = Starlette(routes=routes)
     app.router.redirect_slashes = False  # Behind a proxy, such a redirect would lose the prefix.
     return app
@@ -114,6 +114,14 @@ def _welcome(db: Database, design: StudyDesign) -> Json:
         "language": strings.language,
         "strings": {key: text for key, text in strings.texts.items() if key.startswith(("game.", "web."))},
         "rules": game and views.rules_json(game, strings),
+        "games": {
+            name: {
+                "controls": g.controls,
+                "several_moves": g.several_moves,
+                "has_pass": MoveKind.PASS in g.moves,
+            }
+            for name, g in GAMES.items()
+        },
         # A study with a consent form or a recruiter has no use for names, so it collects none.
         "longest_name": 0 if study.consent or study.online.recruiter else LONGEST_NAME,
     }

@@ -6,32 +6,33 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 import segno
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shannon_lab.runtime.designs import StudyDesign
-from shannon_lab.runtime.entry import Database
 from shannon_lab.runtime.rounds import RoundChange, change_round, public_name
-from shannon_lab.web.bodies import read_body
-from shannon_lab.web.desk import Desk
+from shannon_lab.web.bodies import Body, read_body
 from shannon_lab.web.limits import RefusedError
-from shannon_lab.web.replies import file_reply, page_reply
+from shannon_lab.web.replies import Json, file_reply, page_reply
 from shannon_lab.web.scores import score, standings
-from shannon_lab.web.views import Json
+from shannon_lab.web.visits import OpenVisits
 from shannon_lab.web.writer import Writer
 
 _NO_SECRET = "This page is the experimenter's. Open the whole address that `shannon-lab serve` printed."
 
 
-class Projector:
-    """The secret comes once in the address, and then in a cookie, so that the class cannot read it off the wall."""
+class _ChangeBody(Body):
+    change: RoundChange = Field(strict=False, description=f"one of {', '.join(RoundChange)}")
 
-    def __init__(self, db: Database, design: StudyDesign, desk: Desk, writer: Writer, address: str) -> None:
-        self._db, self._design, self._desk = db, design, desk
-        self._writer, self._address = writer, address
+
+class Projector:
+    """The secret moves from the address to a cookie, so that the class cannot read it off the projection."""
+
+    def __init__(self, visits: OpenVisits, writer: Writer, address: str) -> None:
+        self._db, self._visits, self._writer, self._address = visits.db, visits, writer, address
         # Cookies ignore ports, so two servers on one machine need two names.
-        self._cookie = f"projector-{public_name(replace(desk.round, opened_ms=0))}"
+        self._cookie = f"projector-{public_name(replace(visits.round, opened_ms=0))}"
 
     def handlers(self) -> dict[str, Callable[[Request], Awaitable[Json]]]:
         return {"standings": self._standings, "round": self._change}
@@ -44,7 +45,7 @@ class Projector:
             return page_reply(_NO_SECRET, "text/plain", 403)
         page = file_reply("projector.html")
         secure = request.url.scheme == "https"
-        secret = self._desk.round.secret
+        secret = self._visits.round.secret
         page.set_cookie(self._cookie, secret, path=None, secure=secure, httponly=True, samesite="strict")
         return page
 
@@ -55,22 +56,19 @@ class Projector:
 
     async def _standings(self, request: Request) -> Json:
         self._check(request)
-        state = self._desk.round
-        found = await score(self._db, standings, state, self._design.strings)
+        state = self._visits.round
+        found = await score(self._db, standings, state, self._visits.design.strings)
         return {"address": self._address, "stopped": state.stopped} | found
 
     async def _change(self, request: Request) -> Json:
         self._check(request)
-        change = (await read_body(request)).text("change")
+        change = (await read_body(request, _ChangeBody)).change
         # A form on another site can send any body, but not with this type.
-        if change not in tuple(RoundChange) or request.headers.get("content-type") != "application/json":
-            raise RefusedError(
-                400, "malformed", f"Send JSON whose 'change' is one of {', '.join(RoundChange)}."
-            )
-        self._desk.round = await self._writer.run(
-            lambda: change_round(self._db, self._desk.round, RoundChange(change))
-        )
-        return {"stopped": self._desk.round.stopped}
+        if request.headers.get("content-type") != "application/json":
+            raise RefusedError(400, "malformed", "Send the body as application/json.")
+        visits = self._visits
+        visits.round = await self._writer.run(lambda: change_round(self._db, visits.round, change))
+        return {"stopped": visits.round.stopped}
 
     def _check(self, request: Request) -> None:
         if not self._admits(request):
@@ -78,4 +76,4 @@ class Projector:
 
     def _admits(self, request: Request) -> bool:
         given = request.query_params.get("key") or request.cookies.get(self._cookie, "")
-        return secrets.compare_digest(given.encode(errors="replace"), self._desk.round.secret.encode())
+        return secrets.compare_digest(given.encode(errors="replace"), self._visits.round.secret.encode())

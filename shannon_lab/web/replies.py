@@ -14,6 +14,7 @@ from starlette.responses import Response
 from shannon_lab.errors import LabError, StorageError
 from shannon_lab.web.limits import RefusedError
 
+Json = dict[str, object]
 STATIC = Path(__file__).parent / "static"
 _API_HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _PAGE_HEADERS = _API_HEADERS | {
@@ -77,4 +78,4 @@ class Failures:
 
 @cache
 def _files() -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in STATIC.iterdir() if file.is_file()}
+    return {file.relative_to(STATIC).as_posix(): file.read_bytes() for file in STATIC.rglob("*.*")}

@@ -1,4 +1,4 @@
-"""The replies that need a model or statistics. A worker makes them, where they hold up nobody's guess.
+"""The replies that need a model or statistics. A worker process makes them, so that no guess waits for one.
 
 The server imports this module only to name its functions, so the analysis is imported late.
 """
@@ -20,7 +20,8 @@ from shannon_lab.runtime.worker import Worker, WorkerStoppedError
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.web.limits import RefusedError
-from shannon_lab.web.views import Json, right_to_left
+from shannon_lab.web.replies import Json
+from shannon_lab.web.views import right_to_left
 
 _worker = cache(Worker)
 

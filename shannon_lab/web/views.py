@@ -7,16 +7,15 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from shannon_lab.games import commentary
-from shannon_lab.games.moves import MoveKind, Outcome
-from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, factor
+from shannon_lab.games.moves import Outcome
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.feedback import Feedback
 from shannon_lab.runtime.visit import VisitView
-from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
+from shannon_lab.web.controls import CONTROLS
+from shannon_lab.web.replies import Json
 
-Json = dict[str, object]
 NEAR_END = 1200
 """Characters of a lead-in in every view. The rest, which may be a novel, is sent on request."""
 _FURTHER = 20_000
@@ -56,7 +55,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
         "misses": view.misses,
         "may_pass": game.offers_pass(len(view.misses)),
         "trail": [(p.symbol, game.mark(p), game.difficulty(p)) for p in on_show],
-    }
+    } | CONTROLS[game.controls].game_json(view)
     if not game.has_capital:
         shown["first_guesses"] = sum([p.hit and p.guesses == 1 for p in view.played])
         return shown
@@ -67,15 +66,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
         "wealth": commentary.wealth(view.capital_bits[-1], strings),
         "history": [round(bits) if abs(bits) > 50 else round(bits, 1) for bits in history],
     }
-    if MoveKind.WAGER in game.moves:
-        shown["payoffs"] = {key: payoff_json(view, stake) for key, stake in STAKE_KEYS.items()}
     return shown
-
-
-def payoff_json(view: GameView, stake: float) -> tuple[str, str]:
-    """What a stake would do to the capital if it won, and if it lost."""
-    win, loss = view.payoffs(stake)
-    return factor(win), factor(loss)
 
 
 def outcome_json(outcome: Outcome, after: GameView, strings: Strings) -> Json:
@@ -106,16 +97,12 @@ def rules_json(view: GameView, strings: Strings) -> Json:
         "name": rules.game.name,
         "instructions": commentary.instructions(view, strings),
         "language": rules.alphabet.language,
-        "symbols": rules.alphabet.symbols,
-        "keys": _other_keys(rules.alphabet),
         "rtl": right_to_left(rules.alphabet.characters),
         "reverse": rules.reverse,
         "aids": view.aids,
         "practice": view.practice,
         "feedback": bool(rules.feedback),
-        "stakes": list(STAKE_KEYS.items()),
-        "stake_range": (LOWEST_STAKE, HIGHEST_STAKE),
-    }
+    } | CONTROLS[rules.game.controls].rules_json(rules)
 
 
 def further_text(view: GameView, left: int) -> Json:
@@ -135,10 +122,3 @@ def right_to_left(symbols: str) -> bool:
 def _flowing(printed: str) -> str:
     """A file's own line ends would leave ragged lines on a phone, so only paragraph breaks stay."""
     return _SINGLE_LINE_END.sub(" ", visible(printed))
-
-
-@lru_cache(maxsize=16)
-def _other_keys(alphabet: Alphabet) -> dict[str, str]:
-    """The symbol for each key that is not one as it stands, so that the page needs no rules of case."""
-    keys = {*alphabet.characters.upper(), *dict(alphabet.replace), "ẞ", "\u00a0", "\u202f", "\u3000"}
-    return {key: symbol for key in sorted(keys) if (symbol := alphabet.symbol_for_key(key)) and symbol != key}

@@ -22,7 +22,7 @@ class Writer:
     """
 
     def __init__(self, db: Database, forget: Callable[[], None]) -> None:
-        """`forget` drops whatever was learned from a group that then failed."""
+        """`forget` is called when a group fails to commit, to drop what its jobs left in memory."""
         self._db = db
         self._forget = forget
         self._waiting: list[_Waiting] = []

@@ -26,11 +26,11 @@ class Key(NamedTuple):
 class KeyStream:
     """Joins a letter to its combining accent, and drops the repeats of a held key."""
 
-    def __init__(self, alphabet: Alphabet, on_doubt: Callable[[Key | None], None]) -> None:
-        """`on_doubt` is told of a key while it may yet prove a repeat, and of `None` if it does."""
+    def __init__(self, alphabet: Alphabet, on_possible_repeat: Callable[[Key | None], None]) -> None:
+        """`on_possible_repeat` gets a key that is held back as a possible repeat, then `None` if it was one."""
         decomposed = (unicodedata.normalize("NFD", symbol) for symbol in alphabet.symbols)
         self._accentable = {letters[0] for letters in decomposed if len(letters) > 1}
-        self._on_doubt = on_doubt
+        self._on_possible_repeat = on_possible_repeat
         self._waiting: deque[Key] = deque()
         self._arrived = asyncio.Event()
 
@@ -48,9 +48,9 @@ class KeyStream:
             key = await self._take()
             if key[:2] == previous and key.name not in _MAY_BE_HELD:
                 # The second of a double letter looks just like a first repeat, until a third follows.
-                self._on_doubt(key)
+                self._on_possible_repeat(key)
                 if await self._drop_repeats(key):
-                    self._on_doubt(None)
+                    self._on_possible_repeat(None)
                     continue
             previous = key[:2]
             yield key

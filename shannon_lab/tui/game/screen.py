@@ -13,17 +13,18 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError, OutOfStepError
-from shannon_lab.games.commentary import named, percent, verdict
+from shannon_lab.games.commentary import instructions, percent, verdict
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.feedback import feedback_for, when_ready
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.display import marked
-from shannon_lab.tui.game import help, panels, score
-from shannon_lab.tui.game.entry import Entry, Hint
+from shannon_lab.tui.game import score
+from shannon_lab.tui.game.controls import CONTROLS
+from shannon_lab.tui.game.controls.base import Hint
 from shannon_lab.tui.game.keys import Key, KeyStream
 from shannon_lab.tui.game.passage import PassageBox
-from shannon_lab.tui.pieces import Lines, apart, key_hints, plain
+from shannon_lab.tui.pieces import Lines, apart, key_hints, key_name, label, plain
 from shannon_lab.tui.worker import off_screen
 
 _SLOW_COMMIT_S = 1.0
@@ -43,8 +44,8 @@ class GameScreen(Screen[bool]):
         where = visit.view()
         self._part = strings("game.part", part=where.part, parts=where.parts) if where.parts > 1 else ""
         self._seq, self._view = where.seq, session.state.view()
-        self._entry = Entry(self._view, strings)
-        self._keys = KeyStream(self._view.rules.alphabet, self._show_doubt)
+        self._controls = CONTROLS[self._view.rules.game.controls](self._view, strings)
+        self._keys = KeyStream(self._view.rules.alphabet, self._show_held_back)
         self._news = Content()
         self._asked_at = 0.0
         self._instructions = Static()
@@ -52,7 +53,7 @@ class GameScreen(Screen[bool]):
         self._passage = PassageBox(strings)
         self._heading, self._hints = Lines(classes="heading"), Lines(classes="hints")
         self._score, self._message, self._panel = Lines(id="score"), Lines(id="message"), Lines(id="panel")
-        self._panel.styles.height = panels.ROWS[self._view.rules.game.name]
+        self._panel.styles.height = self._controls.rows
         self._board = Vertical(self._passage, self._score, self._message, self._panel, id="board")
 
     def compose(self) -> ComposeResult:
@@ -105,7 +106,7 @@ class GameScreen(Screen[bool]):
         self.dismiss(self._visit.step is not self._session)
 
     async def _press(self, key: Key) -> None:
-        reaction = self._entry.press(key)
+        reaction = self._controls.press(key)
         if isinstance(reaction, Move):
             await self._commit(reaction, rt_ms=round(max(0.0, key.time - self._asked_at) * 1000, 1))
         elif isinstance(reaction, Hint):
@@ -121,7 +122,7 @@ class GameScreen(Screen[bool]):
             await asyncio.wait([saving])
             self._keys.discard_waiting(since=began + _TYPED_AHEAD_S)  # Later keys were typed blind.
         self._seq, self._view = self._visit.seq, self._session.state.view()
-        self._entry = Entry(self._view, strings)
+        self._controls = CONTROLS[self._view.rules.game.controls](self._view, strings)
         self._asked_at = time.monotonic()
         try:
             went_well, sentence = verdict(saving.result(), self._view, strings)
@@ -145,38 +146,39 @@ class GameScreen(Screen[bool]):
 
     def _show_rules(self, shown: bool) -> None:
         self._rules.display, self._board.display = shown, not shown
-        self._instructions.update(help.instruction_text(self._view, self._strings))
+        self._instructions.update(self._instruction_text())
         self._draw()
         gc.freeze()  # A full collection of what is loaded by now would take longer than a frame.
 
-    def _show_doubt(self, key: Key | None) -> None:
+    def _show_held_back(self, key: Key | None) -> None:
         symbol = key and self._view.rules.alphabet.symbol_for_key(key.text)
-        self._passage.draw(self._view, marked(symbol or self._entry.chosen or "?"))
+        self._passage.draw(self._view, marked(symbol or self._controls.chosen or "?"))
 
     def _tell(self, sentence: str, *, alarm: bool = False) -> None:
         self._news = plain(f"! {sentence}", "bold $error" if alarm else "$warning")
         self._draw(alarm=alarm)
 
     def _draw(self, *, alarm: bool = False) -> None:
-        view, entry, strings = self._view, self._entry, self._strings
+        view, controls, strings = self._view, self._controls, self._strings
         width = max(40, self.app.size.width - _MARGINS)
         self._heading.show(score.heading(view, self._part, strings, width))
         if self._rules.display:
             self._hints.show(key_hints([("enter", "start"), ("F2", "theme"), ("escape", "stop")], strings))
             return
-        self._passage.draw(view, marked(entry.chosen or "?"))
+        self._passage.draw(view, marked(controls.chosen or "?"))
         self._score.show(
             *(score.capital if view.rules.game.has_capital else score.guess_trail)(view, strings, width)
         )
         self._message.set_class(alarm, "alarm")
-        prompt, model = self._prompt(), self._model_news()
+        prompt, model = controls.prompt(), self._model_news()
         self._message.show(self._news, apart(prompt, model, width) if model else prompt)
-        self._panel.show(*panels.panel(view, entry, strings, width))
-        self._hints.show(key_hints(help.keys_now(view, entry), strings))
+        self._panel.show(*controls.panel(width))
+        always = [*[("F1", "aids")] * view.aids, ("F3", "rules"), ("scroll", "scroll"), ("escape", "stop")]
+        self._hints.show(key_hints([*controls.keys_now(), *([] if controls.begun else always)], strings))
 
     def _model_news(self) -> Content | None:
         feedback = feedback_for(self._session.record.task, self._view)
-        if feedback is None or self._view.misses or self._entry.chosen or self._entry.shares:
+        if feedback is None or self._view.misses or self._controls.begun:
             return None
         if not feedback.marks:
             return plain(feedback.problem, "$warning").truncate(50, ellipsis=True)
@@ -185,18 +187,12 @@ class GameScreen(Screen[bool]):
             self._strings("game.model_did", share=percent(mark.probability), rank=mark.rank), "$secondary"
         )
 
-    def _prompt(self) -> Content:
-        entry, strings = self._entry, self._strings
-        if entry.chosen is None:
-            left = (
-                strings("terminal.not_given", left=percent(1 - sum(entry.spread.values())))
-                if entry.shares
-                else ""
-            )
-            return plain(strings(f"game.ask_{self._view.rules.direction}"), "bold") + plain(f"  {left}")
-        symbol = named(entry.chosen, strings)
-        if entry.exact is None:
-            return plain(strings("game.how_sure", symbol=symbol), "bold")
-        return plain(strings("terminal.exact", symbol=symbol), "bold") + plain(
-            f" {entry.exact}▏%", "bold $accent"
+    def _instruction_text(self) -> Content:
+        view, strings = self._view, self._strings
+        keys = Content("\n").join(
+            "  " + label(key_name(key, strings), "bold $accent") + plain(strings(f"terminal.help_{action}"))
+            for key, action in (*self._controls.help_keys, *[("F1", "aids")] * view.aids)
         )
+        prompt = "terminal.press_enter_again" if view.played or view.misses else "terminal.press_enter"
+        foot = plain(strings("game.saved"), "$secondary") + "\n" + plain(strings(prompt), "bold $primary")
+        return Content("\n\n").join([*map(plain, instructions(view, strings)), keys, foot])

@@ -1,16 +1,15 @@
 // The game's screen.
 
 import { sparkline } from "./charts.js";
-import { Letters, MOST_LETTERS, Pad, TypedLetters, tap } from "./controls.js";
+import { tap } from "./controls/base.js";
+import { controlsOf } from "./controls/index.js";
 import { element, fill, glyph, passageText } from "./dom.js";
-import { named, percent, words } from "./words.js";
+import { games, words } from "./words.js";
 
 export class Board {
-  constructor(view, keys, passage, onAids) {
+  constructor(view, keys, controls, passage, onAids) {
     const rules = (this.rules = view.rules);
-    this.passage = passage;
-    this.letters = new ([...rules.symbols].length > MOST_LETTERS ? TypedLetters : Letters)(rules, keys);
-    this.pad = view.game.capital && new Pad(rules, keys);
+    Object.assign(this, { controls, passage });
     this.count = element("span.count");
     this.progress = element("div.progress", { "aria-hidden": "true" });
     // The newest tile comes first, so that the oldest fall off a narrow screen.
@@ -20,7 +19,7 @@ export class Board {
     this.status = element("p", { role: "status" });
     this.model = element("p.model", { role: "status", hidden: !rules.feedback });
     this.action = tap("button.action", keys, () => ({ command: this.command, tapped: true }));
-    keys.field.setAttribute("aria-label", this.question);
+    keys.field.setAttribute("aria-label", controls.prompt(view.game));
     keys.field.setAttribute("aria-describedby", "help");
 
     const remarks = [
@@ -33,7 +32,7 @@ export class Board {
     const title = element("h1", {}, words(`game.${rules.name}`), subtitle);
     const aids = rules.aids && element("button.quiet", { onclick: onAids }, words("game.aids"));
     this.node = element(
-      `div.board.${rules.name}`,
+      `div.board.${games[rules.name].controls}`,
       {},
       element("header", {}, title, this.count, aids),
       this.progress,
@@ -44,15 +43,10 @@ export class Board {
         element("div.standing", {}, this.trail, this.score),
         element("div.prompt", {}, element("div", {}, this.status, this.model), this.action),
         keys.field.className === "unseen" && keys.field,
-        this.letters.node,
-        this.pad?.node,
+        controls.nodes,
         keyHelp(rules),
       ),
     );
-  }
-
-  get question() {
-    return words(this.rules.reverse ? "game.ask_reverse" : "game.ask_forward");
   }
 
   /** Draw what the server has sent. */
@@ -73,28 +67,15 @@ export class Board {
   }
 
   /** Draw the move being put together. */
-  drawEntry(game, entry) {
-    this.letters.update(game, entry);
-    this.pad?.update(game, entry);
-    fill(this.asked, entry.latest === null ? "?" : glyph(entry.latest));
-    const typing = entry.typed !== null;
-    const [command, label] = typing
-      ? ["Enter", "web.enter_exact"]
-      : { gamble: ["Tab", "web.spread_rest"], spread: ["Enter", "web.commit"] }[game.name] ?? ["Tab", "web.give_up"];
+  drawControls(game) {
+    const { controls } = this;
+    controls.draw(game);
+    fill(this.asked, controls.latest === null ? "?" : glyph(controls.latest));
+    const { command, label, primary = false } = controls.action(game) || {};
     this.command = command;
-    this.action.hidden = command === "Tab" && !game.may_pass;
-    this.action.classList.toggle("primary", typing || entry.shares.size > 0);
+    this.action.hidden = !command;
+    this.action.classList.toggle("primary", primary);
     fill(this.action, words(label));
-  }
-
-  /** What to do next, given the move so far. */
-  promptFor(entry) {
-    if (entry.latest === null) return this.question;
-    const symbol = named(entry.latest);
-    if (entry.typed !== null) return words("web.typing", { symbol, typed: entry.typed || "…" });
-    if (entry.chosen !== null) return words("game.how_sure", { symbol });
-    const share = percent(entry.shareOf(entry.latest));
-    return words("web.given", { symbol, share, left: percent(entry.left) });
   }
 
   /** With `readText`, a screen reader also hears the text nearest the next symbol. */
@@ -107,7 +88,7 @@ export class Board {
 
 /** The keys, for those who have a keyboard. A key's name stands between square brackets in the strings. */
 export function keyHelp(rules) {
-  const help = [words(`web.keys_${rules.name}`), rules.aids && words("web.keys_aids"), words("web.keys_leave")];
+  const help = [words(`web.keys_${controlsOf(rules).help(rules)}`), rules.aids && words("web.keys_aids"), words("web.keys_leave")];
   const parts = help.filter(Boolean).join(" ").split(/[[\]]/);
   return element("p.help", { id: "help" }, parts.map((part, number) => (number % 2 ? element("kbd", {}, part) : part)));
 }

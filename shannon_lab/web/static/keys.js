@@ -4,6 +4,7 @@
 // from the page's monotonic clock.
 
 import { stalled } from "./api.js";
+import { controlsOf } from "./controls/index.js";
 import { UNAIDED, element } from "./dom.js";
 
 const COMMANDS = new Set(["Enter", "Tab", "Backspace", "Escape", "ArrowUp", "ArrowDown"]);
@@ -16,10 +17,10 @@ export class Keys {
   #listening = new AbortController();
 
   constructor(rules) {
-    const symbols = [...rules.symbols];
+    const symbols = [...(rules.symbols ?? [])];
     const decomposed = symbols.map((symbol) => [...symbol.normalize("NFD")]).filter((parts) => parts.length > 1);
     this.takesAccent = new Set(decomposed.map(([base]) => base));
-    this.takesTab = ["guess", "gamble"].includes(rules.name);
+    this.takesTab = controlsOf(rules).takesTab(rules);
     // Dead keys and input methods work only in a real field, and screen readers pass keys only to one.
     this.field = element("input.unseen", {
       ...UNAIDED,

@@ -50,7 +50,7 @@ async function answer({ token, page, resume_code }) {
 }
 
 async function playGame(view) {
-  if (!keys && !view.game.played && !view.game.misses) {
+  if (!keys && !view.game.played && !view.game.misses.length) {
     await instructions(view.rules, () => void (keys = new Keys(view.rules)));
   }
   const after = await play(view, keys || new Keys(view.rules));

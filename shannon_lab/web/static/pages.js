@@ -1,6 +1,7 @@
 // The screens that are not games. Each gives a promise of what the subject did.
 
 import { keyHelp } from "./board.js";
+import { controlsOf } from "./controls/index.js";
 import { UNAIDED, element, fill, show } from "./dom.js";
 import { resultSection } from "./result.js";
 import { words } from "./words.js";
@@ -64,7 +65,7 @@ export function instructions(rules, submit, longestName = 0) {
   const parts = [
     nameField(longestName),
     paragraphs(rules.instructions),
-    element("p.touch-help", {}, words(`web.touch_${rules.name}`)),
+    element("p.touch-help", {}, words(`web.touch_${controlsOf(rules).help(rules)}`)),
     keyHelp(rules),
     element("p.muted", {}, words("game.saved")),
   ];

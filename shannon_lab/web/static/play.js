@@ -3,8 +3,8 @@
 import { openAids } from "./aids.js";
 import { call, pause } from "./api.js";
 import { Board } from "./board.js";
+import { controlsOf } from "./controls/index.js";
 import { fill, show } from "./dom.js";
-import { entryFor } from "./entry.js";
 import { Passage } from "./passage.js";
 import { words } from "./words.js";
 
@@ -23,9 +23,10 @@ export async function play(view, keys) {
 
 class Play {
   constructor(view, keys) {
-    Object.assign(this, { view, keys, token: view.token, rules: view.rules, entry: entryFor(view.rules) });
+    Object.assign(this, { view, keys, token: view.token, rules: view.rules });
+    this.controls = new (controlsOf(this.rules))(this.rules, keys, (name, body) => this.ask(name, body));
     this.passage = new Passage(this.rules, (left) => this.ask("text", { left }));
-    this.board = new Board(view, keys, this.passage, () => this.showAids());
+    this.board = new Board(view, keys, this.controls, this.passage, () => this.showAids());
     show(this.board.node);
     keys.focus();
     keys.on(document, "keydown", (event) => this.shortcut(event));
@@ -37,7 +38,7 @@ class Play {
   }
 
   async run() {
-    this.draw(this.view, this.board.question);
+    this.draw(this.view, this.controls.prompt(this.view.game));
     if (this.rules.feedback) this.showModel();
     for (;;) {
       const press = await this.keys.next(POLL_MS);
@@ -56,18 +57,18 @@ class Play {
   }
 
   async take(press) {
-    const { entry, board, view } = this;
+    const { controls, board, view } = this;
     if (this.isSecondTap(press)) return;
     if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
-    const { move, hint } = entry.take(press, view.game) ?? {};
+    const { move, hint } = (press.pasted ? { hint: words("game.pasted") } : controls.take(press, view.game)) ?? {};
     if (move) {
       const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
       return call("respond", { token: this.token, seq: view.seq, rt_ms, ...move });
     }
-    board.drawEntry(view.game, entry);
-    board.say(hint ?? board.promptFor(entry), hint ? "hint" : "");
-    if (view.game.payoffs && entry.exact !== null && !hint) this.showPayoff(entry.exact);
+    board.drawControls(view.game);
+    board.say(hint ?? controls.prompt(view.game), hint ? "hint" : "");
+    if (!hint) controls.laterPrompt(view.game).then((text) => text && board.say(text));
   }
 
   /** The second half of a double tap would place an empty bet on a symbol that nobody has looked at. */
@@ -94,24 +95,18 @@ class Play {
 
   draw(view, text, tone) {
     this.view = view;
-    this.entry.reset();
+    this.controls.reset();
     this.board.drawGame(view.game, { revealed: view.outcome?.settled });
-    this.board.drawEntry(view.game, this.entry);
-    this.board.say(text, tone, !view.game.misses);
+    this.board.drawControls(view.game);
+    this.board.say(text, tone, !view.game.misses.length);
     this.shownAt = performance.now();
-  }
-
-  async showPayoff(stake) {
-    const { payoff } = await this.ask("payoff", { stake });
-    if (!payoff || this.entry.exact !== stake) return;
-    this.board.say(`${this.board.promptFor(this.entry)} ${words("web.payoff", { win: payoff[0], loss: payoff[1] })}`);
   }
 
   async showModel() {
     const { played } = this.view.game;
     while (played === this.view.game.played && this.board.node.isConnected) {
       const reply = await this.ask("feedback");
-      if (reply.played === this.view.game.played && !this.view.game.misses) fill(this.board.model, reply.words);
+      if (reply.played === this.view.game.played && !this.view.game.misses.length) fill(this.board.model, reply.words);
       if (reply.ready !== false) return;
       await pause(500);
     }

@@ -3,7 +3,7 @@
 import { call, pause } from "./api.js";
 import { bitBars } from "./charts.js";
 import { element, fill, show } from "./dom.js";
-import { setWords, words } from "./words.js";
+import { games, setWords, words } from "./words.js";
 
 const REFRESH_MS = 2000;
 history.replaceState(null, "", location.pathname); // The secret has moved to a cookie.
@@ -62,7 +62,7 @@ function histogram(table) {
       element("i", { "--share": count / tallest }),
       element("span", {}, label),
     );
-  const title = words(`web.histogram_${table.has_capital ? "bets" : table.game}`);
+  const title = words(`web.histogram_${table.has_capital ? "bets" : games[table.game].several_moves ? "guess" : "once"}`);
   return element("section.card", {}, element("h2", {}, title), element("ol.histogram", {}, table.histogram.map(column)));
 }
 

@@ -1,9 +1,11 @@
 // The interface's strings, which come from the server in the study's language.
 
 let strings = {};
+/** What each game declares, by its name. */
+export let games = {};
 
 export function setWords(welcome) {
-  strings = welcome.strings;
+  ({ strings, games } = welcome);
   document.documentElement.lang = welcome.language;
   if (/^(ar|fa|he|ur|yi)$/.test(welcome.language)) document.documentElement.dir = "rtl";
 }

@@ -1,0 +1,54 @@
+// What the game's screen asks of a game's controls. They put one move together, and the server alone judges it.
+// The keys are those of tui/game/controls, and a test holds the two faces to the same log.
+
+import { element } from "../dom.js";
+import { words } from "../words.js";
+
+export class Controls {
+  /** The NAME of the strings `web.keys_NAME` and `web.touch_NAME`. */
+  static help(rules) {}
+  /** Whether Tab is one of the game's keys. */
+  static takesTab(rules) {
+    return false;
+  }
+
+  /** What the subject has put forward but not yet sent. It shows in the trail. */
+  get latest() {
+    return null;
+  }
+
+  /** The elements under the prompt. */
+  nodes = [];
+
+  /** `keys` is the queue of presses, and `ask(name, body)` a call to the server. */
+  constructor(rules, keys, ask) {
+    Object.assign(this, { rules, keys, ask });
+  }
+
+  /** Begin a new move. */
+  reset() {}
+
+  /** Take a press. Gives {move} to send, {hint} to show, or nothing. */
+  take(press, game) {}
+
+  /** Bring `nodes` up to date. */
+  draw(game) {}
+
+  /** The button beside the prompt, if any: {command, label, primary}. */
+  action(game) {}
+
+  /** What to do next, given the move so far. */
+  prompt(game) {
+    return words(this.rules.reverse ? "game.ask_reverse" : "game.ask_forward");
+  }
+
+  /** A fuller prompt that needs the server, if there is one. */
+  async laterPrompt(game) {}
+}
+
+/** A button that leaves the focus where keys are read. */
+export function tap(selector, keys, press, attributes = {}, ...children) {
+  const onclick = (event) => keys.push(typeof press === "function" ? press() : press, event.timeStamp);
+  const onmousedown = (event) => event.preventDefault();
+  return element(selector, { type: "button", onclick, onmousedown, ...attributes }, ...children);
+}
