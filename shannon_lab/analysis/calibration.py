@@ -1,6 +1,6 @@
 """Whether gamblers win as often as their stakes claim. The best stake on a symbol is its chance of being right."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,39 +12,32 @@ from shannon_lab.stats.intervals import Labels
 _BINS = 11  # Stakes go to the nearest tenth.
 
 
-@dataclass(frozen=True, eq=False)
-class Stakes:
-    """Every stake on a named symbol."""
-
-    row: Labels
-    """Which of the condition's symbols it was for."""
-    stake: NDArray[np.floating]
-    hit: NDArray[np.bool_]
-
-    def calibrations(self, group: Labels) -> list[Calibration | None]:
-        """One for each group. `group` has a number for each of the condition's symbols, or -1 to leave it out."""
-        cell = (group[self.row] + 1) * _BINS + np.rint(self.stake * (_BINS - 1)).astype(np.intp)
+def calibrations(condition: Condition, *groupings: Labels) -> Iterator[list[Calibration | None]]:
+    """One for each group. A grouping has a number for each of the condition's symbols, or -1 to leave it out."""
+    row, stake, hit = _stakes(condition)
+    for group in groupings:
+        cell = (group[row] + 1) * _BINS + np.rint(stake * (_BINS - 1)).astype(np.intp)
         cells = (max(int(group.max()), 0) + 2) * _BINS
         tables = (
-            np.bincount(cell, part, cells).reshape(-1, _BINS)[1:] for part in (None, self.stake, self.hit)
+            np.bincount(cell, part, cells).reshape(-1, _BINS)[1:].tolist() for part in (None, stake, hit)
         )
-        return [_calibration(*rows) for rows in zip(*(table.tolist() for table in tables), strict=True)]
+        yield [_calibration(*rows) for rows in zip(*tables, strict=True)]
 
 
-def stakes_of(condition: Condition) -> Stakes:
-    """Wagers and the shares that spreads name. A log of probabilities has neither."""
+def _stakes(condition: Condition) -> tuple[Labels, NDArray[np.floating], NDArray[np.bool_]]:
+    """Each wager, or share that a spread names: which of the symbols it was for, its size, and whether it won."""
     symbols, responses = condition.symbols, condition.responses
     wagers = np.flatnonzero((responses["symbol"] != 0) & ~np.isnan(responses["amount"]))
     if len(wagers) or condition.spreads is None:
         row = np.searchsorted(symbols["last_response"], wagers)
-        return Stakes(row, responses["amount"][wagers], responses["hit"][wagers])
+        return row, responses["amount"][wagers], responses["hit"][wagers]
     ids = np.array([session.id for session in condition.sessions], np.int64)
     spreads = condition.spreads.compress(np.isin(condition.spreads["session"], ids))
     keys = ids[symbols["session"]] << 32 | symbols["position"]
     order = np.argsort(keys)
     row = order[np.searchsorted(keys[order], spreads["session"].astype(np.int64) << 32 | spreads["position"])]
     truth = condition.at_symbols([text.codes for text in condition.texts])
-    return Stakes(row, spreads["share"], spreads["symbol"] == truth[row])
+    return row, spreads["share"], spreads["symbol"] == truth[row]
 
 
 def _calibration(bets: list[int], staked: list[float], hits: list[float]) -> Calibration | None:

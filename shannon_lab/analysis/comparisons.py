@@ -6,33 +6,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from shannon_lab.analysis.conditions import Condition, Symbols
+from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Comparison
-from shannon_lab.analysis.sample import Sample, in_common_numbers, own_losses
+from shannon_lab.analysis.plays import Plays, in_common_numbers
 from shannon_lab.games.task import Direction
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.stats.intervals import Labels, clustered_mean, half_width, numbered, text_clusters
+from shannon_lab.stats.intervals import Labels, clustered_mean, half_width, numbered
 
 _FEWEST_SYMBOLS = 20
 _ALL_PAIRS_UP_TO = 4
 
 
-def usual_pairs(samples: Mapping[int, Sample]) -> list[tuple[int, int]]:
+def usual_pairs(kept: Mapping[int, Plays]) -> list[tuple[int, int]]:
     """The conditions worth comparing unasked. Among many, each meets the first that suits and its own reverse."""
     pairs: list[tuple[int, int]] = []
-    for first, second in itertools.combinations(samples, 2):
-        a, b = samples[first].condition, samples[second].condition
+    for first, second in itertools.combinations(kept, 2):
+        a, b = kept[first].condition, kept[second].condition
         if _mirrored(a, b):
             pairs.append((second, first) if a.rules.reverse else (first, second))
-        elif (len(samples) <= _ALL_PAIRS_UP_TO or all(second != met for _, met in pairs)) and _related(a, b):
+        elif (len(kept) <= _ALL_PAIRS_UP_TO or all(second != met for _, met in pairs)) and _related(a, b):
             pairs.append((first, second))
     return pairs
 
 
-def compare(samples: Mapping[int, Sample], first: int, second: int) -> Comparison:
+def compare(kept: Mapping[int, Plays], first: int, second: int) -> Comparison:
     """The difference in `upper` or in the mean loss. Clusters span both conditions, so what they share cancels."""
-    pair = (samples[first], samples[second])
-    forward_first = _mirrored(*(sample.condition for sample in pair)) and pair[1].condition.rules.reverse
+    pair = (kept[first], kept[second])
+    forward_first = _mirrored(*(plays.condition for plays in pair)) and pair[1].condition.rules.reverse
     parts = in_common_numbers(pair)
     symbols, side = np.concatenate(parts), np.repeat((0, 1), [len(part) for part in parts])
     place = numbered(symbols["passage"], symbols["position"])
@@ -45,7 +46,7 @@ def compare(samples: Mapping[int, Sample], first: int, second: int) -> Compariso
 
 
 def _figures(
-    pair: tuple[Sample, Sample], symbols: Symbols, side: Labels, place: Labels, on_symbols: bool
+    pair: tuple[Plays, Plays], symbols: Symbols, side: Labels, place: Labels, on_symbols: bool
 ) -> tuple[Estimate, Estimate, Estimate]:
     own = [side == 0, side == 1]
     if min(len(np.unique(place[rows])) for rows in own) < _FEWEST_SYMBOLS:
@@ -53,13 +54,13 @@ def _figures(
             f"Too little data: each condition needs {_FEWEST_SYMBOLS} distinct symbols."
         )
         return missing, missing, missing
-    text = text_clusters(symbols["passage"], symbols["position"], None if on_symbols else side)
+    text = clusters_of(symbols, None if on_symbols else side)
     # Paired on symbols, each counts once on either side, or the sides would weigh the text differently.
     cell, subject = numbered(side, place), symbols["subject"]
     weights = 1 / np.bincount(cell)[cell] if on_symbols else np.ones(len(side))
     weights /= np.bincount(side, weights)[side]
     terms = np.concatenate(
-        [own_losses(symbols[rows], s.condition.rules) for rows, s in zip(own, pair, strict=True)]
+        [estimators_for(s.condition).losses(symbols[rows]) for rows, s in zip(own, pair, strict=True)]
     )
     a, b = (clustered_mean(terms[rows], text[rows], subject[rows], weights=weights[rows]) for rows in own)
     if a.bits is None or b.bits is None:

@@ -3,69 +3,52 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 
-from shannon_lab.analysis.calibration import stakes_of
-from shannon_lab.analysis.conditions import Condition
+from shannon_lab.analysis.conditions import Condition, clusters_of
 from shannon_lab.analysis.context_curve import context_curve
-from shannon_lab.analysis.findings import Calibration, ContextCurve, WholeText
-from shannon_lab.analysis.guess_bets.history import guess_history
+from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, NO_MODEL, Estimates, Summary
 from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
-from shannon_lab.analysis.guess_bounds import classic_bounds, guess_histogram
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.model_view import ModelView, model_view
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import ConditionResult, SubjectResult
-from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import Screening, screen
-from shannon_lab.analysis.subjects import subject_results
-from shannon_lab.analysis.summary import ALL_EXCLUDED, NO_MODEL, Summary, empty_summary, summary_of
 from shannon_lab.analysis.traces import traces_of
 from shannon_lab.analysis.whole_text import whole_text
 from shannon_lab.errors import LabError
-from shannon_lab.games.game import Bets
-from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, clustered_mean
+from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, clustered_mean, grouped_means, label_of_each
 
 ModelBits = dict[str, Floats | str]
 """For each model, its bits on each of a condition's symbols or the reason why it has none."""
 
 
-class _Descriptions(NamedTuple):
-    """What needs no committee."""
-
-    classic: dict[str, Estimate]
-    by_subject: list[SubjectResult]
-    calibration: Calibration | None
-    by_context: ContextCurve | None
-
-
 def result_of(
     screening: Screening, predictors: Sequence[Predictor], track: Track = untracked, *, quick: bool = False
 ) -> ConditionResult:
-    condition = screening.condition
+    condition, estimators, plays = screening.condition, screening.estimators, screening.plays
     rules, symbols = condition.rules, condition.symbols
     assistant, model_bits = _consult(predictors, condition, track)
-    pooled = partial(summary_of, model=assistant, quick=quick, track=track, history_of=cache(guess_history))
-    sample, left_out = Sample(condition, screening.rows()), screening.left_out & ~screening.excluded
-    with_flagged, with_excluded = {}, {}
-    # Both halves are numpy's work, so a large log has the use of a second core.
+    pooled = partial(estimators.summary, model=assistant, quick=quick, track=track)
+    left_out, with_flagged, with_excluded = screening.left_out & ~screening.excluded, {}, {}
+    # All of this is numpy's work, so a large log has the use of a second core.
     with ThreadPoolExecutor(1) as aside:
-        describing = aside.submit(_descriptions, screening, sample, model_bits, quick)
-        summary = pooled(sample) if len(sample.rows) else empty_summary(condition)
+        classic = aside.submit(estimators.classic, symbols.compress(~screening.excluded[symbols["session"]]))
+        by_subject = aside.submit(subject_results, screening, model_bits)
+        curve = aside.submit(context_curve, [plays]) if plays and not quick else None
+        summary = pooled(plays)
         if left_out.any():
-            with_flagged = pooled(Sample(condition, screening.rows(flagged=True))).estimates
+            with_flagged = pooled(screening.plays_without(screening.excluded)).estimates
         if screening.excluded.any():
-            with_excluded = pooled(
-                Sample(condition, screen(replace(condition, exclusions={})).rows())
-            ).estimates
-    described = describing.result()
+            with_excluded = pooled(screen(replace(condition, exclusions={})).plays).estimates
+    calibration, each = (None, []) if quick else estimators.calibrations(plays)
     result = ConditionResult(
         study=condition.study.name,
         version=condition.study.version,
@@ -82,54 +65,65 @@ def result_of(
         sessions=len(condition.sessions),
         passages=int(symbols["passage"].max()) + 1,
         symbols=len(symbols),
-        unsolved=int((~symbols["hit" if rules.game.bets is Bets.RANKED_GUESSES else "settled"]).sum()),
+        unsolved=estimators.unsolved(),
         flagged=int(screening.flagged.sum()),
         left_out=int(left_out.sum()),
         headline=summary.headline,
-        estimates=summary.estimates | described.classic,
+        estimates=summary.estimates | classic.result(),
         with_flagged=with_flagged,
         models=dict.fromkeys(model_bits, ALL_EXCLUDED),
         notes=[],
-        by_subject=described.by_subject,
+        by_subject=[replace(own, calibration=c) for own, c in zip_longest(by_subject.result(), each)],
         assisted_by=predictors[0].name if "assisted" in summary.committees else None,
         excluded=int(screening.excluded.sum()),
         with_excluded=with_excluded,
         omissions=screening.omissions(),
-        calibration=described.calibration,
-        by_context=described.by_context,
+        calibration=calibration,
+        by_context=curve.result() if curve else None,
     )
-    if not len(sample.rows):
+    if plays is None:
         return result
-    comparisons = {p.name: compare_model(p, condition, sample.rows, sample.losses, track) for p in predictors}
+    comparisons = {p.name: compare_model(p, condition, plays.rows, plays.losses, track) for p in predictors}
     result = replace(
         result,
         models={name: comparison.loss for name, comparison in comparisons.items()},
         model_comparisons=comparisons,
-        notes=_notes(sample, summary),
-        caution=_caution(screening, sample),
-        distinct_symbols=len(sample.places),
-        histogram=None if rules.game.has_capital else guess_histogram(sample.symbols),
+        notes=_notes(plays, summary),
+        caution=_caution(screening, plays),
+        distinct_symbols=len(plays.places),
+        histogram=estimators.histogram(plays.symbols),
     )
-    return (
-        result
-        if quick
-        else replace(
-            result,
-            per_distinct_symbol=_per_distinct_symbol(sample, summary, model_bits),
-            whole_text=_whole_text(sample, summary, predictors, track),
-            traces=traces_of(sample, summary),
+    if quick:
+        return result
+    return replace(
+        result,
+        per_distinct_symbol=_per_distinct_symbol(plays, estimators.main[0], summary, model_bits),
+        whole_text=whole_text(plays, summary.terms(plays), predictors, track),
+        traces=traces_of(plays, summary),
+    )
+
+
+def subject_results(screening: Screening, model_bits: ModelBits) -> list[SubjectResult]:
+    """Each subject's own estimates, worked out for all subjects at once."""
+    condition, first_time = screening.condition, ~screening.repeated
+    every, symbols = condition.symbols, condition.symbols.compress(first_time)
+    subject = symbols["subject"].astype(np.intp)
+    text = clusters_of(symbols, subject)
+    own = screening.estimators.by_subject(symbols, subject, text)
+    models = {
+        name: [Estimate.missing(bits)] * len(own)
+        if isinstance(bits, str)
+        else grouped_means(bits[first_time], text, subject)
+        for name, bits in model_bits.items()
+    }
+    played = np.bincount(every["subject"]).tolist()
+    flags = np.bincount(label_of_each(every["session"], every["subject"]), screening.flagged)
+    return [
+        SubjectResult(
+            who.name, played[n], int(flags[n]), own[n], {name: means[n] for name, means in models.items()}
         )
-    )
-
-
-def _descriptions(screening: Screening, sample: Sample, model_bits: ModelBits, quick: bool) -> _Descriptions:
-    symbols, rules = screening.condition.symbols, screening.condition.rules
-    classic = {}
-    if rules.game.bets is Bets.RANKED_GUESSES:
-        classic = classic_bounds(symbols.compress(~screening.excluded[symbols["session"]]), rules)
-    calibration, each = _calibrations(sample) if rules.game.has_capital and not quick else (None, [])
-    curve = context_curve([sample]) if len(sample.rows) and not quick else None
-    return _Descriptions(classic, subject_results(screening, model_bits, each), calibration, curve)
+        for n, who in enumerate(condition.subjects)
+    ]
 
 
 def _consult(
@@ -151,64 +145,33 @@ def _consult(
     return assistant, bits
 
 
-def _calibrations(sample: Sample) -> tuple[Calibration | None, list[Calibration | None]]:
-    """Of the sample as a whole, and of each subject."""
-    stakes, subject = stakes_of(sample.condition), sample.condition.symbols["subject"]
-    in_sample = np.full(len(subject), -1)
-    in_sample[sample.rows] = 0
-    return stakes.calibrations(in_sample)[0], stakes.calibrations(subject)
-
-
-def _per_distinct_symbol(sample: Sample, summary: Summary, model_bits: ModelBits) -> dict[str, Estimate]:
-    figures = {"average_subject" if sample.condition.rules.game.has_capital else "upper": sample.losses}
+def _per_distinct_symbol(plays: Plays, mean: str, summary: Summary, model_bits: ModelBits) -> Estimates:
+    figures = {mean: plays.losses}
     if "conditioned" in summary.estimates and summary.losses is not None:
         figures["conditioned"] = summary.losses
-    return {name: sample.mean_over_places(terms) for name, terms in figures.items()} | {
-        f"model {name}": clustered_mean(sample.at_each_place(bits[sample.rows]), sample.place_text)
+    return {name: plays.mean_over_places(terms) for name, terms in figures.items()} | {
+        f"model {name}": clustered_mean(plays.at_each_place(bits[plays.rows]), plays.place_text)
         for name, bits in model_bits.items()
         if not isinstance(bits, str)
     }
 
 
-def _whole_text(sample: Sample, summary: Summary, predictors: Sequence[Predictor], track: Track) -> WholeText:
-    if not predictors:
-        return WholeText(Estimate.missing(NO_MODEL))
-    # A neural model would take minutes over so much more text, and any model will do as a yardstick.
-    yardstick = next((p for p in predictors if not p.resolved.slow), None) or Predictor(DEFAULT_MODEL)
-    terms = (
-        summary.committees["committee"] + summary.sway
-        if summary.committees
-        else sample.at_each_place(sample.losses)
-    )
-    try:
-        return whole_text(sample, terms, yardstick, track)
-    except LabError as error:
-        return WholeText(Estimate.missing(str(error)))
-
-
-def _caution(screening: Screening, sample: Sample) -> str:
-    if screening.flagged[sample.symbols["session"]].any():
+def _caution(screening: Screening, plays: Plays) -> str:
+    if screening.flagged[plays.symbols["session"]].any():
         return (
             "Half or more of the sessions are flagged as very good, so none is left out on that ground: "
             "either the text is very easy, or the subjects had it."
         )
-    if len(sample.places) < FEWEST_PLACES:
+    if len(plays.places) < FEWEST_PLACES:
         return f"Too little data to quote: it takes {FEWEST_PLACES} distinct symbols."
-    symbols = sample.symbols
-    found_at = np.bincount(symbols["guesses"][symbols["hit"]], minlength=2)
-    if (
-        sample.condition.rules.game.bets is Bets.RANKED_GUESSES
-        and found_at[2:].max(initial=0) > 2 * found_at[1] + 10
-    ):
-        return "A later guess is right far more often than the first, as when a subject who has the text hides it."
-    return ""
+    return screening.estimators.caution(plays)
 
 
-def _notes(sample: Sample, summary: Summary) -> list[str]:
+def _notes(plays: Plays, summary: Summary) -> list[str]:
     notes = []
-    if len(np.unique(sample.places["passage"])) < FEWEST_PASSAGES:
+    if len(np.unique(plays.places["item"])) < FEWEST_PASSAGES:
         notes.append(f"With fewer than {FEWEST_PASSAGES} passages, the intervals speak for this text alone.")
-    if sample.subjects == 1:
+    if plays.subjects == 1:
         notes.append("With one subject, the intervals speak for that subject alone.")
     elif summary.committees:
         notes.append("A committee's interval speaks for these members.")

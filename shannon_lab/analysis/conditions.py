@@ -1,32 +1,27 @@
-"""The log as arrays, cut into conditions: the parts that may be pooled."""
+"""A condition: the sessions that may be pooled, as arrays."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.exclusions import excluded_sessions
-from shannon_lab.games.moves import MoveKind
 from shannon_lab.games.task import Rules
 from shannon_lab.stats.intervals import Labels, numbered, text_clusters
-from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion
-from shannon_lab.store.responses import response_array
-from shannon_lab.store.sessions import SessionRecord, all_sessions
-from shannon_lab.store.spreads import spread_array
-from shannon_lab.store.studies import StudyRecord, load_studies
+from shannon_lab.store.sessions import SessionRecord
+from shannon_lab.store.studies import StudyRecord
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.units import Folded
 
 SYMBOL_DTYPE = np.dtype(
     [
-        ("session", "i4"),  # These three number the condition's own lists, in the order first played.
+        ("session", "i4"),  # These four number the condition's own lists, in the order first played.
         ("subject", "i4"),
         ("passage", "i4"),
+        ("item", "i4"),
         ("position", "i4"),
         ("guesses", "i4"),
         ("hit", "?"),
@@ -38,6 +33,8 @@ SYMBOL_DTYPE = np.dtype(
 )
 Symbols = NDArray[Any]
 """One record of `SYMBOL_DTYPE` for each symbol of each session that has a response, in play order."""
+Log = tuple[SessionRecord, NDArray[Any]]
+"""A session with its responses."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,32 +68,7 @@ class Condition:
         return np.concatenate(values)[index]
 
 
-def load_conditions(db: Database, *, spreads: bool = False) -> list[Condition]:
-    """Every condition with a response, people before simulations. Practice is left out."""
-    with db.snapshot() as snapshot:
-        studies, sessions = load_studies(snapshot), all_sessions(snapshot)
-        exclusions, responses = excluded_sessions(snapshot), response_array(snapshot)
-        shares = (
-            spread_array(snapshot)
-            if spreads and any(MoveKind.SPREAD in s.task.rules.game.moves for s in sessions)
-            else None
-        )
-    ids = np.array([session.id for session in sessions], np.int32)
-    logged = np.ascontiguousarray(responses["session"])
-    bounds = zip(logged.searchsorted(ids), logged.searchsorted(ids, side="right"), strict=True)
-    groups: defaultdict[tuple[bool, str, Rules], list[tuple[SessionRecord, NDArray[Any]]]] = defaultdict(list)
-    for session, (start, stop) in zip(sessions, bounds, strict=True):
-        if stop > start and not session.task.practice:
-            groups[session.subject.simulated, session.study, session.task.rules].append(
-                (session, responses[start:stop])
-            )
-    return [
-        replace(condition_of(studies[key[1]], groups[key]), exclusions=exclusions, spreads=shares)
-        for key in sorted(groups, key=lambda key: key[0])
-    ]
-
-
-def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray[Any]]]) -> Condition:
+def condition_of(study: StudyRecord, logs: Sequence[Log]) -> Condition:
     """Pool sessions that have the same rules, each given with its responses."""
     sessions = [session for session, _ in logs]
     # As bytes, since numpy would compare the fields of every pair of pieces.
@@ -105,22 +77,31 @@ def condition_of(study: StudyRecord, logs: Sequence[tuple[SessionRecord, NDArray
     session = np.repeat(np.arange(len(logs), dtype=np.int32), [len(log) for _, log in logs])
     last = np.flatnonzero(np.diff(session, append=-1) | np.diff(responses["position"], append=-1))
 
-    subjects: dict[Subject, int] = {}
-    passages: dict[str, int] = {}
-    subject = np.array([subjects.setdefault(s.subject, len(subjects)) for s in sessions], np.int32)
-    passage = np.array([passages.setdefault(s.task.folded.hash, len(passages)) for s in sessions], np.int32)
     symbols = np.empty(len(last), SYMBOL_DTYPE)
     endings, session = (
         (responses, session) if len(last) == len(responses) else (responses.take(last), session[last])
     )
     symbols["last_response"], symbols["session"] = last, session
-    symbols["subject"], symbols["passage"] = subject[session], passage[session]
+    for name, keys in session_keys(sessions).items():
+        symbols[name] = numbers_of(keys, {})[session]
     for name in ("position", "guesses", "hit", "settled", "probability", "payoff"):
         symbols[name] = endings[name]
-    first = sessions[0]
-    return Condition(
-        study, first.task.rules, first.subject.simulated, sessions, list(subjects), responses, symbols
-    )
+    first, subjects = sessions[0], list(dict.fromkeys(s.subject for s in sessions))
+    return Condition(study, first.task.rules, first.subject.simulated, sessions, subjects, responses, symbols)
+
+
+def session_keys(sessions: Sequence[SessionRecord]) -> dict[str, list[str]]:
+    """What identifies each session's subject, passage and item."""
+    return {
+        "subject": [session.subject.uuid for session in sessions],
+        "passage": [session.task.folded.hash for session in sessions],
+        "item": [session.task.item for session in sessions],
+    }
+
+
+def numbers_of(keys: Sequence[str], known: dict[str, int]) -> Labels:
+    """Number keys in the order first met, carrying on from those that are `known`."""
+    return np.array([known.setdefault(key, len(known)) for key in keys], np.int32)
 
 
 def found_at_once(symbols: Symbols) -> NDArray[np.bool_]:
@@ -128,8 +109,9 @@ def found_at_once(symbols: Symbols) -> NDArray[np.bool_]:
     return at_once
 
 
-def clusters_of(symbols: Symbols) -> Labels:
-    return text_clusters(symbols["passage"], symbols["position"])
+def clusters_of(symbols: Symbols, group: Labels | None = None) -> Labels:
+    """The clusters of text for intervals and folds: items, or blocks of them where they are few."""
+    return text_clusters(symbols["item"], symbols["position"], group)
 
 
 def distinct_symbols(symbols: Symbols, rules: Rules) -> tuple[Symbols, Labels]:

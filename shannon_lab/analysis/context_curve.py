@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from shannon_lab.analysis.conditions import Symbols, clusters_of, context_lengths
+from shannon_lab.analysis.conditions import clusters_of, context_lengths
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import ContextBin, ContextCurve
-from shannon_lab.analysis.guess_bounds import bounds
-from shannon_lab.analysis.sample import Sample, in_common_numbers, own_losses
-from shannon_lab.games.task import Rules
+from shannon_lab.analysis.plays import Plays, in_common_numbers
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.extrapolation import fit_power_law
 from shannon_lab.stats.intervals import (
@@ -28,10 +27,10 @@ _NARROWEST_RANGE = 4
 _DRAWS = 1000
 
 
-def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
-    """Over samples whose rules differ in the context at most. `None` where all symbols fall in one bin."""
-    rules, symbols = samples[0].condition.rules, np.concatenate(in_common_numbers(samples))
-    lengths = np.concatenate([context_lengths(sample.condition)[sample.rows] for sample in samples])
+def context_curve(kept: Sequence[Plays]) -> ContextCurve | None:
+    """Over conditions whose rules differ in the context at most. `None` where all symbols fall in one bin."""
+    estimators, symbols = estimators_for(kept[0].condition), np.concatenate(in_common_numbers(kept))
+    lengths = np.concatenate([context_lengths(plays.condition)[plays.rows] for plays in kept])
     place = numbered(symbols["passage"], symbols["position"])
     number = _bin_numbers(lengths, place)
     if not number.max():
@@ -40,8 +39,14 @@ def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
     bins, losses = [], np.empty(len(symbols))
     for rows in members:
         own = symbols.take(rows)
-        losses[rows] = own_losses(own, rules)
-        bins.append(_bin(own, losses[rows], lengths[rows], rules))
+        losses[rows] = estimators.losses(own)
+        found = estimators.lower_bound(own, clustered_mean(losses[rows], clusters_of(own), own["subject"]))
+        shown, middle = lengths[rows], float(np.exp(np.log1p(lengths[rows]).mean()))
+        bins.append(
+            ContextBin(
+                int(shown.min()), int(shown.max()), middle, len(own), found["upper"], found.get("lower")
+            )
+        )
     if len(bins) < _FEWEST_BINS or bins[-1].n < _NARROWEST_RANGE * bins[0].n:
         need = f"{_FEWEST_BINS} bins of context length, the longest {_NARROWEST_RANGE} times the shortest or more"
         return ContextCurve(bins, Estimate.missing(f"Too little data: a limit takes {need}."))
@@ -51,7 +56,7 @@ def context_curve(samples: Sequence[Sample]) -> ContextCurve | None:
     bits, n = np.array([part.upper.bits for part in bins]), np.array([part.n for part in bins])
     residuals = (losses - bits[number]) / np.bincount(number)[number]
     # Blocks of one passage would coincide with the bins, and hide how much the text varies.
-    text = numbered(symbols["passage"])
+    text = numbered(symbols["item"])
     clusterings = (text if text.max() + 1 >= FEWEST_PASSAGES else place, numbered(symbols["subject"]))
     rng = np.random.default_rng(0)
     errors = sum(_drawn_errors(residuals, number, cluster, rng) for cluster in clusterings)
@@ -78,15 +83,6 @@ def _bin_numbers(lengths: Labels, place: Labels) -> Labels:
             full, held = full + 1, 0
     numbers: Labels = np.minimum(merged, max(full - 1, 0))[step]
     return numbers
-
-
-def _bin(symbols: Symbols, losses: Floats, lengths: Labels, rules: Rules) -> ContextBin:
-    sizes = (int(lengths.min()), int(lengths.max()), float(np.exp(np.log1p(lengths).mean())), len(symbols))
-    if rules.game.has_capital:
-        loss = clustered_mean(losses, clusters_of(symbols), symbols["subject"])
-        return ContextBin(*sizes, loss, None)
-    found = bounds(symbols, rules, losses)
-    return ContextBin(*sizes, found["upper"], found["lower"])
 
 
 def _drawn_errors(residuals: Floats, number: Labels, cluster: Labels, rng: np.random.Generator) -> Floats:

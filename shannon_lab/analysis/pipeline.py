@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from shannon_lab.analysis.comparisons import compare, usual_pairs
 from shannon_lab.analysis.condition_analysis import result_of
-from shannon_lab.analysis.conditions import Condition, load_conditions
 from shannon_lab.analysis.context_curve import context_curve
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.analysis.findings import PooledCurve
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.results import Analysis, ConditionResult
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.results import Analysis
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import ContextRule
@@ -37,39 +37,33 @@ def analyze(
     predictors = [Predictor(name) for name in dict.fromkeys(models)]
     conditions = load_conditions(db, spreads=not quick)
     screenings = [screen(replace(c, exclusions={}) if keep_excluded else c) for c in conditions]
-    samples = {n: Sample(s.condition, rows) for n, s in enumerate(screenings) if len(rows := s.rows())}
+    kept = {number: s.plays for number, s in enumerate(screenings) if s.plays}
     for first, second in compared:
-        _check_comparable(samples, first, second)
+        _check_comparable(kept, first, second)
     return Analysis(
         [result_of(screening, predictors, track, quick=quick) for screening in screenings],
-        [compare(samples, *pair) for pair in compared or ([] if quick else usual_pairs(samples))],
-        [] if quick else _across_contexts(samples),
+        [compare(kept, *pair) for pair in compared or ([] if quick else usual_pairs(kept))],
+        [] if quick else _across_contexts(kept),
     )
 
 
-def analyze_condition(
-    condition: Condition, predictors: Sequence[Predictor], track: Track = untracked, *, quick: bool = False
-) -> ConditionResult:
-    return result_of(screen(condition), predictors, track, quick=quick)
-
-
-def _check_comparable(samples: Mapping[int, Sample], first: int, second: int) -> None:
-    if first == second or not {first, second} <= samples.keys():
+def _check_comparable(kept: Mapping[int, Plays], first: int, second: int) -> None:
+    if first == second or not {first, second} <= kept.keys():
         raise LabError(
             "A comparison takes two different conditions with sessions that are not excluded. "
             "Analyse without it to see how the conditions are numbered."
         )
 
 
-def _across_contexts(samples: Mapping[int, Sample]) -> list[PooledCurve]:
+def _across_contexts(kept: Mapping[int, Plays]) -> list[PooledCurve]:
     families: defaultdict[object, list[int]] = defaultdict(list)
-    for number, sample in samples.items():
-        c = sample.condition
+    for number, plays in kept.items():
+        c = plays.condition
         families[c.study.hash, c.simulated, replace(c.rules, context=ContextRule(), label="")].append(number)
     curves = []
     for numbers in families.values():
-        family = [samples[number] for number in numbers]
-        reaches = {replace(sample.condition.rules.context, printed=False) for sample in family}
+        family = [kept[number] for number in numbers]
+        reaches = {replace(plays.condition.rules.context, printed=False) for plays in family}
         if 1 < len(reaches) == len(family) and (curve := context_curve(family)):
             curves.append(PooledCurve(numbers, curve))
     return curves

@@ -1,13 +1,16 @@
 """What the estimates leave out: excluded sessions, subjects who had the text, and symbols met twice."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, first_of_each
+from shannon_lab.analysis.estimators.base import Estimators
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Omission
 from shannon_lab.analysis.flags import Mask, flagged_sessions
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import numbered
 
 
@@ -22,10 +25,23 @@ class Screening:
     """The flagged sessions, unless they are half or more of those not excluded: then the text is easy."""
     repeated: Mask
 
-    def rows(self, *, flagged: bool = False, excluded: bool = False) -> NDArray[np.intp]:
-        """The symbols to estimate from. The options let the flagged or the excluded sessions back in."""
-        out = (self.left_out & (not flagged)) | (self.excluded & (not excluded))
-        return np.flatnonzero(~out[self.condition.symbols["session"]] & ~self.repeated)
+    @cached_property
+    def estimators(self) -> Estimators:
+        return estimators_for(self.condition)
+
+    @cached_property
+    def plays(self) -> Plays | None:
+        """Those to estimate from, if any are left."""
+        return self.plays_without(self.left_out | self.excluded)
+
+    @property
+    def flagged_ids(self) -> set[int]:
+        return {self.condition.sessions[number].id for number in np.flatnonzero(self.flagged)}
+
+    def plays_without(self, sessions: Mask) -> Plays | None:
+        return self.estimators.plays(
+            np.flatnonzero(~sessions[self.condition.symbols["session"]] & ~self.repeated)
+        )
 
     def omissions(self) -> list[Omission]:
         condition, session = self.condition, self.condition.symbols["session"]

@@ -1,15 +1,19 @@
 """From the symbols played to the whole text, with a model as the yardstick of how hard they were."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from shannon_lab.analysis.conditions import context_lengths
+from shannon_lab.analysis.estimators.base import NO_MODEL
 from shannon_lab.analysis.findings import WholeText
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.errors import LabError
 from shannon_lab.games.task import ContextRule, Span, Task
+from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
@@ -25,16 +29,27 @@ _FEWEST_RUNS = 5
 _NARROW = "So few spans cannot show how the text varies, and this interval runs narrow."
 
 
-def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track = untracked) -> WholeText:
+def whole_text(
+    plays: Plays, terms: Floats, predictors: Sequence[Predictor], track: Track = untracked
+) -> WholeText:
     """Subtract c × (model on the played symbols - model on the whole text) from the mean of `terms`.
 
     `terms` has the people's loss on each distinct symbol, and c is its slope on the model's. The whole text's
     figure comes from spans at random places with the played spans' lengths and lead-ins, so that what an adaptive
     model learns on the way cancels.
     """
-    if reason := _unsuitable(sample, terms):
+    if reason := _unsuitable(plays, terms) if predictors else NO_MODEL:
         return WholeText(Estimate.missing(reason))
-    runs = _played_runs(sample)
+    # A neural model would take minutes over so much more text, and any model will do as a yardstick.
+    yardstick = next((p for p in predictors if not p.resolved.slow), None) or Predictor(DEFAULT_MODEL)
+    try:
+        return _corrected(plays, terms, yardstick, track)
+    except LabError as error:
+        return WholeText(Estimate.missing(str(error)))
+
+
+def _corrected(plays: Plays, terms: Floats, predictor: Predictor, track: Track) -> WholeText:
+    runs = _played_runs(plays)
     played = np.concatenate([_model_bits(predictor, task) for task in track(runs, "Scoring the played text")])
     lengths = np.array([task.length for task in runs])
     rng = np.random.default_rng(0)
@@ -53,7 +68,7 @@ def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track
     # The leverage lets the interval allow for the slope's own error, which grows with the gap to be bridged.
     deviation, gap = played - played.mean(), played.mean() - on_text.bits
     residual, leverage = terms - terms.mean() - slope * deviation, 1 - gap * deviation / deviation.var()
-    corrected = clustered_mean(terms.mean() - slope * gap + leverage * residual, sample.place_text)
+    corrected = clustered_mean(terms.mean() - slope * gap + leverage * residual, plays.place_text)
     assert corrected.bits is not None
     half = math.hypot(corrected.half_width, slope * on_text.half_width)
     correlation = covariance / math.sqrt(variance * own_variance)
@@ -61,21 +76,21 @@ def whole_text(sample: Sample, terms: Floats, predictor: Predictor, track: Track
     return WholeText(estimate, predictor.name, float(played.mean()), on_text.bits, slope, correlation)
 
 
-def _unsuitable(sample: Sample, terms: Floats) -> str:
-    condition, places = sample.condition, len(sample.places)
+def _unsuitable(plays: Plays, terms: Floats) -> str:
+    condition, places = plays.condition, len(plays.places)
     lengths = np.array([len(passage.folded(condition.rules.alphabet)) for passage in condition.passages])
     if places < _FEWEST_PLACES:
         return f"Too little data: it takes {_FEWEST_PLACES} distinct symbols."
-    if places > min(_MOST_PLACES, _LARGEST_SHARE_PLAYED * lengths[np.unique(sample.places["passage"])].sum()):
+    if places > min(_MOST_PLACES, _LARGEST_SHARE_PLAYED * lengths[np.unique(plays.places["passage"])].sum()):
         return "So much of the text was played that it needs no correction."
     return "" if np.isfinite(terms).all() else "The capital was lost."
 
 
-def _played_runs(sample: Sample) -> list[Task]:
+def _played_runs(plays: Plays) -> list[Task]:
     """Each run of neighbouring distinct symbols, in play order, as a task that may be moved about its passage."""
-    condition, places = sample.condition, sample.places
+    condition, places = plays.condition, plays.places
     rules, position = condition.rules, places["position"]
-    shown = sample.at_each_place(context_lengths(condition)[sample.rows].astype(np.float64))
+    shown = plays.at_each_place(context_lengths(condition)[plays.rows].astype(np.float64))
     apart = (np.diff(places["passage"]) != 0) | (abs(np.diff(position)) != 1) | (np.diff(shown) < 0)
     starts = np.flatnonzero(np.concatenate(([True], apart))).tolist()
     runs = []

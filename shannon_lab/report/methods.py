@@ -6,9 +6,9 @@ from importlib.metadata import version
 from itertools import chain
 
 from shannon_lab.analysis import flags
+from shannon_lab.analysis.estimators.guesses import PLACES_WITHOUT_BIAS
 from shannon_lab.analysis.guess_bets.regression import FOLDS
 from shannon_lab.analysis.results import ConditionResult
-from shannon_lab.analysis.sample import PLACES_WITHOUT_BIAS
 from shannon_lab.games.game import Bets
 from shannon_lab.games.registry import game_named
 from shannon_lab.models.registry import resolve_model

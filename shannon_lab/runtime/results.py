@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from shannon_lab.analysis.condition_analysis import result_of
 from shannon_lab.analysis.conditions import condition_of
-from shannon_lab.analysis.pipeline import analyze_condition
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.published import WITH_PEOPLE, Published
+from shannon_lab.analysis.screening import screen
 from shannon_lab.games.view import GameView
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.runtime.session import Session
@@ -32,15 +33,16 @@ class SessionResult:
 
 def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -> SessionResult:
     """Score a session that has at least one response. The first call loads the model, which takes a moment."""
-    record, rules = session.record, session.record.task.rules
-    condition = condition_of(load_studies(db)[record.study], [(record, response_array(db, record.id))])
-    [own] = analyze_condition(condition, [Predictor(model)], quick=True).by_subject
+    rules = session.record.task.rules
+    log = (session.record, response_array(db, session.record.id))
+    screening = screen(condition_of(load_studies(db)[session.record.study], [log]))
+    [own] = result_of(screening, [Predictor(model)], quick=True).by_subject
     language = (
         rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"
     )
     return SessionResult(
         view=session.state.view(),
-        estimate=own.estimates["gambler" if rules.game.has_capital else "upper"],
+        estimate=own.estimates[screening.estimators.own],
         model_name=model,
         model=own.models[model],
         chance_bits=math.log2(len(rules.alphabet)),

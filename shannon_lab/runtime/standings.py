@@ -6,26 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import Condition, Symbols, condition_of, found_at_once
-from shannon_lab.analysis.exclusions import excluded_sessions
-from shannon_lab.analysis.guess_bounds import guess_histogram
+from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
+from shannon_lab.analysis.dataset import load_dataset
+from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimators
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.summary import ALL_EXCLUDED, summarise
+from shannon_lab.analysis.screening import Screening, screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import coins
-from shannon_lab.games.game import Bets
-from shannon_lab.games.task import Rules
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import Exclusion
-from shannon_lab.store.responses import response_array
 from shannon_lab.store.rounds import Round, sessions_of_round
 from shannon_lab.store.sessions import SessionRecord, session_with_uuid
-from shannon_lab.store.studies import load_studies
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
@@ -54,7 +48,7 @@ class Leader:
 
 
 @dataclass(frozen=True)
-class Table:
+class ConditionStandings:
     """The results of one condition. Unfinished sessions count; excluded and flagged ones do not."""
 
     game: str
@@ -76,39 +70,20 @@ class Standings:
     finished: int
     members: list[Member]
     """The latest to join come first."""
-    tables: list[Table]
+    tables: list[ConditionStandings]
 
 
 def round_standings(db: Database, state: Round, strings: Strings) -> Standings:
-    """Reads the round alone, a session at a time, so that nobody's commit waits long for it."""
-    logs = defaultdict(list)
+    sessions = [session for uuid in sessions_of_round(db, state) if (session := session_with_uuid(db, uuid))]
+    # Pilots have a round of their own.
+    dataset = load_dataset(db, sessions, in_play=not state.stopped).with_pilots()
     parts: defaultdict[Subject, list[tuple[SessionRecord, int]]] = defaultdict(list)
-    for uuid in sessions_of_round(db, state):
-        if session := session_with_uuid(db, uuid):
-            responses = response_array(db, session.id)
-            settled = int(responses["settled"].sum())
-            parts[session.subject].append((session, settled))
-            if settled and not session.task.practice:
-                logs[session.study, session.task.rules].append((session, responses))
-    members = {subject: _member(subject, own) for subject, own in reversed(parts.items())}
-    playing = {
-        session.id for subject, own in parts.items() if not members[subject].done for session, _ in own
-    }
-    studies, exclusions = load_studies(db), _exclusions(db, set() if state.stopped else playing)
-    tables = [
-        _table(replace(condition_of(studies[study], group), exclusions=exclusions), strings)
-        for (study, _), group in logs.items()
-    ]
-    return Standings(len(members), sum(m.done for m in members.values()), list(members.values()), tables)
-
-
-def _exclusions(db: Database, playing: set[int]) -> dict[int, list[Exclusion]]:
-    """A study's rules wait while someone plays, since all start out unfinished. Pilots have their own round."""
-    return {
-        session: grounds
-        for session, grounds in excluded_sessions(db).items()
-        if any(g.source == "hand" or (g.source == "rule" and session not in playing) for g in grounds)
-    }
+    for session, responses in dataset.logs:
+        parts[session.subject].append((session, int(responses["settled"].sum())))
+    members = [_member(subject, own) for subject, own in reversed(parts.items())]
+    begun = replace(dataset, logs=[log for log in dataset.logs if log[1]["settled"].any()])
+    tables = [_condition_standings(screen(condition), strings) for condition in begun.conditions()]
+    return Standings(len(members), sum(member.done for member in members), members, tables)
 
 
 def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
@@ -117,53 +92,43 @@ def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
     return Member(visible(subject.name), round(progress, 2), done)
 
 
-def _table(condition: Condition, strings: Strings) -> Table:
-    rules, screening = condition.rules, screen(condition)
-    rows = screening.rows()
-    kept = condition.symbols[rows]
-    told = kept[kept["settled"]]
-    estimates = summarise(condition).estimates
-    names = ("average_subject", "committee") if rules.game.has_capital else ("upper", "lower", "committee")
-    return Table(
+def _condition_standings(screening: Screening, strings: Strings) -> ConditionStandings:
+    condition, estimators, plays = screening.condition, screening.estimators, screening.plays
+    rules, kept = condition.rules, plays.symbols if plays else condition.symbols[:0]
+    told, estimates = kept[kept["settled"]], estimators.summary(plays).estimates
+    return ConditionStandings(
         game=rules.game.name,
         label=rules.label,
         has_capital=rules.game.has_capital,
         symbols=len(kept),
         left_out=int((screening.left_out | screening.excluded).sum()),
-        histogram=_histogram(told, rules),
-        estimates={name: estimates[name] for name in names},
+        histogram=_histogram(told, estimators) if len(told) else [],
+        estimates={name: estimates[name] for name in estimators.main},
         model_name=DEFAULT_MODEL,
-        model=_model_loss(condition, rows),
+        model=_model_loss(plays) if plays else ALL_EXCLUDED,
         chance_bits=math.log2(len(rules.alphabet)),
         leaders=_leaders(condition, told, strings),
     )
 
 
-def _model_loss(condition: Condition, rows: NDArray[np.intp]) -> Estimate:
-    if not len(rows):
-        return ALL_EXCLUDED
+def _model_loss(plays: Plays) -> Estimate:
     try:
-        return Estimate(float(_predictor(DEFAULT_MODEL).losses(condition)[rows].mean()))
+        return Estimate(float(_predictor(DEFAULT_MODEL).losses(plays.condition)[plays.rows].mean()))
     except LabError as error:
         return Estimate.missing(str(error))
 
 
-def _histogram(told: Symbols, rules: Rules) -> list[tuple[str, int]]:
-    if not len(told):
-        return []
-    if rules.game.has_capital:
+def _histogram(told: Symbols, estimators: Estimators) -> list[tuple[str, int]]:
+    if (found := estimators.histogram(told)) is None:
         counts = np.histogram(100 * told["probability"] + 1e-9, _SHARE_EDGES)[0].tolist()
         return [
             (f"{low}–{high}", n) for low, high, n in zip(_SHARE_EDGES, _SHARE_EDGES[1:], counts, strict=False)
         ]
-    found = guess_histogram(told)
     solved = found.solved + [0] * _GUESS_COLUMNS
     columns = [(str(guess), solved[guess - 1]) for guess in range(1, _GUESS_COLUMNS)]
     columns.append((f"{_GUESS_COLUMNS}+", sum(solved[_GUESS_COLUMNS - 1 :])))
-    return [
-        *([("✓", solved[0])] if rules.game.bets is Bets.SINGLE_GUESS else columns),
-        ("✗", sum(found.unsolved)),
-    ]
+    several = estimators.condition.rules.game.several_moves
+    return [*(columns if several else [("✓", solved[0])]), ("✗", sum(found.unsolved))]
 
 
 def _leaders(condition: Condition, told: Symbols, strings: Strings) -> list[Leader]:

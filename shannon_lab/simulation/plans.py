@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from shannon_lab.analysis.conditions import Condition, load_conditions
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.dataset import load_dataset
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.game import Game
@@ -101,7 +101,7 @@ def plan_study(
         raise LabError(
             f"A plan takes 1 to {_MOST_PASSAGES_EACH} passages a subject, of 1 to 1,000,000 symbols."
         )
-    pilots = list(_pilot_samples(pilot)) if pilot else []
+    pilots = list(_pilot_plays(pilot)) if pilot else []
     plans = []
     for shape in _shapes(design) if design else [_Shape("", None, 4, 75)]:
         each = passages_each or shape.passages_each
@@ -111,14 +111,14 @@ def plan_study(
             symbols=symbols or shape.symbols,
             passages_each=min(each, shape.pool or each),
         )
-        suitable = [sample for sample in pilots if shape.game in (None, sample.condition.rules.game)]
+        suitable = [plays for plays in pilots if shape.game in (None, plays.condition.rules.game)]
         name = design.study.name if design else None
-        best = max(suitable, default=None, key=lambda sample: _merit(sample, name, shape.label))
+        best = max(suitable, default=None, key=lambda plays: _merit(plays, name, shape.label))
         plans.append(_plan(shape, best, precision))
     return plans
 
 
-def _plan(shape: _Shape, pilot: Sample | None, precision: float) -> Plan:
+def _plan(shape: _Shape, pilot: Plays | None, precision: float) -> Plan:
     variation = variation_of(pilot) if pilot else USUAL_VARIATION
     game = shape.game or (pilot.condition.rules.game if pilot else game_named(DEFAULT_GAME))
     measures = {
@@ -180,32 +180,21 @@ def _shapes(design: StudyDesign) -> Iterator[_Shape]:
         )
 
 
-def _pilot_samples(pilot: Database) -> Iterator[Sample]:
-    for condition in load_conditions(pilot):
-        rows = screen(_with_pilots(condition)).rows()
-        if len(rows) >= FEWEST_PILOT_SYMBOLS:
-            sample = Sample(condition, rows)
-            if (
-                sample.subjects >= FEWEST_PILOT_SUBJECTS
-                and len(sample.places) > 1
-                and np.isfinite(sample.losses).all()
-            ):
-                yield sample
+def _pilot_plays(pilot: Database) -> Iterator[Plays]:
+    with pilot.snapshot() as snapshot:
+        conditions = load_dataset(snapshot).with_pilots().conditions()
+    for plays in filter(None, (screen(condition).plays for condition in conditions)):
+        enough = len(plays.rows) >= FEWEST_PILOT_SYMBOLS and plays.subjects >= FEWEST_PILOT_SUBJECTS
+        if enough and len(plays.places) > 1 and np.isfinite(plays.losses).all():
+            yield plays
 
 
-def _with_pilots(condition: Condition) -> Condition:
-    grounds = condition.exclusions.items()
-    return replace(
-        condition, exclusions={key: why for key, why in grounds if any(e.reason != "pilot" for e in why)}
-    )
+def _merit(plays: Plays, study: str | None, label: str) -> tuple[bool, bool, bool, int]:
+    c = plays.condition
+    return not c.simulated, c.study.name == study, c.rules.label.startswith(label), len(plays.rows)
 
 
-def _merit(sample: Sample, study: str | None, label: str) -> tuple[bool, bool, bool, int]:
-    c = sample.condition
-    return not c.simulated, c.study.name == study, c.rules.label.startswith(label), len(sample.rows)
-
-
-def _described(pilot: Sample | None) -> str | None:
+def _described(pilot: Plays | None) -> str | None:
     if pilot is None:
         return None
     c = pilot.condition

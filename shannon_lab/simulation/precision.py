@@ -1,4 +1,4 @@
-"""How wide a design's intervals would be, by simulating its means and putting them through the real interval."""
+"""How wide a design's intervals would be. Simulated cell means are given to the interval that `analyze` uses."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from shannon_lab.simulation.variation import Variation
 from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, Labels, block_count, half_width
 
 ASSURANCE = 0.8
-"""The share of simulated studies whose interval is at least as narrow as the figure given."""
+"""A reported half-width is one that this share of the simulated studies reach."""
 _RUNS = 100
 
 
@@ -26,7 +26,7 @@ class Layout:
 
 
 def mean_precision(layout: Layout, variation: Variation) -> float:
-    """The half-width for `upper` or `average_subject`, which speak for people like these."""
+    """The half-width for `upper` or `average_subject`, where both subjects and text are samples."""
     blocks = _blocks(layout)
     plays = np.arange(layout.subjects * layout.passages_each)
     sitting = np.repeat(plays, blocks)
@@ -44,12 +44,13 @@ def mean_precision(layout: Layout, variation: Variation) -> float:
 
 
 def committee_precision(layout: Layout, variation: Variation) -> float:
-    """The half-width for `committee`, which speaks for its members."""
+    """The half-width for `committee`, where only the text is a sample."""
     blocks = _blocks(layout)
     text = np.arange(layout.passages * blocks)
     sittings = layout.subjects * layout.passages_each / layout.passages
     players = sittings if layout.own_places else 1
-    # What a committee's passages vary beyond a subject's comes of who played them, and more members even it out.
+    # A committee's loss varies between passages for two reasons: the text itself, and who happened to play it.
+    # Only the second part shrinks as more subjects play each passage.
     of_text = min(variation.passage, variation.committee_passage) ** 2
     of_members = (variation.committee_passage**2 - of_text) * variation.members / sittings
     place = variation.committee_place * math.sqrt(blocks / (layout.symbols * players))

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, condition_of
+from shannon_lab.analysis.estimators.base import NO_MODEL
 from shannon_lab.analysis.model_view import model_view
-from shannon_lab.analysis.sample import Sample
 from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.summary import summary_of
 from shannon_lab.errors import LabError
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import Direction, Rules, Span, Task
@@ -84,11 +83,12 @@ def run_trial(trial: Trial, rng: np.random.Generator | int, *, quick: bool = Fal
     """Play a trial, and analyse it as `analyze` would. `quick` stops at the bounds and the capitals."""
     played = play_trial(trial, np.random.default_rng(rng))
     condition, screening = played.condition, screen(played.condition)
-    sample, view = Sample(condition, screening.rows()), None
+    plays, view = screening.plays, None
+    assert plays is not None
     if trial.model_noise is not None:
         view = model_view(condition, lambda task, at: played.model[int(task.passage.name), at - _MARGIN])
-    summary = summary_of(sample, view, quick=quick) if view else summary_of(sample, quick=quick)
-    model = float(losses_of(view.on_truth[sample.rows]).mean()) if view else None
+    summary = screening.estimators.summary(plays, view or NO_MODEL, quick=quick)
+    model = float(losses_of(view.on_truth[plays.rows]).mean()) if view else None
     surprise = float(played.surprise.mean())
     return TrialResult(summary.estimates, played.entropy, surprise, model, int(screening.left_out.sum()))
 

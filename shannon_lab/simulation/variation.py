@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.analysis.sample import Sample
-from shannon_lab.analysis.summary import summary_of
+from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, Labels, numbered
 
 
@@ -30,15 +30,15 @@ USUAL_VARIATION = Variation(0.28, 0.28, 0.75, 1.78, 1.63, 0.53, 2.03, 3.35)
 """Measured on 146 people's guesses at Ukrainian sentences (Lavreniuk, Mudryi and Chaklosh 2026)."""
 
 
-def variation_of(sample: Sample) -> Variation:
+def variation_of(plays: Plays) -> Variation:
     """By the covariance of pairs of terms that share a subject, a passage or a place.
 
     With few passages, their part cannot be measured and is taken from `USUAL_VARIATION`.
     """
-    passage = numbered(sample.symbols["passage"])
-    subject, place, sitting = sample.subject, sample.place, numbered(sample.subject, passage)
+    passage = numbered(plays.symbols["item"])
+    subject, place, sitting = plays.subject, plays.place, numbered(plays.subject, passage)
     pairs = {
-        name: _pairs(sample.losses, labels)
+        name: _pairs(plays.losses, labels)
         for name, labels in (
             ("subject", subject),
             ("passage", passage),
@@ -47,28 +47,23 @@ def variation_of(sample: Sample) -> Variation:
         )
     }
     # Measured from their own mean, all the covariances come out low by its variance.
-    lost = np.nan_to_num(sample.mean(sample.losses).half_width / 2.1) ** 2
+    lost = np.nan_to_num(plays.mean(plays.losses).half_width / 2.1) ** 2
     in_sitting = _covariance(pairs["sitting"], lost)
     of_passage = min(_covariance(pairs["passage"] - pairs["sitting"] - pairs["place"], lost), in_sitting)
     of_subject = _covariance(pairs["subject"] - pairs["sitting"], lost, unless=in_sitting - of_passage)
     of_place = max(_covariance(pairs["place"], lost) - of_passage, 0)
     of_sitting = max(in_sitting - of_subject - of_passage, 0)
-    rest = max(sample.losses.var() + lost - of_subject - of_passage - of_sitting - of_place, 0)
-    parts = np.sqrt([of_subject, of_passage, of_sitting, of_place, rest, *_of_committee(sample)]).tolist()
+    rest = max(plays.losses.var() + lost - of_subject - of_passage - of_sitting - of_place, 0)
+    parts = np.sqrt([of_subject, of_passage, of_sitting, of_place, rest, *_of_committee(plays)]).tolist()
     if passage.max() + 1 < FEWEST_PASSAGES:
         parts[1], parts[5] = USUAL_VARIATION.passage, USUAL_VARIATION.committee_passage
-    parts.append(len(sample.rows) / len(sample.places))
+    parts.append(len(plays.rows) / len(plays.places))
     return Variation(*parts)
 
 
-def _of_committee(sample: Sample) -> tuple[float, float]:
-    summary = summary_of(sample)
-    terms = (
-        summary.committees["committee"] + summary.sway
-        if summary.committees
-        else sample.at_each_place(sample.losses)
-    )
-    passage = numbered(sample.places["passage"])
+def _of_committee(plays: Plays) -> tuple[float, float]:
+    terms = estimators_for(plays.condition).summary(plays).terms(plays)
+    passage = numbered(plays.places["item"])
     count = int(passage.max()) + 1
     lost = np.var(np.bincount(passage, terms) / np.bincount(passage)) / max(count - 1, 1)
     of_passage = _covariance(_pairs(terms, passage), float(lost))

@@ -94,31 +94,3 @@ def standing_flags(db: Database) -> dict[int, list[Exclusion]]:
         earlier = [] if at_ms else flags.get(session, [])
         flags[session] = [*earlier, Exclusion(source, reason)] if excluded else []
     return {session: grounds for session, grounds in flags.items() if grounds}
-
-
-class StudySession(NamedTuple):
-    id: int
-    visit: str
-    ordinal: int
-    game: str
-    visit_finished: bool
-    focus_losses: int
-
-
-FOCUS_LOSSES = "(SELECT count(*) FROM events WHERE session = id AND kind = 'focus' AND detail = 'lost')"
-
-
-def played_sessions(db: Database, study: str) -> list[StudySession]:
-    """A study's sessions that have a response, without practice."""
-    rows = db.run(
-        f"SELECT id, visit, ordinal, game, v.finished_ms IS NOT NULL, {FOCUS_LOSSES}"
-        " FROM visits AS v CROSS JOIN sessions ON visit = v.uuid JOIN rules ON rules.hash = sessions.rules"
-        " WHERE v.study = ? AND NOT practice AND EXISTS (SELECT 1 FROM responses WHERE session = id)",
-        study,
-    )
-    return [StudySession(*row) for row in rows]
-
-
-def pilot_sessions(db: Database) -> set[int]:
-    rows = db.run("SELECT id FROM visits CROSS JOIN sessions ON visit = visits.uuid WHERE pilot")
-    return {session for (session,) in rows}

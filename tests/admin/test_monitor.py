@@ -3,7 +3,7 @@ import pytest
 from shannon_lab import StorageError, Watcher, analyze, exclude, import_log, withdraw
 from shannon_lab.admin.monitor.overview import State
 from shannon_lab.runtime.entry import Entrant
-from shannon_lab.store import monitor
+from shannon_lab.store import activity
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.tui.monitor.app import MonitorApp
 from tests.support.labs import guess, quick, sit, study, take_part
@@ -55,8 +55,8 @@ def test_suspicious_sessions_are_named(db, lab):
 
 
 def test_following_the_log_gives_what_analyze_gives(db, lab, monkeypatch, tmp_path):
-    monkeypatch.setattr(monitor, "_RECORDS_A_READ", 2)
-    monkeypatch.setattr(monitor, "_RESPONSES_A_READ", 3)
+    monkeypatch.setattr(activity, "_RECORDS_A_READ", 2)
+    monkeypatch.setattr(activity, "_RESPONSES_A_READ", 3)
     watcher = Watcher(db)
     visits = [sit(lab, name, symbols=30) for name in ("ann", "bob", "cy", "dee")]
     (tmp_path / "passages.csv").write_text("passage,text\np,the quick brown fox\n")

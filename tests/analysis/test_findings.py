@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from shannon_lab import Trial, analyze
-from shannon_lab.analysis.conditions import context_lengths, load_conditions
+from shannon_lab.analysis.conditions import context_lengths
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.task import Span, Task
 from shannon_lab.stats.extrapolation import fit_power_law

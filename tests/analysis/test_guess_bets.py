@@ -5,12 +5,12 @@ import pytest
 from scipy.optimize import minimize
 
 from shannon_lab import Trial, run_trial
-from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.dataset import load_conditions
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.guess_bets import regression as bets
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.inputs import guesses_on
 from shannon_lab.analysis.model_view import model_view
-from shannon_lab.analysis.sample import Sample
 from shannon_lab.simulation.trials import play_trial
 from shannon_lab.stats.logistic import fit_without_each_fold
 from shannon_lab.store.database import Database
@@ -88,9 +88,9 @@ def test_times_that_tell_the_outcome_are_not_used(db, tmp_path, leak):
 
 def test_a_guess_that_comes_quickly_counts_for_more():
     condition = play_trial(Trial(), np.random.default_rng(0)).condition
-    sample, history = Sample(condition, np.arange(5000)), guess_history(condition)
+    plays, history = estimators_for(condition).plays(np.arange(5000)), guess_history(condition)
     timed, untimed = (
-        bets.guess_bets(sample, h).shares for h in (history, replace(history, pace=0 * history.pace))
+        bets.guess_bets(plays, h).shares for h in (history, replace(history, pace=0 * history.pace))
     )
     assert np.log2(timed / untimed).mean() > 0.02
 

@@ -1,8 +1,7 @@
 import pytest
 
 from shannon_lab import Database, import_log
-from shannon_lab.analysis.conditions import load_conditions
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.analysis.screening import screen
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.simulation.variation import USUAL_VARIATION, variation_of
@@ -50,5 +49,5 @@ def test_the_interval_allows_for_shared_subjects_and_passages(found):
 
 def test_the_usual_variation_is_that_of_these_guesses(ukrainian):
     [condition] = load_conditions(ukrainian)
-    measured = variation_of(Sample(condition, screen(condition).rows()))
+    measured = variation_of(screen(condition).plays)
     assert vars(measured) == pytest.approx(vars(USUAL_VARIATION), abs=0.01)

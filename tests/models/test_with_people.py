@@ -10,7 +10,7 @@ import pytest
 
 from shannon_lab import Move, analyze, free_play, join, load_model, save_model, simulate, train_model
 from shannon_lab.analysis import predictions
-from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.engine import GameState

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.errors import LabError
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.designs import StudyClosedError, version_notice

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from shannon_lab import KnownSource, Trial, plan_study, run_trial
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
 from shannon_lab.simulation.trials import play_trial
 from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of
@@ -28,7 +28,7 @@ def test_a_pilot_foretells_the_intervals_of_another_design():
     pilot = play_trial(
         Trial(subjects=60, passages=60, passages_each=8, symbols=40, **options), np.random.default_rng(0)
     )
-    variation = variation_of(Sample(pilot.condition, np.arange(len(pilot.condition.symbols))))
+    variation = variation_of(estimators_for(pilot.condition).plays(np.arange(len(pilot.condition.symbols))))
     planned = Trial(subjects=20, passages=15, passages_each=4, symbols=75, **options)
     widths = [run_trial(planned, seed).estimates for seed in range(25)]
     for name, precision in (("average_subject", mean_precision), ("committee", committee_precision)):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,11 +7,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from shannon_lab import Trial
-from shannon_lab.analysis.guess_bounds import bounds, classic_bounds
+from shannon_lab.analysis.condition_analysis import subject_results
+from shannon_lab.analysis.conditions import condition_of
 from shannon_lab.analysis.screening import screen
-from shannon_lab.analysis.subjects import subject_results
 from shannon_lab.simulation.trials import play_trial
 from shannon_lab.stats.intervals import clustered_mean, numbered, text_clusters
+from shannon_lab.text.items import Variant
 
 
 def test_on_equal_clusters_it_is_students_interval_of_their_means():
@@ -53,7 +56,27 @@ def test_pairs_are_numbered_in_sorted_order(pairs):
 def test_subjects_worked_out_together_get_what_they_would_alone(passages_each):
     trial = Trial(subjects=5, passages=7, passages_each=passages_each, symbols=30, impatient=0.5)
     condition = play_trial(trial, np.random.default_rng(0)).condition
-    for number, result in enumerate(subject_results(screen(condition), {})):
-        own = condition.symbols[condition.symbols["subject"] == number]
-        for name, alone in (bounds(own, condition.rules) | classic_bounds(own, condition.rules)).items():
-            assert result.estimates[name].to_json() == pytest.approx(alone.to_json())
+    screening = screen(condition)
+    estimators = screening.estimators
+    for number, result in enumerate(subject_results(screening, {})):
+        own = estimators.plays(np.flatnonzero(condition.symbols["subject"] == number))
+        alone = estimators.lower_bound(own.symbols, own.mean(own.losses)) | estimators.classic(own.symbols)
+        for name, estimate in alone.items():
+            assert result.estimates[name].to_json() == pytest.approx(estimate.to_json())
+
+
+@pytest.mark.parametrize("game", ["guess", "gamble"])
+def test_the_variants_of_an_item_are_one_cluster_and_one_fold(game):
+    plain = play_trial(Trial(game, subjects=3, passages=12, symbols=20), np.random.default_rng(0)).condition
+    logs = []
+    for session in plain.sessions:
+        passage = session.task.passage
+        task = replace(session.task, variant=Variant(f"item {int(passage.name) // 2}", passage.name, passage))
+        logs.append((replace(session, task=task), plain.responses[plain.responses["session"] == session.id]))
+    paired = screen(condition_of(plain.study, logs))
+    plays = paired.plays
+    assert screen(plain).plays.text.tolist() == plays.symbols["passage"].tolist()
+    assert plays.text.tolist() == (plays.symbols["passage"] // 2).tolist()
+    summary = paired.estimators.summary(plays)
+    by_item = stats.ttest_1samp(summary.terms(plays).reshape(6, -1).mean(axis=1), 0).confidence_interval()
+    assert summary.estimates["committee"].high == pytest.approx(by_item.high)

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from shannon_lab.analysis.conditions import load_conditions
+from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.entry import Database, Entrant, join, open_visit

@@ -1,19 +1,15 @@
 """Running estimates. A condition is worked out again only when it has changed."""
 
 import time
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.admin.monitor.mirror import Mirror, Watched
 from shannon_lab.admin.monitor.overview import RunningEstimate
-from shannon_lab.analysis.conditions import condition_of
-from shannon_lab.analysis.flags import flagged_sessions
-from shannon_lab.analysis.sample import own_losses
-from shannon_lab.analysis.summary import summarise
+from shannon_lab.analysis.dataset import ConditionKey, Dataset
+from shannon_lab.analysis.screening import Screening, screen
 from shannon_lab.games.task import ContextRule, Rules
-from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.studies import StudyRecord
 
 FEWEST_SYMBOLS_FOR_BITS = 10
@@ -22,59 +18,44 @@ _RESPONSES_A_REST = 500_000
 
 
 @dataclass(frozen=True)
-class Pool:
+class ConditionScores:
     running: RunningEstimate
     bits: dict[int, float]
     """Each session's own estimate, by its id."""
-    too_good: set[int]
-    members: list[tuple[int, int, bool]]
+    flagged: set[int]
+    inputs: list[tuple[int, int, bool]]
+    """What they were worked out from: each session's id, its number of responses, and whether it is excluded."""
     rests_until: float
 
 
-class Pools:
-    def __init__(self) -> None:
-        self._pools: dict[tuple[bool, str, Rules], Pool] = {}
-
-    def update(self, mirror: Mirror, exclusions: dict[int, list[Exclusion]]) -> list[Pool]:
-        """The newest condition first, but simulations after people, and those with no figure last."""
-        groups: defaultdict[tuple[bool, str, Rules], list[Watched]] = defaultdict(list)
-        for session in sorted(mirror.sessions.values(), key=lambda session: session.record.started_ms):
-            record = session.record
-            if len(session.responses) and not record.task.practice:
-                groups[record.subject.simulated, record.study, record.task.rules].append(session)
-        pools = {}
-        for key, sessions in reversed(groups.items()):
-            members = [(s.record.id, len(s.responses), s.record.id in exclusions) for s in sessions]
-            pool = self._pools.get(key)
-            if pool is None or (pool.members != members and time.monotonic() >= pool.rests_until):
-                pool = _pool(mirror.studies[key[1]], sessions, exclusions, members)
-            pools[key] = pool
-        self._pools = pools
-        return sorted(
-            pools.values(), key=lambda pool: (pool.running.estimate.bits is None, pool.running.simulated)
-        )
+def updated_scores(
+    dataset: Dataset, last: Mapping[ConditionKey, ConditionScores]
+) -> dict[ConditionKey, ConditionScores]:
+    """The newest condition first, but simulations after people, and those with no figure last."""
+    found = {}
+    for key, logs in reversed(dataset.groups().items()):
+        inputs = [(session.id, len(log), session.id in dataset.exclusions) for session, log in logs]
+        old = last.get(key)
+        current = old and (old.inputs == inputs or time.monotonic() < old.rests_until)
+        found[key] = old if old and current else _scores(screen(dataset.condition(logs)), inputs)
+    return dict(
+        sorted(found.items(), key=lambda e: (e[1].running.estimate.bits is None, e[1].running.simulated))
+    )
 
 
 def study_title(study: StudyRecord) -> str:
     return study.name if study.version == 1 else f"{study.name} v{study.version}"
 
 
-def _pool(
-    study: StudyRecord,
-    sessions: list[Watched],
-    exclusions: dict[int, list[Exclusion]],
-    members: list[tuple[int, int, bool]],
-) -> Pool:
-    condition = replace(
-        condition_of(study, [(s.record, s.responses) for s in sessions]), exclusions=exclusions
-    )
-    summary, symbols = summarise(condition, quick=True), condition.symbols
-    ids, session = np.array([s.record.id for s in sessions]), symbols["session"].astype(np.intp)
+def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> ConditionScores:
+    condition, symbols = screening.condition, screening.condition.symbols
+    summary = screening.estimators.summary(screening.plays, quick=True)
+    ids, session = np.array([s.id for s in condition.sessions]), symbols["session"].astype(np.intp)
     played = np.bincount(session)
-    bits = np.bincount(session, own_losses(symbols, condition.rules, session)) / played
+    bits = np.bincount(session, screening.estimators.losses(symbols, session)) / played
     enough = played >= FEWEST_SYMBOLS_FOR_BITS
     running = RunningEstimate(
-        _title(study, condition.rules),
+        _title(condition.study, condition.rules),
         condition.simulated,
         len(condition.subjects),
         len(symbols),
@@ -82,10 +63,8 @@ def _pool(
         summary.estimates[summary.headline],
     )
     own = dict(zip(ids[enough].tolist(), bits[enough].tolist(), strict=True))
-    too_good = set(ids[flagged_sessions(condition)].tolist())
-    return Pool(
-        running, own, too_good, members, time.monotonic() + len(condition.responses) // _RESPONSES_A_REST
-    )
+    rests_until = time.monotonic() + len(condition.responses) // _RESPONSES_A_REST
+    return ConditionScores(running, own, screening.flagged_ids, inputs, rests_until)
 
 
 def _title(study: StudyRecord, rules: Rules) -> str:

@@ -15,7 +15,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Part:
+class SessionStatus:
     """One session."""
 
     game: str
@@ -32,7 +32,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Seat:
+class SubjectStatus:
     """One subject in one study."""
 
     key: str
@@ -44,7 +44,7 @@ class Seat:
     state: State
     quiet_s: float | None
     """Since they last did anything. An imported log does not say."""
-    parts: tuple[Part, ...]
+    parts: tuple[SessionStatus, ...]
     at: int
     """The index of the part in play or next, and then of the last."""
 
@@ -75,7 +75,7 @@ class RunningEstimate:
 
 @dataclass(frozen=True)
 class Overview:
-    seats: list[Seat]
+    seats: list[SubjectStatus]
     """Those at work first, and the newest first among them."""
     estimates: list[RunningEstimate]
     responses: int

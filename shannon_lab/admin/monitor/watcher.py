@@ -1,11 +1,12 @@
 """Who is where, and who needs a look."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from shannon_lab.admin.monitor.estimates import Pools, study_title
-from shannon_lab.admin.monitor.mirror import Mirror, Watched
-from shannon_lab.admin.monitor.overview import Overview, Part, Seat, State
+from shannon_lab.admin.monitor.estimates import ConditionScores, study_title, updated_scores
+from shannon_lab.admin.monitor.live_log import LiveLog, LiveSession
+from shannon_lab.admin.monitor.overview import Overview, SessionStatus, State, SubjectStatus
+from shannon_lab.analysis.dataset import ConditionKey
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.exclusions import Exclusion
 from shannon_lab.store.subjects import SHORT_ID
@@ -25,48 +26,54 @@ class Watcher:
     def __init__(self, db: Database, *, idle_minutes: float = IDLE_MINUTES) -> None:
         self.path = db.path
         self._idle_s = 60 * idle_minutes
-        self._mirror, self._pools = Mirror(db), Pools()
+        self._log = LiveLog(db)
+        self._scores: dict[ConditionKey, ConditionScores] = {}
 
     def refresh(self, at_ms: int | None = None) -> Overview:
         """Read what is new. `at_ms` stands in for the clock."""
-        mirror = self._mirror
-        mirror.update()
-        excluded = {
-            n: grounds for n, session in mirror.sessions.items() if (grounds := mirror.exclusions(session))
-        }
-        pools = self._pools.update(mirror, excluded)
-        bits = {session: value for pool in pools for session, value in pool.bits.items()}
-        too_good = {session for pool in pools for session in pool.too_good}
+        log = self._log
+        log.update()
+        dataset = log.dataset()
+        self._scores = updated_scores(dataset, self._scores)
+        bits = {session: value for own in self._scores.values() for session, value in own.bits.items()}
+        too_good = {session for own in self._scores.values() for session in own.flagged}
 
-        groups: defaultdict[str, list[Watched]] = defaultdict(list)
-        for session in sorted(mirror.sessions.values(), key=lambda s: (s.record.started_ms, s.pulse.id)):
+        groups: defaultdict[str, list[LiveSession]] = defaultdict(list)
+        for session in sorted(log.sessions.values(), key=lambda s: (s.record.started_ms, s.activity.id)):
             record = session.record
             groups[record.visit or f"{record.subject.uuid} {record.study}"].append(session)
-        seats = []
+        subjects = []
         for key, sessions in reversed(groups.items()):
-            sessions.sort(key=lambda session: session.pulse.ordinal)
+            sessions.sort(key=lambda session: session.activity.ordinal)
             parts = tuple(
-                _part(s, bits.get(s.pulse.id), s.pulse.id in too_good, excluded.get(s.pulse.id, []))
+                _part(
+                    s,
+                    bits.get(s.activity.id),
+                    s.activity.id in too_good,
+                    dataset.exclusions.get(s.activity.id, []),
+                )
                 for s in sessions
             )
-            seats.append(self._seat(key, sessions, parts, at_ms or now_ms()))
+            subjects.append(self._subject(key, sessions, parts, at_ms or now_ms()))
         return Overview(
-            sorted(seats, key=lambda seat: (seat.simulated, _ORDER[seat.state])),
-            [pool.running for pool in pools],
-            sum(len(session.responses) for session in mirror.sessions.values()),
+            sorted(subjects, key=lambda subject: (subject.simulated, _ORDER[subject.state])),
+            [own.running for own in self._scores.values()],
+            sum(len(session.responses) for session in log.sessions.values()),
         )
 
-    def _seat(self, key: str, sessions: list[Watched], parts: tuple[Part, ...], at_ms: int) -> Seat:
-        record, visit = sessions[0].record, self._mirror.visits.get(key)
+    def _subject(
+        self, key: str, sessions: list[LiveSession], parts: tuple[SessionStatus, ...], at_ms: int
+    ) -> SubjectStatus:
+        record, visit = sessions[0].record, self._log.visits.get(key)
         quiet_s, state = None, State.DONE
         if visit:
-            quiet_s = max(0, at_ms - max(visit.last_ms, *(s.pulse.last_ms or 0 for s in sessions))) / 1000
+            quiet_s = max(0, at_ms - max(visit.last_ms, *(s.activity.last_ms or 0 for s in sessions))) / 1000
             state = State.DONE if visit.finished else self._state(quiet_s)
-        return Seat(
+        return SubjectStatus(
             key=key,
             name=record.subject.name,
             short_id=record.subject.uuid[:SHORT_ID],
-            study=study_title(self._mirror.studies[record.study]),
+            study=study_title(self._log.studies[record.study]),
             list_number=visit.list_number if visit else None,
             simulated=record.subject.simulated,
             state=state,
@@ -81,15 +88,17 @@ class Watcher:
         return State.IDLE if quiet_s < self._idle_s + 60 * LEFT_MINUTES else State.LEFT
 
 
-def _part(session: Watched, bits: float | None, too_good: bool, exclusions: list[Exclusion]) -> Part:
+def _part(
+    session: LiveSession, bits: float | None, too_good: bool, exclusions: Sequence[Exclusion]
+) -> SessionStatus:
     task = session.record.task
-    return Part(
+    return SessionStatus(
         game=task.rules.game.name,
         passage=task.passage.name,
         practice=task.practice,
         played=session.played,
         length=task.length,
-        finished=bool(session.pulse.finished),
+        finished=bool(session.activity.finished),
         pace=session.pace,
         bits=bits,
         warnings=tuple(_warnings(session, too_good)),
@@ -97,12 +106,12 @@ def _part(session: Watched, bits: float | None, too_good: bool, exclusions: list
     )
 
 
-def _warnings(session: Watched, too_good: bool) -> Iterator[str]:
+def _warnings(session: LiveSession, too_good: bool) -> Iterator[str]:
     if too_good:
         yield "too good"
     if session.median_rt_ms < TOO_FAST_MS and len(session.responses) >= FEWEST_TIMED:
         yield "too fast"
-    if session.pulse.focus_losses >= MANY_FOCUS_LOSSES:
+    if session.activity.focus_losses >= MANY_FOCUS_LOSSES:
         yield "switches away"
-    if session.pulse.pastes:
+    if session.activity.pastes:
         yield "pasted"

@@ -12,7 +12,8 @@ from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.logistic import Design
 from shannon_lab.text.units import SPACE
 
-# Prior standard deviations of the coefficients, in log-odds.
+# Prior standard deviations of the coefficients, in log-odds. They are round numbers set by hand, with no
+# search on record. The Ukrainian log was in use at the time, so its figures are no test of them on new data.
 _FREE, _WIDE, _NARROW = 3.0, 1.0, 0.4
 _DEPTH_BANDS = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 5), (6, 7))
 _LONGEST_ODDS = 12.0

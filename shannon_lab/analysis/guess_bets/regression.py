@@ -12,7 +12,7 @@ from shannon_lab.analysis.conditions import found_at_once
 from shannon_lab.analysis.guess_bets.history import GuessHistory
 from shannon_lab.analysis.guess_bets.inputs import Guesses, guesses_on
 from shannon_lab.analysis.model_view import ModelView
-from shannon_lab.analysis.sample import Sample
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.logistic import fit_without_each_fold, influence, logistic
@@ -27,36 +27,35 @@ _BEYOND_CHANCE = 4.0  # Standard errors.
 
 
 @dataclass(frozen=True, eq=False)
-class Bets:
+class GuessBets:
     shares: Floats
-    """The share bet on each of a sample's true symbols."""
-    sway: Floats
-    """The bits that each distinct symbol adds to a committee's loss elsewhere, by moving the fit. They sum to 0.
+    """The share bet on each of the true symbols of some plays."""
+    fit_influence: Floats
+    """How many bits each place adds to a committee's loss on the others, by its pull on the fit. They sum to 0.
 
-    The fit suits single subjects, and a committee would have it bolder, so a committee's interval must allow for
-    the error of the fit.
+    The regression minimises the subjects' loss and not the committee's, so its error widens their interval.
     """
 
 
-def shortfall(sample: Sample) -> str:
+def shortfall(plays: Plays) -> str:
     """Why there are too few guesses to turn into bets, if there are."""
-    if len(sample.rows) >= FEWEST_SYMBOLS and len(sample.places) >= FEWEST_PLACES:
+    if len(plays.rows) >= FEWEST_SYMBOLS and len(plays.places) >= FEWEST_PLACES:
         return ""
     return (
         f"Too little data: it takes {FEWEST_SYMBOLS} symbols played, {FEWEST_PLACES} of them distinct, "
-        f"and there are {len(sample.rows):,} and {len(sample.places):,}."
+        f"and there are {len(plays.rows):,} and {len(plays.places):,}."
     )
 
 
 def guess_bets(
-    sample: Sample, history: GuessHistory, model: ModelView | None = None, track: Track = untracked
-) -> Bets:
+    plays: Plays, history: GuessHistory, model: ModelView | None = None, track: Track = untracked
+) -> GuessBets:
     """The sample's guesses as bets, with every h fitted on other text than its own."""
-    rows, made, fold = sample.rows, sample.symbols["guesses"], sample.text % FOLDS
-    cases_of = partial(guesses_on, sample.condition, history, model=model, skilled=_beats_chance(sample))
+    rows, made, fold = plays.rows, plays.symbols["guesses"], plays.text % FOLDS
+    cases_of = partial(guesses_on, plays.condition, history, model=model, skilled=_beats_chance(plays))
     fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < _MOST_FITTED_GUESSES / made.sum())
     known = cases_of(rows[fitted])
-    prior_sd, free = known.prior_sd / math.sqrt(_redundancy(sample, fitted)), ~known.forced
+    prior_sd, free = known.prior_sd / math.sqrt(_redundancy(plays, fitted)), ~known.forced
     # On matrices this small, a second thread only waits, and on a busy machine it waits long.
     with _blas().limit(limits=1):
         coefficients = fit_without_each_fold(
@@ -73,17 +72,17 @@ def guess_bets(
             cases = known if len(part) == len(fitted) == len(rows) else cases_of(rows[part])
             log_odds = _log_odds(cases, coefficients, fold[part])
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
-            rest = np.where(sample.symbols["hit"][part], 1, cases.rest)
+            rest = np.where(plays.symbols["hit"][part], 1, cases.rest)
             shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats)) * rest, _LEAST_SHARE)
 
-        credit = (shares / np.bincount(sample.place, shares)[sample.place])[fitted] * len(rows) / len(fitted)
+        credit = (shares / np.bincount(plays.place, shares)[plays.place])[fitted] * len(rows) / len(fitted)
         chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
         by_guess = influence(known.inputs, chance, known.hit, credit[known.symbol], prior_sd)
     # A fold's own terms were scored without it, which takes a share of its influence off them.
-    sway = np.bincount(sample.place[fitted][known.symbol], by_guess, len(sample.places)) / (
+    fit_influence = np.bincount(plays.place[fitted][known.symbol], by_guess, len(plays.places)) / (
         1 - 1 / len(coefficients)
     )
-    return Bets(shares, (sway - sway.mean()) / math.log(2))
+    return GuessBets(shares, (fit_influence - fit_influence.mean()) / math.log(2))
 
 
 @cache
@@ -99,17 +98,17 @@ def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.
     return log_odds
 
 
-def _redundancy(sample: Sample, rows: Labels) -> float:
+def _redundancy(plays: Plays, rows: Labels) -> float:
     """How many subjects' guesses are worth one independent guess, given that they tend to miss together."""
-    at_once = found_at_once(sample.symbols)[rows]
+    at_once = found_at_once(plays.symbols)[rows]
     deviation = at_once - at_once.mean()
     alone = np.square(deviation).sum()
     return (
-        max(float(np.square(np.bincount(sample.place[rows], deviation)).sum() / alone), 1.0) if alone else 1.0
+        max(float(np.square(np.bincount(plays.place[rows], deviation)).sum() / alone), 1.0) if alone else 1.0
     )
 
 
-def _beats_chance(sample: Sample) -> bool:
-    symbols, chance = sample.symbols, 1 / len(sample.condition.rules.alphabet)
+def _beats_chance(plays: Plays) -> bool:
+    symbols, chance = plays.symbols, 1 / len(plays.condition.rules.alphabet)
     at_once = found_at_once(symbols).mean()
     return bool(at_once > chance + _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(symbols)))

@@ -43,10 +43,10 @@ def _print(overview: "Overview") -> None:
     from shannon_lab.tui.monitor import lines
 
     width = console.width if console.is_terminal else _PRINTED_WIDTH
-    columns = lines.seat_columns(width)
-    seats = [lines.heading(columns), *(lines.seat_line(seat, columns) for seat in overview.seats)]
+    columns = lines.subject_columns(width)
+    subjects = [lines.heading(columns), *(lines.subject_line(subject, columns) for subject in overview.seats)]
     say(lines.totals(overview))
-    for table in (seats, lines.estimate_lines(overview.estimates, width, len(overview.estimates))):
+    for table in (subjects, lines.estimate_lines(overview.estimates, width, len(overview.estimates))):
         if len(table) > 1:
             say()
             say("\n".join(line.plain.rstrip() for line in table))

@@ -13,16 +13,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import condition_of
-from shannon_lab.analysis.exclusions import excluded_sessions
-from shannon_lab.analysis.flags import flagged_sessions
+from shannon_lab.analysis.dataset import load_dataset
+from shannon_lab.analysis.screening import screen
 from shannon_lab.exchange.columns import SESSION_FACTS, SESSIONS, SYMBOL_FACTS
 from shannon_lab.games.moves import MoveKind
 from shannon_lab.progress import Track
 from shannon_lab.store.database import Database
-from shannon_lab.store.responses import load_responses, response_array
-from shannon_lab.store.sessions import SessionRecord, all_sessions
-from shannon_lab.store.studies import content_hash, load_studies
+from shannon_lab.store.responses import load_responses
+from shannon_lab.store.sessions import SessionRecord
+from shannon_lab.store.studies import content_hash
 from shannon_lab.store.transfer import HASH_SHOWN, event_counts, recruiter_ids
 from shannon_lab.store.visits import load_answers
 from shannon_lab.studies.answers import question_answers
@@ -41,9 +40,9 @@ class Tables:
 
     def __init__(self, snapshot: Database, track: Track) -> None:
         self._db, self._track = snapshot, track
-        self.records = all_sessions(snapshot)
-        self._studies = load_studies(snapshot)
-        self._exclusions = excluded_sessions(snapshot)
+        dataset = load_dataset(snapshot)
+        self.records = [record for record, _ in dataset.logs]
+        self._studies, self._exclusions = dataset.studies, dataset.exclusions
         self._events = event_counts(snapshot)
         self._passages = {record.task.passage.hash: record.task.passage for record in self.records}
         namesakes = Counter(passage.name for passage in self._passages.values())
@@ -51,16 +50,11 @@ class Tables:
             key: guarded(p.name if namesakes[p.name] == 1 else f"{p.name} ({key[:HASH_SHOWN]})")
             for key, p in self._passages.items()
         }
-        # A subject's short sessions in one condition are flagged together, as `analyze` does it.
-        judged_together: defaultdict[object, list[SessionRecord]] = defaultdict(list)
-        for r in self.records:
-            judged_together[r.subject, r.study, r.task.rules, r.task.practice].append(r)
-        self._facts: dict[int, dict[str, Any]] = {record.id: {} for record in self.records}
-        for records in track(list(judged_together.values()), "Reading sessions"):
-            logs = [(record, response_array(snapshot, record.id)) for record in records]
-            flagged = self._flagged([(record, log) for record, log in logs if len(log)])
-            for record, log in logs:
-                self._facts[record.id] = self._describe(record, log, record.id in flagged)
+        flagged = {n for condition in dataset.conditions() for n in screen(condition).flagged_ids}
+        self._facts = {
+            record.id: self._describe(record, log, record.id in flagged)
+            for record, log in track(dataset.logs, "Reading sessions")
+        }
 
     def responses(self) -> Rows:
         for record in self._track(self.records, "Writing responses"):
@@ -134,12 +128,6 @@ class Tables:
             for question, answer in question_answers(load_answers(self._db, visit)).items():
                 struck = re.sub(re.escape(own_id), "[id]", answer, flags=re.I) if own_id else answer
                 yield (*who, guarded(question), guarded(struck))
-
-    def _flagged(self, logs: list[tuple[SessionRecord, NDArray[Any]]]) -> set[int]:
-        if not logs:
-            return set()
-        flags = flagged_sessions(condition_of(self._studies[logs[0][0].study], logs))
-        return {record.id for (record, _), flagged in zip(logs, flags, strict=True) if flagged}
 
     def _describe(self, record: SessionRecord, log: NDArray[Any], flagged: bool) -> dict[str, Any]:
         task, rules, study = record.task, record.task.rules, self._studies[record.study]

@@ -13,15 +13,15 @@ from shannon_lab.admin.monitor.watcher import Watcher
 from shannon_lab.errors import LabError
 from shannon_lab.tui.app import LabApp
 from shannon_lab.tui.monitor import lines
-from shannon_lab.tui.monitor.seat_list import SeatList
+from shannon_lab.tui.monitor.subject_list import SubjectList
 from shannon_lab.tui.pieces import plain
 from shannon_lab.tui.worker import off_screen
 
 _FRAME = 4
 _VIEWS = (
-    ("Everyone", "Nobody has started yet.", lambda seat: True),
-    ("Not finished", "Nobody is unfinished.", lambda seat: seat.state is not State.DONE),
-    ("Idle or suspicious", "Nobody is idle or suspicious.", lambda seat: seat.needs_a_look),
+    ("Everyone", "Nobody has started yet.", lambda subject: True),
+    ("Not finished", "Nobody is unfinished.", lambda subject: subject.state is not State.DONE),
+    ("Idle or suspicious", "Nobody is idle or suspicious.", lambda subject: subject.needs_a_look),
 )
 _HINTS = "↑↓ choose   F filter   F2 theme   Q quit      Pace is in symbols a minute"
 
@@ -40,12 +40,12 @@ class MonitorApp(LabApp):
         self._view = 0
         self._problem = ""
         self.overview: Overview | None = None
-        self._heading, self._seats = Static(id="heading"), SeatList()
+        self._heading, self._subjects = Static(id="heading"), SubjectList()
         self._detail, self._estimates = Static(id="detail"), Static(id="estimates")
         self._estimates.border_title = "Running estimates"
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._seats, self._detail, self._estimates)
+        yield from (self._heading, self._subjects, self._detail, self._estimates)
         yield Static(Content(_HINTS), id="hints")
 
     async def on_unmount(self) -> None:
@@ -55,13 +55,13 @@ class MonitorApp(LabApp):
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw)
 
-    def on_seat_list_moved(self) -> None:
+    def on_subject_list_moved(self) -> None:
         self._draw_detail()
 
     def action_next_view(self) -> None:
         self._view = (self._view + 1) % len(_VIEWS)
         self._draw()
-        self._seats.call_after_refresh(self._seats.action_move, 0)
+        self._subjects.call_after_refresh(self._subjects.action_move, 0)
 
     async def catch_up(self) -> None:
         try:
@@ -88,10 +88,10 @@ class MonitorApp(LabApp):
         self._heading.set_class(bool(self._problem), "alarm")
 
         title, when_empty, wanted = _VIEWS[self._view]
-        seats = [seat for seat in overview.seats if wanted(seat)]
-        self._seats.border_title = Content(f"{title} ({len(seats):,})")
-        self._seats.border_subtitle = plain(str(self._watcher.path))
-        self._seats.show(seats, when_empty if self.overview else "")
+        subjects = [subject for subject in overview.seats if wanted(subject)]
+        self._subjects.border_title = Content(f"{title} ({len(subjects):,})")
+        self._subjects.border_subtitle = plain(str(self._watcher.path))
+        self._subjects.show(subjects, when_empty if self.overview else "")
         self._draw_detail()
 
         self._estimates.display = bool(overview.estimates)
@@ -99,10 +99,10 @@ class MonitorApp(LabApp):
         self._estimates.update(Content("\n").join(rows))
 
     def _draw_detail(self) -> None:
-        seat = self._seats.chosen
-        self._detail.display = seat is not None
-        if seat and self.overview:
+        subject = self._subjects.chosen
+        self._detail.display = subject is not None
+        if subject and self.overview:
             rows = min(self._rows, max(len(other.parts) for other in self.overview.seats))
             self._detail.styles.height = rows + 2
-            self._detail.border_title = Content(lines.about(seat))
-            self._detail.update(Content("\n").join(lines.part_lines(seat, self.size.width - _FRAME, rows)))
+            self._detail.border_title = Content(lines.about(subject))
+            self._detail.update(Content("\n").join(lines.part_lines(subject, self.size.width - _FRAME, rows)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from shannon_lab.admin.monitor.overview import Overview, Part, RunningEstimate, Seat, State
+from shannon_lab.admin.monitor.overview import Overview, RunningEstimate, SessionStatus, State, SubjectStatus
 from shannon_lab.text.display import visible
 from shannon_lab.tui.pieces import padded, plain
 
@@ -28,7 +28,7 @@ class Column(NamedTuple):
     right: bool = False
 
 
-def seat_columns(width: int) -> list[Column]:
+def subject_columns(width: int) -> list[Column]:
     """The id and the study have columns where there is room, and the notes take what is left."""
     wide = width >= _WIDE
     air = 2 * wide
@@ -37,7 +37,7 @@ def seat_columns(width: int) -> list[Column]:
         Column("Id", 8 if wide else 0),
         Column("Study", 18 if wide else 0),
         Column("State", 9 + air),
-        Column("Part", 12),
+        Column("SessionStatus", 12),
         Column("Progress", _BAR + 5),
         Column("Pace", 4 + air, right=True),
         Column("Bits", 4 + air, right=True),
@@ -50,35 +50,41 @@ def heading(columns: Sequence[Column]) -> Content:
     return _line(columns, [(column.title, "bold") for column in columns])
 
 
-def seat_line(seat: Seat, columns: Sequence[Column]) -> Content:
-    part, (mark, style) = seat.parts[seat.at], _MARKS[seat.state]
-    scored = next((p for p in reversed(seat.parts) if p.bits is not None), part)
-    place = f"{seat.at + 1}/{len(seat.parts)} " if len(seat.parts) > 1 else ""
-    filled = int(_BAR * seat.progress)
+def subject_line(subject: SubjectStatus, columns: Sequence[Column]) -> Content:
+    part, (mark, style) = subject.parts[subject.at], _MARKS[subject.state]
+    scored = next((p for p in reversed(subject.parts) if p.bits is not None), part)
+    place = f"{subject.at + 1}/{len(subject.parts)} " if len(subject.parts) > 1 else ""
+    filled = int(_BAR * subject.progress)
     return _line(
         columns,
         [
-            seat.name,
-            (seat.short_id, "$secondary"),
-            seat.study,
-            (f"{mark} {seat.state}", style),
+            subject.name,
+            (subject.short_id, "$secondary"),
+            subject.study,
+            (f"{mark} {subject.state}", style),
             place + ("practice" if part.practice else part.game),
-            f"{'━' * filled}{'·' * (_BAR - filled)} {int(100 * seat.progress):3}%",
+            f"{'━' * filled}{'·' * (_BAR - filled)} {int(100 * subject.progress):3}%",
             _number(scored.pace if part.pace is None else part.pace, ".0f"),
             _number(scored.bits, ".2f"),
-            "" if seat.state is State.DONE or seat.quiet_s is None else _duration(seat.quiet_s),
-            _notes(seat),
+            "" if subject.state is State.DONE or subject.quiet_s is None else _duration(subject.quiet_s),
+            _notes(subject),
         ],
     )
 
 
-def about(seat: Seat) -> str:
-    facts = [seat.study, f"id {seat.short_id}", f"list {seat.list_number}" if seat.list_number else ""]
-    return _flat(" · ".join(filter(None, [seat.name, *(["simulated"] if seat.simulated else []), *facts])))
+def about(subject: SubjectStatus) -> str:
+    facts = [
+        subject.study,
+        f"id {subject.short_id}",
+        f"list {subject.list_number}" if subject.list_number else "",
+    ]
+    return _flat(
+        " · ".join(filter(None, [subject.name, *(["simulated"] if subject.simulated else []), *facts]))
+    )
 
 
-def part_lines(seat: Seat, width: int, rows: int) -> list[Content]:
-    """As many of the seat's sessions as fit, around the one in play."""
+def part_lines(subject: SubjectStatus, width: int, rows: int) -> list[Content]:
+    """As many of the subject's sessions as fit, around the one in play."""
     columns = [
         Column("", 4, True),
         Column("", 32 if width >= _WIDE else 24),
@@ -86,10 +92,10 @@ def part_lines(seat: Seat, width: int, rows: int) -> list[Content]:
         Column("", 10, True),
     ]
     columns.append(Column("", _room(columns, width)))
-    first = max(0, min(seat.at - rows // 2, len(seat.parts) - rows))
+    first = max(0, min(subject.at - rows // 2, len(subject.parts) - rows))
     return [
-        _line(columns, _part_cells(number + 1, part, present=number == seat.at and not part.finished))
-        for number, part in list(enumerate(seat.parts))[first : first + rows]
+        _line(columns, _part_cells(number + 1, part, present=number == subject.at and not part.finished))
+        for number, part in list(enumerate(subject.parts))[first : first + rows]
     ]
 
 
@@ -109,21 +115,21 @@ def estimate_lines(estimates: Sequence[RunningEstimate], width: int, rows: int) 
 
 
 def totals(overview: Overview) -> str:
-    states = Counter(seat.state for seat in overview.seats)
+    states = Counter(subject.state for subject in overview.seats)
     counts = [f"{states[state]:,} {state}" for state in State if states[state] or state is State.PLAYING]
-    if suspicious := sum(bool(seat.warnings) for seat in overview.seats):
+    if suspicious := sum(bool(subject.warnings) for subject in overview.seats):
         counts.append(f"{suspicious:,} suspicious")
     return " · ".join([*counts, f"responses: {overview.responses:,}"])
 
 
-def _notes(seat: Seat) -> Cell:
-    grounds = {ground for part in seat.parts for ground in part.exclusions}
-    labels = ["simulated"] * seat.simulated + ["pilot"] * ("pilot" in grounds)
-    notes = ", ".join([*labels, *seat.warnings, *["excluded"] * bool(grounds - {"pilot"})])
-    return (f"! {notes}", "bold $error") if seat.warnings else (notes, "$secondary")
+def _notes(subject: SubjectStatus) -> Cell:
+    grounds = {ground for part in subject.parts for ground in part.exclusions}
+    labels = ["simulated"] * subject.simulated + ["pilot"] * ("pilot" in grounds)
+    notes = ", ".join([*labels, *subject.warnings, *["excluded"] * bool(grounds - {"pilot"})])
+    return (f"! {notes}", "bold $error") if subject.warnings else (notes, "$secondary")
 
 
-def _part_cells(number: int, part: Part, *, present: bool) -> list[Cell]:
+def _part_cells(number: int, part: SessionStatus, *, present: bool) -> list[Cell]:
     exclusions = (ground if ground == "pilot" else f"excluded {ground}" for ground in part.exclusions)
     notes = ", ".join([*["practice"] * part.practice, *part.warnings, *exclusions])
     return [

@@ -1,4 +1,4 @@
-"""Reads for the monitor. A reader holds up every writer, so each of these is over in a few milliseconds."""
+"""How far sessions and visits have got. A reader holds up every writer, so each read takes a few milliseconds."""
 
 import json
 from collections.abc import Iterator
@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.store.database import Database
-from shannon_lab.store.exclusions import FOCUS_LOSSES
 from shannon_lab.store.responses import RESPONSE_DTYPE, code_of
 
 _RECORDS_A_READ = 200
 _RESPONSES_A_READ = 1000
 
 
-class SessionPulse(NamedTuple):
+class SessionActivity(NamedTuple):
     id: int
     uuid: str
     visit: str | None
@@ -25,9 +24,12 @@ class SessionPulse(NamedTuple):
     last_ms: int | None
     focus_losses: int
     pastes: int
+    study: str
+    practice: bool
+    game: str
 
 
-class VisitPulse(NamedTuple):
+class VisitActivity(NamedTuple):
     uuid: str
     list_number: int | None
     pilot: bool
@@ -41,23 +43,26 @@ def change_count(db: Database) -> tuple[int, int]:
     return db.value("PRAGMA data_version"), db.connection.total_changes
 
 
-def session_pulses(db: Database) -> list[SessionPulse]:
+def session_activity(db: Database) -> list[SessionActivity]:
     last = "FROM responses WHERE session = id ORDER BY seq DESC LIMIT 1"
+    events = "FROM events WHERE session = id AND kind ="
     columns = (
         f"id, uuid, visit, ordinal, finished_ms IS NOT NULL, coalesce((SELECT seq + 1 {last}), 0),"
-        f" (SELECT at_ms {last}), {FOCUS_LOSSES},"
-        " (SELECT count(*) FROM events WHERE session = id AND kind = 'paste')"
+        f" (SELECT at_ms {last}), (SELECT count(*) {events} 'focus' AND detail = 'lost'),"
+        f" (SELECT count(*) {events} 'paste'), study, practice, (SELECT game FROM rules WHERE hash = sessions.rules)"
     )
-    return [SessionPulse(*row) for row in _in_pieces(db, columns, "sessions", "id", 0, _RECORDS_A_READ)]
+    return [SessionActivity(*row) for row in _in_pieces(db, columns, "sessions", "id", 0, _RECORDS_A_READ)]
 
 
-def visit_pulses(db: Database) -> list[VisitPulse]:
+def visit_activity(db: Database) -> dict[str | None, VisitActivity]:
     columns = (
         "uuid, list_number, pilot, finished_ms IS NOT NULL,"
         " max(started_ms, coalesce((SELECT max(at_ms) FROM answers WHERE visit = uuid), 0)),"
         " (SELECT count(*) FROM answers WHERE visit = uuid)"
     )
-    return [VisitPulse(*row) for row in _in_pieces(db, columns, "visits", "uuid", "", _RECORDS_A_READ)]
+    return {
+        row[0]: VisitActivity(*row) for row in _in_pieces(db, columns, "visits", "uuid", "", _RECORDS_A_READ)
+    }
 
 
 def responses_from(db: Database, session: int, first_seq: int) -> NDArray[Any]:

@@ -11,16 +11,16 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from shannon_lab.admin.monitor.overview import Seat
-from shannon_lab.tui.monitor.lines import heading, seat_columns, seat_line
+from shannon_lab.admin.monitor.overview import SubjectStatus
+from shannon_lab.tui.monitor.lines import heading, subject_columns, subject_line
 
 _MARGIN = 2
 
 
-class SeatList(ScrollView, can_focus=True):
+class SubjectList(ScrollView, can_focus=True):
     """Its first line is the heading, which does not scroll."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"seat-list--chosen"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"subject-list--chosen"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)"),
         Binding("down,j", "move(1)"),
@@ -35,25 +35,25 @@ class SeatList(ScrollView, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self._seats: list[Seat] = []
+        self._subjects: list[SubjectStatus] = []
         self._when_empty = ""
         self._at = 0
 
     @property
-    def chosen(self) -> Seat | None:
-        return self._seats[self._at] if self._seats else None
+    def chosen(self) -> SubjectStatus | None:
+        return self._subjects[self._at] if self._subjects else None
 
-    def show(self, seats: list[Seat], when_empty: str) -> None:
+    def show(self, subjects: list[SubjectStatus], when_empty: str) -> None:
         """The cursor stays with its subject while rows come and go."""
         key, before = self.chosen and self.chosen.key, self._at
-        self._seats, self._when_empty = seats, when_empty
-        nearest = max(0, min(before, len(seats) - 1))
-        self._at = next((row for row, seat in enumerate(seats) if seat.key == key), nearest)
-        self.virtual_size = Size(0, len(seats) + 1)
+        self._subjects, self._when_empty = subjects, when_empty
+        nearest = max(0, min(before, len(subjects) - 1))
+        self._at = next((row for row, subject in enumerate(subjects) if subject.key == key), nearest)
+        self.virtual_size = Size(0, len(subjects) + 1)
         self.refresh()
 
     def action_move(self, rows: int) -> None:
-        self._at = max(0, min(self._at + rows, len(self._seats) - 1))
+        self._at = max(0, min(self._at + rows, len(self._subjects) - 1))
         self.scroll_to_region(Region(0, self._at, 1, 2), animate=False, immediate=True)
         self.refresh()
         self.post_message(self.Moved())
@@ -71,14 +71,14 @@ class SeatList(ScrollView, can_focus=True):
             self.scroll_offset.y + y - 1,
             self.visual_style,
         )
-        columns, marker = seat_columns(width - _MARGIN), " "
+        columns, marker = subject_columns(width - _MARGIN), " "
         if y == 0:
             line = heading(columns)
-        elif row < len(self._seats):
-            line = seat_line(self._seats[row], columns)
+        elif row < len(self._subjects):
+            line = subject_line(self._subjects[row], columns)
             if row == self._at:
-                marker, style = "›", self.get_visual_style("seat-list--chosen")
+                marker, style = "›", self.get_visual_style("subject-list--chosen")
         else:
-            line = Content.styled(self._when_empty if row == 1 and not self._seats else "", "$secondary")
+            line = Content.styled(self._when_empty if row == 1 and not self._subjects else "", "$secondary")
         line = (Content(marker.ljust(_MARGIN)) + line).truncate(width, pad=True)
         return Visual.to_strips(self, line, width, 1, style, pad=True)[0]

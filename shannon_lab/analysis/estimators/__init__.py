@@ -1,0 +1,1 @@
+"""One module for each kind of `Bets`, found through `table.estimators_for`."""

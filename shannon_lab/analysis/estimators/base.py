@@ -1,0 +1,105 @@
+"""What the analysis asks of each kind of bets."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.conditions import Condition, Symbols
+from shannon_lab.analysis.findings import Calibration, GuessHistogram
+from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.analysis.plays import Plays
+from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, Labels
+
+Estimates = dict[str, Estimate]
+NO_MODEL = "It takes a model, and none was asked for."
+ALL_EXCLUDED = Estimate.missing("Every session is excluded.")
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """A condition's pooled estimates. This much is quick enough to show while people play."""
+
+    headline: str
+    """The name of the estimate to quote. The design decides it, and the figures do not."""
+    estimates: Estimates
+    losses: Floats | None = None
+    """The subjects' losses as bettors on each play, where they have any."""
+    committees: dict[str, Floats] = field(default_factory=dict)
+    """Each committee's loss on each place."""
+    fit_influence: Floats | float = 0.0
+    """Added to the losses of `committee`, so that its interval allows for the error of a regression."""
+
+    def terms(self, plays: Plays) -> Floats:
+        """The people's loss on each place: the committee's, or without one the subjects' mean."""
+        if not self.committees:
+            return plays.at_each_place(plays.losses)
+        return self.committees["committee"] + self.fit_influence
+
+
+class Estimators(ABC):
+    """The estimators of one condition."""
+
+    own: ClassVar[str]
+    """The name of a subject's own estimate."""
+    main: ClassVar[tuple[str, ...]]
+    """The estimates that a short summary gives, the mean of `losses` first."""
+    simplest_headline: ClassVar[str]
+
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
+
+    def plays(self, rows: NDArray[np.intp]) -> Plays | None:
+        every = self.condition.symbols
+        symbols = every if len(rows) == len(every) else every.take(rows)
+        return Plays(self.condition, rows, symbols, self.losses(symbols)) if len(rows) else None
+
+    def summary(
+        self,
+        plays: Plays | None,
+        model: ModelView | str = NO_MODEL,
+        *,
+        quick: bool = False,
+        track: Track = untracked,
+    ) -> Summary:
+        """`model` is the one that assists, or the reason why none does. `quick` fits no regression."""
+        if plays is None:
+            return Summary(self.simplest_headline, dict.fromkeys(self.main, ALL_EXCLUDED))
+        return self._summary(plays, model, quick, track)
+
+    @abstractmethod
+    def _summary(self, plays: Plays, model: ModelView | str, quick: bool, track: Track) -> Summary: ...
+
+    @abstractmethod
+    def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
+        """What each symbol cost its subject. With `group`, each group is scored by itself."""
+
+    @abstractmethod
+    def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
+        """Each subject's own estimates. `text` has each subject's own clusters."""
+
+    def lower_bound(self, symbols: Symbols, upper: Estimate) -> Estimates:
+        """`upper` with the `lower` that goes with it, where the game has one."""
+        return {"upper": upper}
+
+    def classic(self, symbols: Symbols) -> Estimates:
+        """Figures for comparison with the literature, which are given with the flagged sessions in."""
+        return {}
+
+    def histogram(self, symbols: Symbols) -> GuessHistogram | None:
+        return None
+
+    def calibrations(self, plays: Plays | None) -> tuple[Calibration | None, list[Calibration | None]]:
+        """Of the plays as a whole, and of each of the condition's subjects."""
+        return None, [None] * len(self.condition.subjects)
+
+    def unsolved(self) -> int:
+        return int((~self.condition.symbols["settled"]).sum())
+
+    def caution(self, plays: Plays) -> str:
+        """Why these responses give no figure to quote, if they do not."""
+        return ""

@@ -1,0 +1,65 @@
+"""Cover and King's estimates from the subjects' own capital."""
+
+import numpy as np
+
+from shannon_lab.analysis.calibration import calibrations
+from shannon_lab.analysis.committees import committee_estimates, committee_terms
+from shannon_lab.analysis.conditions import Symbols, clusters_of
+from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
+from shannon_lab.analysis.findings import Calibration
+from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.analysis.plays import Plays
+from shannon_lab.progress import Track
+from shannon_lab.stats.committee import losses_of, split_capital_losses
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_means
+
+_NO_COVERAGE = "The interval claims no coverage."
+
+
+class Stakes(Estimators):
+    own = "gambler"
+    main = ("average_subject", "committee")
+    simplest_headline = "committee"
+
+    def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
+        return losses_of(symbols["probability"])
+
+    def _summary(self, plays: Plays, model: ModelView | str, quick: bool, track: Track) -> Summary:
+        shares = plays.symbols["probability"]
+        terms = committee_terms(plays, shares)
+        if not isinstance(model, str):
+            terms["assisted"] = committee_terms(plays, shares, model.on_truth[plays.rows])["committee"]
+        pooled = committee_estimates(plays, terms, model)
+        leading = {name: pooled[name] for name in ("committee", "equal_committee")}
+        # Each subject counts once, however many symbols they played.
+        average = plays.mean(plays.losses, 1 / np.bincount(plays.subject)[plays.subject])
+        own = {"average_subject": average, **_on_shared_symbols(plays)}
+        return Summary("committee", leading | own | pooled, plays.losses, terms)
+
+    def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
+        return [{self.own: mean} for mean in grouped_means(self.losses(symbols), text, subject)]
+
+    def calibrations(self, plays: Plays | None) -> tuple[Calibration | None, list[Calibration | None]]:
+        subject = self.condition.symbols["subject"]
+        counted = np.full(len(subject), -1)
+        counted[plays.rows if plays else []] = 0
+        [together], each = calibrations(self.condition, counted, subject)
+        return together, each
+
+
+def _on_shared_symbols(plays: Plays) -> dict[str, Estimate]:
+    """`average_capital` and `best_subject`, which use the symbols that every subject played."""
+    shared = np.bincount(plays.place) == plays.subjects
+    if not shared.any():
+        missing = Estimate.missing("No symbol was played by every subject.")
+        return {"average_capital": missing, "best_subject": missing}
+    rows = shared[plays.place]
+    by_member = np.empty((plays.subjects, int(shared.sum())))
+    by_member[plays.subject[rows], np.cumsum(shared)[plays.place[rows]] - 1] = plays.losses[rows]
+    text = clusters_of(plays.places[shared])
+    best = clustered_mean(by_member[by_member.sum(axis=1).argmin()], text)
+    return {
+        "average_capital": clustered_mean(split_capital_losses(by_member), text).noting(_NO_COVERAGE),
+        "best_subject": best.noting(f"Picked after the fact. {_NO_COVERAGE}"),
+    }
