@@ -29,7 +29,7 @@ def test_shannons_bounds(ukrainian, found):
     assert {name: found.estimates[name].bits for name in expected} == pytest.approx(expected, abs=5e-4)
     [condition] = load_conditions(ukrainian)
     for flagged, plug_in, estimates in ((False, 2.082, found.estimates), (True, 2.010, found.with_flagged)):
-        symbols = condition.symbols[screen(condition).rows(flagged=flagged)]
+        symbols = condition.symbols if flagged else screen(condition).plays.symbols
         assert upper_terms(symbols["guesses"], symbols["hit"], 34).mean() == pytest.approx(plug_in, abs=5e-4)
         assert plug_in < estimates["upper"].bits < plug_in + 0.005
     assert found.per_distinct_symbol["upper"].bits == pytest.approx(2.05, abs=0.005)

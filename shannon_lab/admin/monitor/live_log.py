@@ -1,6 +1,7 @@
 """A copy of the log in memory that reads only what is new."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,6 @@ from shannon_lab.store.responses import RESPONSE_DTYPE
 from shannon_lab.store.sessions import SessionRecord, session_with_uuid
 from shannon_lab.store.studies import StudyRecord, load_studies
 from shannon_lab.store.visits import load_answers
-from shannon_lab.studies.answers import Answers
 
 
 @dataclass
@@ -54,7 +54,6 @@ class LiveLog:
         self._db = db
         self._changes: object = None
         self._by_hand: dict[int, list[Exclusion]] = {}
-        self._answers: dict[str | None, Answers] = {}
         self.sessions: dict[int, LiveSession] = {}
         self.visits: dict[str | None, VisitActivity] = {}
         self.studies: dict[str, StudyRecord] = {}
@@ -69,11 +68,6 @@ class LiveLog:
         visits = visit_activity(db)
         moved = {uuid for uuid, visit in visits.items() if visit != self.visits.get(uuid)}
         self.studies, self._by_hand = load_studies(db), standing_flags(db)
-        self._answers = {
-            uuid: load_answers(db, visit.uuid) if uuid in moved else self._answers[uuid]
-            for uuid, visit in visits.items()
-            if visit.answers
-        }
         sessions = {}
         for activity in activities:
             session = self.sessions.get(activity.id)
@@ -104,6 +98,6 @@ class LiveLog:
         if visit:
             study, log = self.studies[activity.study], session.responses
             session.automatic_grounds = automatic_grounds(
-                study, visit, activity, lambda uuid: self._answers.get(uuid, {}), lambda: log, in_play=True
+                study, visit, activity, partial(load_answers, self._db), lambda: log, in_play=True
             )
         return session

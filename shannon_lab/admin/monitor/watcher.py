@@ -55,11 +55,9 @@ class Watcher:
                 for s in sessions
             )
             subjects.append(self._subject(key, sessions, parts, at_ms or now_ms()))
-        return Overview(
-            sorted(subjects, key=lambda subject: (subject.simulated, _ORDER[subject.state])),
-            [own.running for own in self._scores.values()],
-            sum(len(session.responses) for session in log.sessions.values()),
-        )
+        subjects.sort(key=lambda subject: (subject.simulated, _ORDER[subject.state]))
+        responses = sum(len(responses) for _, responses in dataset.logs)
+        return Overview(subjects, [own.running for own in self._scores.values()], responses)
 
     def _subject(
         self, key: str, sessions: list[LiveSession], parts: tuple[SessionStatus, ...], at_ms: int
