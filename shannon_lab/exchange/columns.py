@@ -134,7 +134,7 @@ PASSAGES = ("passage", "part", "language", "title", "source", "licence", "passag
 ANSWERS = ("subject", "subject_uuid", "study", "study_version", "question", "answer")
 
 
-class Table(NamedTuple):
+class TableSchema(NamedTuple):
     name: str
     row: str
     """What one row is."""
@@ -148,10 +148,10 @@ class Table(NamedTuple):
 TABLES = {
     table.name: table
     for table in (
-        Table("responses", "guess, wager or spread, in the order given", RESPONSES),
-        Table("symbols", "position of a session that has a response", SYMBOLS),
-        Table("sessions", "subject's play on one passage", SESSIONS),
-        Table("passages", "passage, or part of a long one", PASSAGES),
-        Table("answers", "answer to one of the study's questions", ANSWERS),
+        TableSchema("responses", "guess, wager or spread, in the order given", RESPONSES),
+        TableSchema("symbols", "position of a session that has a response", SYMBOLS),
+        TableSchema("sessions", "subject's play on one passage", SESSIONS),
+        TableSchema("passages", "passage, or part of a long one", PASSAGES),
+        TableSchema("answers", "answer to one of the study's questions", ANSWERS),
     )
 }

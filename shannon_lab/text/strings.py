@@ -5,6 +5,7 @@
 
 import re
 import tomllib
+from collections import ChainMap
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,7 @@ class Strings:
 
     def __init__(self, language: str = "en", replaced: Mapping[str, str] | None = None) -> None:
         self.language = language
-        self.texts: Mapping[str, str] = {**catalogue("en"), **catalogue(language), **(replaced or {})}
+        self.texts: Mapping[str, str] = ChainMap(dict(replaced or {}), catalogue(language), catalogue("en"))
 
     def __call__(self, key: str, /, **values: object) -> str:
         # Not str.format: a study's own text may hold braces.

@@ -84,7 +84,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     columns: list[str]
     """Lower case, with `_` for spaces and hyphens."""
     rows: Iterator[Row]
@@ -92,7 +92,7 @@ class Table:
 
 def read_table(
     path: Path, required: Sequence[str], language: str = "en", *, track: Track = untracked
-) -> Table:
+) -> Sheet:
     """Read the table under the first line that names the `required` columns, whatever its separator."""
     text = read_text(path, language, limit_mb=TABLE_LIMIT_MB)
     csv.field_size_limit(TABLE_LIMIT_MB * MEGABYTE)  # A whole novel may stand in one cell.
@@ -108,7 +108,7 @@ def read_table(
             if set(required) <= set(columns):
                 if twice := next((c for c in columns if c and columns.count(c) > 1), None):
                     raise LabError(f"{path}, line {number}: there are two columns {twice!r}. Remove one.")
-                return Table(columns, _rows(path, lines, delimiter, columns, number))
+                return Sheet(columns, _rows(path, lines, delimiter, columns, number))
             closest = max(
                 closest, (number, columns), key=lambda c: (len(set(required) & set(c[1])), len(c[1]))
             )
@@ -159,7 +159,7 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], 
 
 def read_numbers(
     path: Path, headings: Container[str], language: str = "en", *, track: Track = untracked
-) -> Table:
+) -> Sheet:
     """Read a table that holds numbers, under any header or none. A column with no name is `column N`.
 
     A line with one of `headings` is the header. Failing that, it is any line of words just above the first number.
@@ -193,7 +193,7 @@ def read_numbers(
     usual = statistics.mode(_width(rows[n]) for n in data if n >= start)
     names += [""] * (usual - len(names))
     columns = [name if name and names.count(name) == 1 else f"column {n}" for n, name in enumerate(names, 1)]
-    return Table(columns, _rows(path, itertools.chain(head[start:], lines), delimiter, columns, start))
+    return Sheet(columns, _rows(path, itertools.chain(head[start:], lines), delimiter, columns, start))
 
 
 def is_number(cell: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from shannon_lab.exchange.columns import TABLES, VARIABLES, Table
+from shannon_lab.exchange.columns import TABLES, VARIABLES, TableSchema
 from shannon_lab.store.sessions import SessionRecord
 
 MAKER = "shannon-lab"
@@ -19,7 +19,7 @@ def summary(records: Sequence[SessionRecord]) -> str:
 
 
 def dataset_description(
-    name: str, records: Sequence[SessionRecord], tables: Sequence[Table]
+    name: str, records: Sequence[SessionRecord], tables: Sequence[TableSchema]
 ) -> dict[str, object]:
     columns = dict.fromkeys(column for table in tables for column in table.columns)
     return {
@@ -36,7 +36,7 @@ def dataset_description(
     }
 
 
-def codebook(records: Sequence[SessionRecord], tables: Sequence[Table]) -> str:
+def codebook(records: Sequence[SessionRecord], tables: Sequence[TableSchema]) -> str:
     lines = [
         "# Codebook",
         "",

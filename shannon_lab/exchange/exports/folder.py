@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from shannon_lab.errors import LabError
 from shannon_lab.exchange.columns import TABLES
 from shannon_lab.exchange.exports.description import MAKER, codebook, dataset_description
-from shannon_lab.exchange.exports.rows import Tables
+from shannon_lab.exchange.exports.rows import ExportRows
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.text.spreadsheets import write_table
@@ -36,7 +36,7 @@ def export(
     earlier = _earlier_description(folder)
     chosen = [table for table in TABLES.values() if answers or table.name != "answers"]
     with db.snapshot() as snapshot:
-        tables = Tables(snapshot, track)
+        tables = ExportRows(snapshot, track)
         if not tables.records:
             raise LabError(f"{db.path} holds no sessions to export. Play, simulate or import first.")
         (folder / "data").mkdir(parents=True, exist_ok=True)

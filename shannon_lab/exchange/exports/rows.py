@@ -35,7 +35,7 @@ _PART_LENGTH = 16_000  # Excel's cell holds 32,767 UTF-16 units, and a character
 _TRUTH = ("false", "true")
 
 
-class Tables:
+class ExportRows:
     """Reads a snapshot. Each method gives the table of its name."""
 
     def __init__(self, snapshot: Database, track: Track) -> None:
