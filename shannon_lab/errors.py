@@ -12,6 +12,10 @@ class StorageError(LabError):
     """The database could not be read or written. Nothing was half-written."""
 
 
+class WriteError(StorageError):
+    """A file could not be written. What stood there before is as it was."""
+
+
 class IllegalMoveError(LabError):
     """A move that the rules do not allow. It costs the subject nothing."""
 

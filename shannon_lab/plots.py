@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from shannon_lab.errors import LabError
+from shannon_lab.whole_files import write_whole
 
 FORMATS = ("svg", "pdf", "png")
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -87,9 +88,7 @@ def figure_bytes(figure: Figure, file_format: str) -> bytes:
 
 def save_figure(figure: Figure, path: Path) -> None:
     """Save as SVG, PDF or PNG, making the folder if need be."""
-    drawn = figure_bytes(figure, figure_format(path))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(drawn)
+    write_whole(path, figure_bytes(figure, figure_format(path)))
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.whole_files import write_whole
 
 PASSAGES = Path("passages")
 STUDIES = Path("sessions")
@@ -56,10 +57,7 @@ def new_study(template: str, path: Path | str | None = None) -> Path:
 
 
 def _create(path: Path, text: str) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
+    if path.exists():
         return False
+    write_whole(path, text)
     return True
