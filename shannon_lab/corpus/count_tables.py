@@ -14,8 +14,9 @@ from shannon_lab.corpus.spectrum import MOST_TOKENS, Spectrum
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.tables import Row, is_number, read_numbers
+from shannon_lab.text.workbooks import WORKBOOK_SUFFIXES
 
-_TABLE_SUFFIXES = (".csv", ".tsv")
+_TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _TOTAL = re.compile(r"$|\s*(?:grand )?(?:total|sum)", re.IGNORECASE)
 _TABLE_LINE = re.compile(r"(?=.{0,200}$)(?:.*[\t;,|] ?\d[\d.,%]*[\t;,|]*|\s*\d+[\t;,| ]\S+\s*)")
 _FRACTION = re.compile(r"%|^0[.,]0*[1-9]|[.,](?!\d{3}$|0+$)\d+$")  # Three digits may be thousands.

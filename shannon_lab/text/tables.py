@@ -1,4 +1,4 @@
-"""The one reader of CSV files, as people and spreadsheets save them."""
+"""The one reader of tables, as people and spreadsheets save them: CSV, xlsx, xls and ods."""
 
 import csv
 import io
@@ -7,15 +7,16 @@ import math
 import re
 import statistics
 import unicodedata
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.files import MEGABYTE, read_text
+from shannon_lab.text.files import MEGABYTE, decoded, read_bytes
 from shannon_lab.text.spreadsheets import unguarded
+from shannon_lab.text.workbooks import is_workbook, sheet_lines
 
 TABLE_LIMIT_MB = 1000
 TABLE_LIMIT_LINES = 10_000_000  # Memory goes by the row, and 1,000 MB of short ones would take 15 GB.
@@ -94,13 +95,42 @@ def read_table(
     path: Path, required: Sequence[str], language: str = "en", *, track: Track = untracked
 ) -> Sheet:
     """Read the table under the first line that names the `required` columns, whatever its separator."""
-    text = read_text(path, language, limit_mb=TABLE_LIMIT_MB)
     csv.field_size_limit(TABLE_LIMIT_MB * MEGABYTE)  # A whole novel may stand in one cell.
-    if not text or text.isspace():
+    text = _contents(path, language, TABLE_LIMIT_MB)
+    if not text or (isinstance(text, str) and text.isspace()):
         raise LabError(f"{path} is empty. Give a table whose header names {', '.join(required)}.")
+    if isinstance(text, dict):
+        return _only_sheet(path, text, lambda lines: _under_header(path, lines, required))
     if text.count("\n") > TABLE_LIMIT_LINES:
         raise LabError(f"{path} has more than the limit of {TABLE_LIMIT_LINES:,} lines. Split it by subject.")
-    lines = itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
+    return _under_header(path, _lines(path, text, track), required)
+
+
+def _contents(path: Path, language: str, limit_mb: int) -> str | dict[str, list[str]]:
+    """A text file's text, or the lines of each sheet of a workbook."""
+    data = read_bytes(path, limit_mb)
+    return sheet_lines(data, path) if is_workbook(data) else decoded(data, path, language)
+
+
+def _only_sheet(path: Path, sheets: dict[str, list[str]], read: Callable[[Iterator[str]], Sheet]) -> Sheet:
+    """The one sheet that holds the table. To take the first of several would lose the others unnoticed."""
+    tables, errors = {}, []
+    for name, lines in sheets.items():
+        try:
+            tables[name] = read(iter(lines))
+        except LabError as error:
+            errors.append(error)
+    if len(tables) > 1:
+        raise LabError(
+            f"{path} has such a table on several sheets: {', '.join(map(repr, tables))}. "
+            "Put the rows on one sheet, or save each sheet as a file."
+        )
+    if not tables:
+        raise errors[0]
+    return tables.popitem()[1]
+
+
+def _under_header(path: Path, lines: Iterator[str], required: Sequence[str]) -> Sheet:
     closest: tuple[int, list[str]] = (1, [])
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
@@ -120,6 +150,10 @@ def read_table(
         + (f" (rename {near!r}?)" if near else "")
         + f". The header must name {', '.join(required)}."
     )
+
+
+def _lines(path: Path, text: str, track: Track) -> Iterator[str]:
+    return itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
 
 
 def _blocks(text: str, track: Track, description: str) -> Iterator[io.StringIO]:
@@ -164,10 +198,15 @@ def read_numbers(
 
     A line with one of `headings` is the header. Failing that, it is any line of words just above the first number.
     """
-    text = read_text(path, language, limit_mb=NUMBERS_LIMIT_MB)
+    text = _contents(path, language, NUMBERS_LIMIT_MB) or ""
+    if isinstance(text, dict):
+        return _only_sheet(path, text, lambda lines: _numbers(path, lines, headings))
     if '"' in text and _UNCLOSED_QUOTE.search(text):
         text = re.sub(r'(?<![^\t\n])"[^\t\n]*', lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
-    lines = itertools.chain.from_iterable(_blocks(text, track, f"Reading {path.name}"))
+    return _numbers(path, _lines(path, text, track), headings)
+
+
+def _numbers(path: Path, lines: Iterator[str], headings: Container[str]) -> Sheet:
     head = list(itertools.islice(lines, 2 * _MOST_TITLE_LINES))
     splits = {d: [next(csv.reader([line[:10_000]], delimiter=d), []) for line in head] for d in "\t;|,"}
 

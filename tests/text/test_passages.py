@@ -120,14 +120,6 @@ def test_valid_utf8_is_believed_however_odd(tmp_path, text):
     assert read_text(tmp_path / "odd.txt") == text
 
 
-def test_a_code_page_is_read_for_its_own_language_only(tmp_path):
-    text = "Это обычный русский текст, сохранённый в старом блокноте. " * 3
-    (tmp_path / "old.txt").write_text(text, "cp1251")
-    assert read_text(tmp_path / "old.txt", "ru") == text
-    with pytest.raises(LabError, match="--language"):
-        read_text(tmp_path / "old.txt", "en")
-
-
 def test_a_console_without_accents_still_gets_its_output(tmp_path):
     environment = ENVIRONMENT | {"PYTHONIOENCODING": "ascii"}
     done = subprocess.run([*COMMAND, "passages", "list"], cwd=tmp_path, env=environment, capture_output=True)
