@@ -1,6 +1,6 @@
 """Cover and King's game: name a symbol, stake a share of what is left, and go on until right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.game import Belief, Turn
 from shannon_lab.games.moves import PASS, Move, MoveKind, Outcome
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, StakedGame
-from shannon_lab.text.alphabet import Alphabet
 
 _STAKES = np.array(list(STAKE_KEYS.values()))
 _WORTH_A_BET = 0.04  # Below this even the smallest stake is too much, and the rest is better spread evenly.
@@ -39,13 +38,13 @@ class Gamble(StakedGame):
         share = wager_share(move.amount, turn.unstaked, untried, hit=hit)
         return self.paid(turn, move, share, hit=hit, settled=hit or untried == 2)
 
-    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
+    def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
         order = np.argsort(-belief, kind="stable")
         for number, left in zip(order, np.cumsum(belief[order][::-1])[::-1], strict=True):
             chance = belief[number] / left if left else 0.0
             growth = chance * np.log(_STAKES) + (1 - chance) * np.log1p(-_STAKES)
             stake = float(_STAKES[growth.argmax()])
-            yield PASS if chance < _WORTH_A_BET else Move.wager(alphabet.symbols[number], stake)
+            yield PASS if chance < _WORTH_A_BET else Move.wager(candidates[number], stake)
 
     def offers_pass(self, misses: int) -> bool:
         return True

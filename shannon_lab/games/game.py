@@ -1,7 +1,7 @@
 """What a game declares. Nothing outside a game's own module asks which game it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
@@ -15,7 +15,7 @@ from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import Unit
 
 Belief = NDArray[np.float64]
-"""A simulated subject's probability for each symbol of the alphabet."""
+"""A simulated subject's probability for each candidate: the symbols of the alphabet, or some words."""
 
 
 class Bets(Enum):
@@ -27,6 +27,8 @@ class Bets(Enum):
     """One guess gives Fano's bound, and the same regression turns it into a bet."""
     STAKES = auto()
     """An outcome's `probability` is the subject's own bet."""
+    WORDS = auto()
+    """Each subject names one word, and all their answers together are the bet."""
 
 
 class Turn(NamedTuple):
@@ -68,6 +70,8 @@ class Game(ABC):
     """Names the part of each face that takes this game's moves."""
     several_moves: ClassVar[bool] = False
     """Whether a unit can take more than one move."""
+    may_withhold: ClassVar[bool] = False
+    """Whether it can be played without telling the truth, so that an item needs no true word."""
     usual_length: ClassVar[int]
     """Units in a session of free play."""
     seconds_a_unit: ClassVar[float]
@@ -85,7 +89,7 @@ class Game(ABC):
         """What one of the game's own moves comes to. Raises `IllegalMoveError` for one that the rules refuse."""
 
     @abstractmethod
-    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
+    def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
         """The moves of a simulated subject on one unit. They are taken until the unit is told."""
 
     def move_on(self, symbol: str, stake: float | None) -> Move:

@@ -1,13 +1,12 @@
 """Shannon's game: guess each symbol until it is found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.game import Belief, Bets, Game, Turn
 from shannon_lab.games.moves import Move, MoveKind, Outcome
-from shannon_lab.text.alphabet import Alphabet
 
 _MISSES_BEFORE_GIVING_UP = 5
 
@@ -37,8 +36,8 @@ class Guess(Game):
         hit = turn.untried(move.symbol) == turn.truth
         return Outcome(turn.position, move, tried + 1, hit, settled=hit)
 
-    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
-        return (Move.guess(alphabet.symbols[number]) for number in np.argsort(-belief, kind="stable"))
+    def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
+        return (Move.guess(candidates[number]) for number in np.argsort(-belief, kind="stable"))
 
     def offers_pass(self, misses: int) -> bool:
         return misses >= _MISSES_BEFORE_GIVING_UP

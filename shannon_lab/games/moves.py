@@ -1,5 +1,6 @@
 """What a subject can do, and what comes of it."""
 
+import unicodedata
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ class MoveKind(StrEnum):
     SPREAD = "spread"
     PASS = "pass"
     """Give up on a symbol; when gambling, spread what is left evenly."""
+    WORD = "word"
     RANK = "rank"
     """Imported only: the number of guesses needed."""
     PROBABILITY = "probability"
@@ -31,6 +33,11 @@ class Move(NamedTuple):
     @staticmethod
     def wager(symbol: str, stake: float) -> "Move":
         return Move(MoveKind.WAGER, symbol, stake)
+
+    @staticmethod
+    def word(typed: str) -> "Move":
+        """A cloze answer. It is kept as typed, but for the spaces around it."""
+        return Move(MoveKind.WORD, unicodedata.normalize("NFC", " ".join(typed.split())))
 
     @staticmethod
     def spread(shares: dict[str, float]) -> "Move":

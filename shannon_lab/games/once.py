@@ -1,10 +1,9 @@
 """Shannon's first experiment: one guess at each symbol, and then it is told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shannon_lab.games.game import Belief, Bets, Game, Turn
 from shannon_lab.games.moves import Move, MoveKind, Outcome, Played
-from shannon_lab.text.alphabet import Alphabet
 
 
 class Once(Game):
@@ -20,8 +19,8 @@ class Once(Game):
     def judge(self, turn: Turn, move: Move) -> Outcome:
         return Outcome(turn.position, move, 1, hit=turn.untried(move.symbol) == turn.truth, settled=True)
 
-    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
-        yield Move.guess(alphabet.symbols[int(belief.argmax())])
+    def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
+        yield Move.guess(candidates[int(belief.argmax())])
 
     def mark(self, played: Played) -> str:
         return "✓" if played.hit else "✗"

@@ -1,13 +1,14 @@
 """The games by name, in the order in which they are offered."""
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.games.cloze import Cloze
 from shannon_lab.games.gamble import Gamble
 from shannon_lab.games.game import Game
 from shannon_lab.games.guess import Guess
 from shannon_lab.games.once import Once
 from shannon_lab.games.spread import Spread
 
-GAMES: dict[str, Game] = {game.name: game for game in (Guess(), Once(), Gamble(), Spread())}
+GAMES: dict[str, Game] = {game.name: game for game in (Guess(), Once(), Gamble(), Spread(), Cloze())}
 DEFAULT_GAME = Guess.name
 
 

@@ -8,7 +8,6 @@ from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.game import Belief, Turn
 from shannon_lab.games.moves import Move, MoveKind, Outcome
 from shannon_lab.games.stakes import StakedGame
-from shannon_lab.text.alphabet import Alphabet
 
 RESERVE = 0.01
 """The part of a spread that goes evenly to all symbols, so that nobody is ruined."""
@@ -33,9 +32,9 @@ class Spread(StakedGame):
             raise IllegalMoveError("A spread names each symbol once at most.")
         return self.paid(turn, move, spread_bet(shares, turn.alphabet.symbols)[turn.truth])
 
-    def simulated_moves(self, belief: Belief, alphabet: Alphabet) -> Iterator[Move]:
+    def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
         likeliest = np.argsort(-belief, kind="stable")[:_MOST_SIMULATED_SYMBOLS]
-        percents = {alphabet.symbols[number]: int(belief[number] * 100) for number in likeliest}
+        percents = {candidates[number]: int(belief[number] * 100) for number in likeliest}
         yield Move.spread({symbol: percent / 100 for symbol, percent in percents.items() if percent})
 
 

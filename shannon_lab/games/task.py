@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.game import Game
@@ -70,6 +70,8 @@ class Rules:
     """The model whose score the subject sees after each symbol, if any."""
     label: str = ""
     """The study's own name for the condition, if it has several."""
+    options: tuple[tuple[str, Any], ...] = ()
+    """The game's own settings, sorted by name. Each value is plain JSON."""
 
     @property
     def reverse(self) -> bool:
@@ -95,10 +97,21 @@ class Task:
     """The item's variant whose passage this is. A plain passage has none."""
     stored_text: Folded | None = field(default=None, compare=False, repr=False)
     """The passage as it was segmented when the session began, so that no change to folding moves a position."""
+    block: int = field(default=0, compare=False, repr=False)
+    """Which of its study's blocks dealt it, from 0."""
 
     @cached_property
     def folded(self) -> Folded:
-        return self.rules.folded(self.passage) if self.stored_text is None else self.stored_text
+        if self.stored_text is not None:
+            return self.stored_text
+        return (self.variant or self.passage).folded(self.rules.alphabet, self.rules.game.unit)
+
+    @property
+    def tells(self) -> bool:
+        """Whether the subject learns the truth. Running text cannot go on without it, but an item's target can."""
+        if not (self.rules.game.may_withhold and self.variant and self.variant.target):
+            return True
+        return bool(dict(self.rules.options).get("tell") and self.variant.printed_target)
 
     @property
     def item(self) -> str:

@@ -63,7 +63,7 @@ def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.rand
         while (step := visit.step) is not None:
             if isinstance(step, Session):
                 rules, belief = step.record.task.rules, beliefs[step][len(step.state.played)]
-                for move in rules.game.simulated_moves(belief, rules.alphabet):
+                for move in rules.game.simulated_moves(belief, rules.alphabet.symbols):
                     if visit.respond(visit.seq, move).settled:
                         break
             else:

@@ -1,6 +1,8 @@
 """The steps from an empty file to the present format. A released step is never changed; add another."""
 
+import json
 from importlib.resources import files
+from itertools import accumulate
 
 import sqlite_utils
 
@@ -39,10 +41,23 @@ def _format_2(db: Database) -> None:
             " WHERE probability IS NOT NULL AND session IN (SELECT id FROM sessions WHERE rules = ?)",
             *(len(alphabet), rules),
         )
+    _number_blocks(db)
     for subject, session, listed in db.run(
         "DELETE FROM exclusions WHERE at_ms = 0 RETURNING subject, session_uuid, reason"
     ):
         record_imported_flag(db, subject, session, Exclusion.listed_in(listed))
+
+
+def _number_blocks(db: Database) -> None:
+    """In format 1 a block had `per_subject` sessions, and practice went with the passage after it."""
+    for study, definition in db.run("SELECT hash, definition FROM studies"):
+        blocks = json.loads(definition).get("study", {}).get("blocks", [])
+        for end in accumulate(block["per_subject"] for block in blocks[:-1]):
+            db.run(
+                "UPDATE sessions AS s SET block = block + 1 WHERE study = ? AND ? <="
+                " (SELECT count(*) FROM sessions WHERE visit = s.visit AND ordinal < s.ordinal AND NOT practice)",
+                *(study, end),
+            )
 
 
 def _run_scripts(db: Database, *names: str) -> None:

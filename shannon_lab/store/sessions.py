@@ -51,13 +51,13 @@ def create_session(
 ) -> SessionRecord:
     save_passage(db, task.passage)
     rules = _rules_row(task.rules)
-    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?,'{}') ON CONFLICT DO NOTHING", *rules)
+    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *rules)
     started_ms = now_ms()
     session_id = db.value(
         "INSERT INTO sessions (uuid, subject, study, visit, ordinal, rules, passage, spans, aids, practice,"
-        " origin, started_ms, segmentation, variant) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
+        " origin, started_ms, block, segmentation, variant) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
         *(uuid, subject.uuid, study, visit, ordinal, rules[0], task.passage.hash, json.dumps(task.spans)),
-        *(task.aids, task.practice, origin, started_ms),
+        *(task.aids, task.practice, origin, started_ms, task.block),
         *(save_segmentation(db, task.passage, task.folded), task.variant and save_variant(db, task.variant)),
     )
     return SessionRecord(session_id, uuid, subject, study, visit, task, origin, started_ms, None, ordinal)
@@ -96,11 +96,14 @@ def session_with_uuid(db: Database, uuid: str) -> SessionRecord | None:
 def _rules_row(rules: Rules) -> tuple[str, ...]:
     r = rules
     fields = (r.game.name, r.alphabet.to_json(), r.direction, str(r.context), r.feedback, r.label)
-    return (content_hash(*fields), *fields)
+    options = json.dumps(dict(r.options), ensure_ascii=False)
+    return (content_hash(*fields, *[options] * bool(r.options)), *fields, options)
 
 
 @cache
-def _rules(game: str, alphabet: str, direction: str, context: str, feedback: str, label: str) -> Rules:
+def _rules(
+    game: str, alphabet: str, direction: str, context: str, feedback: str, label: str, options: str
+) -> Rules:
     return Rules(
         game_named(game),
         Alphabet.from_json(alphabet),
@@ -108,6 +111,7 @@ def _rules(game: str, alphabet: str, direction: str, context: str, feedback: str
         ContextRule.parse(context),
         feedback,
         label,
+        tuple(json.loads(options).items()),
     )
 
 
@@ -116,7 +120,8 @@ def _select(
 ) -> list[SessionRecord]:
     rows = db.run(
         "SELECT id, s.uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal,"
-        " passage, spans, aids, practice, variant, segmentation, game, alphabet, direction, context, feedback, label"
+        " passage, spans, aids, practice, variant, segmentation, block,"
+        " game, alphabet, direction, context, feedback, label, options"
         " FROM sessions AS s JOIN subjects ON subjects.uuid = subject JOIN rules ON rules.hash = s.rules"
         f" WHERE {where} ORDER BY {order}",
         *parameters,
@@ -128,7 +133,7 @@ def _record(db: Database, row: Row) -> SessionRecord:
     session_id, uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal = row[
         :11
     ]
-    passage, spans, aids, practice, variant, segmentation, *rules = row[11:]
+    passage, spans, aids, practice, variant, segmentation, block, *rules = row[11:]
     task = Task(
         _rules(*rules),
         load_passage(db, passage),
@@ -137,6 +142,7 @@ def _record(db: Database, row: Row) -> SessionRecord:
         bool(practice),
         variant and load_variant(db, variant),
         load_segmentation(db, segmentation),
+        block,
     )
     person = Subject(subject, name, bool(simulated))
     return SessionRecord(

@@ -118,7 +118,7 @@ class Dealer:
             tasks.append(
                 Task(rules, variant.passage, spans, aids, variant=None if variant.is_plain else variant)
             )
-        return tasks
+        return [replace(task, block=self.materials.index(materials)) for task in tasks]
 
     def _items(self, materials: Materials, shift: int) -> list[Item]:
         blocks = self._sharing[materials.pool]

@@ -50,13 +50,7 @@ class Procedure:
         return Page(CONSENT, title, paragraphs_of(wording.text), buttons)
 
     def blocks_of(self, tasks: Sequence[Task]) -> list[Block]:
-        """Each task's block. Practice belongs with the passage that follows it."""
-        blocks, number, played = [], 0, 0
-        for task in tasks:
-            number += played == self._block_ends[number]
-            blocks.append(self.study.blocks[number])
-            played += not task.practice
-        return blocks
+        return [self.study.blocks[task.block] for task in tasks]
 
     def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
         """The steps after consent, as far as the answers so far settle it.

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 SPACE = " "
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+"""For the `regex` library: a character of a script that puts no spaces between words."""
 Offsets = NDArray[np.int64]
 _WORD_BREAK = re.compile(r"\s+|[—–]|--")
 _FIRST_LONG_CODE = 0x110000  # Just past Unicode.
@@ -72,7 +74,7 @@ class Folded:
         """Those units as printed. Symbols are cut at the last letter, since punctuation after it would tell."""
         first = self.origin[start] if 0 < start < stop else 0
         if self.unit is Unit.WORD:
-            return self.original[first : self._origin_or_end(stop)] if start < stop else ""
+            return self.original[first : self._origin_or_end(stop)] if start < max(stop, 1) else ""
         cut = stop
         while cut > start and (self.units[cut - 1] == SPACE or self._splits_character(cut)):
             cut -= 1
@@ -107,7 +109,33 @@ class Folded:
     @cached_property
     def words(self) -> "Folded":
         """The same text in words as they are printed: spaces and dashes part them, and a hyphen does not."""
-        breaks = np.array([found.end() for found in _WORD_BREAK.finditer(self.original)], np.int64)
+        return self._words_from(self._word_breaks())
+
+    def words_with(self, start: int, stop: int) -> "Folded":
+        """In words, of which `original[start:stop]` is one, even if it holds several or folds to nothing."""
+        breaks = self._word_breaks()
+        words = self._words_from(np.union1d(breaks[(breaks < start) | (breaks > stop)], (start, stop)))
+        at, after = words.positions_in_print(start, stop)
+        assert words.starts is not None
+        if at < after:
+            return words
+        origin, starts = np.insert(words.origin, at, start), np.insert(words.starts, at, words.starts[at])
+        return Folded(self.text, self.original, origin, words.lossy + (words.lossy >= at), starts, Unit.WORD)
+
+    @cached_property
+    def printed_words(self) -> list[tuple[int, str]]:
+        """For each unit, the word of the print that it lies in, with its punctuation, and that word's number from 1.
+
+        Words are counted between spaces, as eye-tracking data count them.
+        """
+        found = list(re.finditer(r"\S+", self.original))
+        numbers = np.searchsorted([word.start() for word in found], self.origin, side="right").tolist()
+        return [(number, found[number - 1][0]) for number in numbers]
+
+    def _word_breaks(self) -> Offsets:
+        return np.array([found.end() for found in _WORD_BREAK.finditer(self.original)], np.int64)
+
+    def _words_from(self, breaks: Offsets) -> "Folded":
         letters = np.flatnonzero(self.codes != ord(SPACE))
         word = breaks.searchsorted(self.origin[letters], side="right")
         return self.grouped(letters[np.diff(word, prepend=-1) > 0], Unit.WORD)

@@ -33,8 +33,8 @@ class Plunge(StakedGame):
     def odds(self, alphabet):
         return 8
 
-    def simulated_moves(self, belief, alphabet):
-        yield Move.wager(alphabet.symbols[belief.argmax()], min(0.99, float(belief.max())))
+    def simulated_moves(self, belief, candidates):
+        yield Move.wager(candidates[belief.argmax()], min(0.99, float(belief.max())))
 
 
 STRINGS = {

@@ -65,6 +65,7 @@ ALTER TABLE library ADD COLUMN alphabet TEXT;
 
 ALTER TABLE sessions ADD COLUMN segmentation TEXT REFERENCES segmentations;
 ALTER TABLE sessions ADD COLUMN variant TEXT REFERENCES variants;
+ALTER TABLE sessions ADD COLUMN block INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sessions ADD COLUMN lineups TEXT REFERENCES lineups;
 -- Whether each `rt_ms` is known to end with its own response, so that an estimate may use it.
 ALTER TABLE sessions ADD COLUMN times_trusted INTEGER NOT NULL DEFAULT 1 CHECK (times_trusted IN (0, 1));

@@ -61,7 +61,12 @@ def play_at_random(db, rng):
         )
         direction, label = rng.choice(list(Direction)), rng.choice(["", "1", "loud"])
         rules = Rules(
-            rng.choice(list(GAMES.values())), alphabet, direction, context, rng.choice(["", "words"]), label
+            rng.choice([game for game in GAMES.values() if game.unit == "symbol"]),
+            alphabet,
+            direction,
+            context,
+            rng.choice(["", "words"]),
+            label,
         )
         for subject in rng.sample(subjects, 3):
             starts = [rng.randrange(10) for _ in range(3 if context.extent == "snippet" else 1)]

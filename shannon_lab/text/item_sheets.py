@@ -1,0 +1,105 @@
+"""An experimenter's sheet of sentences, as items."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from pathlib import Path
+
+import regex
+
+from shannon_lab.errors import LabError
+from shannon_lab.text.alphabet import language_code
+from shannon_lab.text.items import BLANK, CHECK, NO_WORD, Item, Variant
+from shannon_lab.text.passages import Passage
+from shannon_lab.text.spreadsheets import unguarded
+from shannon_lab.text.tables import Row, read_table
+from shannon_lab.text.units import UNSPACED
+
+MOST_ROWS = 200_000
+_BLANK_AT_END = re.compile(r"\s*(?:[_＿]{2,}\W*|\.{3,}|…)\Z")
+
+
+def read_items(path: Path | str, language: str = "en") -> list[Item]:
+    """The items of a sheet, in its order. docs/items.md describes the columns."""
+    path, language = Path(path), language_code(language)
+    table = read_table(path, ("item",), language)
+    if not {"context", "sentence"} & set(table.columns):
+        raise LabError(
+            f"{path} has no column 'sentence' or 'context' among {', '.join(filter(None, table.columns))}. "
+            "Give each item's text under one of these names."
+        )
+    carried = [column for column in table.columns if column not in ("item", "condition", "")]
+    # Fillers are often numbered from 1 again, so a role parts items as an id does.
+    variants: dict[tuple[str, str | None], dict[str, Variant]] = {}
+    for count, row in enumerate(table.rows, 1):
+        if count > MOST_ROWS:
+            raise LabError(f"{path} has more than the limit of {MOST_ROWS:,} rows. Split it.")
+        variant = _variant(row, carried, language)
+        own = variants.setdefault((variant.item, variant.role), {})
+        own[variant.condition] = _merged(row, own.get(variant.condition), variant)
+    if not variants:
+        raise LabError(f"{path} has a header but no items. Check that it is the right file.")
+    return [Item(item, tuple(own.values())) for (item, _), own in variants.items()]
+
+
+def _variant(row: Row, carried: list[str], language: str) -> Variant:
+    item, condition, word = row.name("item"), row.name("condition", ""), _printed(row, "target")
+    if context := _printed(row, "context"):
+        before = _BLANK_AT_END.sub("", context) if BLANK.search(context) or not word else context
+        if BLANK.search(before) and not word:
+            raise row.error("context has a blank inside it. Put such a text under 'sentence'.")
+        parts = before + ("" if regex.search(rf"{UNSPACED}\W*\Z", before) else " "), word or NO_WORD, ""
+    elif sentence := _printed(row, "sentence"):
+        parts = _around_target(row, sentence, word)
+    elif word and "context" in row.cells:
+        parts = "", word, ""
+    else:
+        raise row.error(f"item {item} has no text. Fill in its sentence or context, or delete the row.")
+    before, asked, _ = parts
+    name = f"{item} {condition}".strip()
+    passage = Passage(name, "".join(parts), language, source=row.path.name)
+    # A blank with no true word is an empty region.
+    target = (len(before), len(before) + len(asked) * bool(word)) if asked else None
+    variant = Variant(item, condition, passage, target, tuple((c, row.name(c, "")) for c in carried))
+    if variant.role == CHECK and not word:
+        raise row.error(f"item {item} is an attention check, so it needs its answer under 'target'.")
+    return variant
+
+
+def _printed(row: Row, column: str) -> str:
+    """A cell as a passage holds it, so that offsets into the one are offsets into the other."""
+    return Passage("", unicodedata.normalize("NFC", unguarded(row.cells.get(column, "")))).text
+
+
+def _around_target(row: Row, sentence: str, word: str) -> tuple[str, str, str]:
+    blanks = list(BLANK.finditer(sentence))
+    if len(blanks) > 1:
+        raise row.error(f"the sentence has {len(blanks)} blanks. Give each a row and an item of its own.")
+    if blanks:
+        return sentence[: blanks[0].start()], word or NO_WORD, sentence[blanks[0].end() :]
+    if not word:
+        return sentence, "", ""
+    whole_word = rf"(?<!\w['’]|[\w--{UNSPACED}]){regex.escape(word)}(?!['’]\w|[\w--{UNSPACED}])"
+    if regex.match(UNSPACED, word):
+        whole_word = regex.escape(word)
+    found = list(regex.finditer(whole_word, sentence, regex.V1 | regex.IGNORECASE))
+    if len(found) != 1:
+        fault = f"stands {len(found)} times in" if found else "is not a word of"
+        raise row.error(f"the target {word!r} {fault} the sentence. Put the words before it under 'context'.")
+    return sentence[: found[0].start()], found[0][0], sentence[found[0].end() :]
+
+
+def _merged(row: Row, earlier: Variant | None, variant: Variant) -> Variant:
+    """A variant may stand on several rows, once for each list that has it."""
+    if earlier is None:
+        return variant
+    if (earlier.passage, earlier.target) != (variant.passage, variant.target):
+        where = f"in the condition {variant.condition!r}" if variant.condition else "and has no condition"
+        raise row.error(
+            f"item {variant.item} stands twice {where}, with different texts or targets. "
+            "Give each its own item or condition."
+        )
+    lists = (
+        ",".join(dict.fromkeys((*earlier.lists, *variant.lists))) if earlier.lists and variant.lists else ""
+    )
+    return replace(earlier, metadata=tuple((k, lists if k == "list" else v) for k, v in earlier.metadata))
