@@ -1,5 +1,7 @@
 """How conditions and numbers are put into words."""
 
+from iso639 import Lang, is_language
+
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule
@@ -7,10 +9,7 @@ from shannon_lab.report import table
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.text.display import counted
 
-_LANGUAGES = {
-    "de": "German", "en": "English", "es": "Spanish", "fr": "French", "it": "Italian", "ms": "Malay",
-    "pt": "Portuguese", "ru": "Russian", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
-}  # fmt: skip
+_NO_LANGUAGE = ("mis", "mul", "und", "zxx")
 
 
 def players(c: ConditionResult) -> str:
@@ -29,7 +28,14 @@ def title(c: ConditionResult) -> str:
 
 
 def language(c: ConditionResult) -> str:
-    return _LANGUAGES.get(c.language, f"the language “{c.language}”")
+    code = c.language.partition("-")[0].lower()
+    if not is_language(code, ("pt1", "pt3")) or code in _NO_LANGUAGE:
+        return f"an unnamed language (code {c.language})"
+    return Lang(code).name.partition(" (")[0]  # As in "Malay (macrolanguage)".
+
+
+def unit(c: ConditionResult) -> str:
+    return str(game_named(c.game).unit)
 
 
 def setting(c: ConditionResult) -> str:

@@ -1,0 +1,1 @@
+"""What is said of each kind of `Bets`: one module for each, found through `table.account_of`."""

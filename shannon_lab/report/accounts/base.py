@@ -1,0 +1,54 @@
+"""What the terminal, the page and the methods paragraph ask of each kind of bets."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from shannon_lab.analysis.results import ConditionResult
+from shannon_lab.report import wording
+from shannon_lab.report.table import Block
+
+
+class Section(NamedTuple):
+    """Tables and paragraphs of a game's own. The page and `analyze --details` show them all."""
+
+    heading: str
+    blocks: Sequence[Block]
+    brief: bool = False
+    """Whether `analyze` prints it unasked. If so, keep it to a few lines."""
+
+
+class Account:
+    """The account of one condition. The defaults suit any game whose headline bounds the entropy."""
+
+    typical: ClassVar[str] = ""
+    """The name of the estimate for a typical subject, which is the mean of the losses that comparisons use."""
+    loss: ClassVar[str] = "mean loss"
+    """What that mean is called."""
+    brief: ClassVar[tuple[str, ...]] = ("committee", "assisted")
+    """The estimates that `analyze` lists unasked, beside the headline and the models."""
+    labels: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    """The label and meaning of each estimate that `estimates` does not know, or that means something else here."""
+    references: ClassVar[tuple[str, ...]] = ()
+    """The works that the game's `method` and these sentences cite."""
+
+    def __init__(self, c: ConditionResult) -> None:
+        self.c = c
+
+    def finding(self) -> str:
+        """The headline as a sentence. It has a figure."""
+        bits = wording.quoted(self.c.estimates[self.c.headline], f" bits a {wording.unit(self.c)}")
+        return f"The entropy is at most {bits}."
+
+    def method(self) -> list[str]:
+        """Sentences for the methods paragraph, on how the responses became estimates."""
+        return []
+
+    def results(self) -> list[str]:
+        """Sentences for the methods paragraph, with the headline and the figures that belong beside it."""
+        return [self.finding()]
+
+    def sections(self) -> Iterator[Section]:
+        yield from ()
+
+    def has(self, name: str) -> bool:
+        return name in self.c.estimates and self.c.estimates[name].bits is not None
