@@ -1,38 +1,143 @@
 """Committees over bets, whoever made them: gamblers, guessers or a model."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
 import numpy as np
 
-from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.analysis.findings import Guard
 from shannon_lab.analysis.plays import Plays
-from shannon_lab.stats.committee import EXPONENTS, committee_losses, split_capital_losses
+from shannon_lab.stats.committee import EXPONENTS, committee_losses, losses_of, split_capital_losses
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.stats.intervals import Floats, clustered_mean
+from shannon_lab.stats.guard import FEWEST_MEMBERS, Guarded, guarded
+from shannon_lab.stats.intervals import Floats, clustered_difference, clustered_mean
+
+LossesWithout = Callable[[int | None], Floats]
+"""Gives a committee's loss on each place without one of `Plays.subject`, or for `None` with all of them."""
 
 
-def committee_terms(plays: Plays, shares: Floats, model_shares: Floats | None = None) -> dict[str, Floats]:
-    """Each committee's loss on each distinct symbol, from the shares bet on the plays' true symbols.
+@dataclass(frozen=True, eq=False)
+class Assisted:
+    """The people and one model together."""
 
-    With `model_shares` the model is one more member, and bets on every distinct symbol.
+    losses: Floats
+    """On each place."""
+    estimate: Estimate
+    added: Estimate
+    """The model's loss less `losses`."""
+
+
+class Committee:
+    """The subjects of some plays as one gambler, from the share that each bet on each true symbol.
+
+    With a `vote`, half of the capital follows that, and half the average of the bets weighted by capital.
+    `fit_influence` is added to each place's loss, so that the interval allows for the error of a regression.
     """
-    place, member = plays.place, plays.subject
-    if model_shares is not None:
-        places = len(plays.places)
-        place = np.concatenate((place, np.arange(places)))
-        member = np.concatenate((member, np.full(places, plays.subjects)))
+
+    def __init__(
+        self,
+        plays: Plays,
+        shares: Floats,
+        vote: LossesWithout | None = None,
+        fit_influence: Floats | float = 0.0,
+    ) -> None:
+        self._plays, self._shares, self._vote, self._fit_influence = plays, shares, vote, fit_influence
+        self._without = cache(self._losses_without)
+        self._by_exponent = weighted_losses(plays, shares)
+        self._guarded = guarded(self._without, plays.subject, plays.place, losses_of(shares))
+
+    @property
+    def terms(self) -> dict[str, Floats]:
+        """Each committee's loss on each place."""
+        return {
+            "committee": self._guarded.losses,
+            "weighted_committee": split_capital_losses(self._by_exponent),
+            "equal_committee": self._by_exponent[0],
+            **{f"committee_lambda_{e:g}": row for e, row in zip(EXPONENTS, self._by_exponent, strict=True)},
+        }
+
+    def estimates(self) -> dict[str, Estimate]:
+        found = {name: self._mean(losses) for name, losses in self.terms.items()}
+        return found | {"committee": found["committee"].noting(guard_note(self._plays, self._guarded))}
+
+    def guard(self) -> Guard:
+        return guard_of(self._plays, self._guarded, self._mean(self._without(None)), voted=bool(self._vote))
+
+    def assisted(
+        self, on_truth: Floats, shares: Floats | None = None, vote: LossesWithout | None = None
+    ) -> Assisted:
+        """With a model that gave `on_truth` on each play. `shares` and `vote` are the people's, with its help.
+
+        The people alone and the model alone each get part of the capital, so the whole ends within 2 bits of both.
+        """
+        plays, shares = self._plays, self._shares if shares is None else shares
         # Subjects may have met a place with different context, and the model with them.
-        shares = np.concatenate((shares, plays.at_each_place(model_shares)))
-    losses = committee_losses(place, member, shares)
-    by_exponent = {
-        f"committee_lambda_{exponent:g}": row for exponent, row in zip(EXPONENTS, losses, strict=True)
-    }
-    return {"committee": split_capital_losses(losses), "equal_committee": losses[0], **by_exponent}
+        own, model_bits = plays.at_each_place(on_truth), plays.at_each_place(losses_of(on_truth))
+
+        def without(absent: int | None) -> Floats:
+            together = split_capital_losses(weighted_losses(plays, shares, absent, own))
+            parts = [self._without(absent), losses_of(own), together, *([vote(absent)] if vote else [])]
+            return split_capital_losses(np.where(_covered(plays, absent), parts, 0))
+
+        found = guarded(without, plays.subject, plays.place, losses_of(self._shares), model_bits)
+        note = f"Speaks for people and model together. {guard_note(plays, found)}".strip()
+        added = clustered_difference(model_bits - found.losses - self._fit_influence, plays.place_text)
+        return Assisted(found.losses, self._mean(found.losses).noting(note), added)
+
+    def _losses_without(self, absent: int | None) -> Floats:
+        by_exponent = (
+            self._by_exponent if absent is None else weighted_losses(self._plays, self._shares, absent)
+        )
+        weighted = split_capital_losses(by_exponent)
+        if self._vote is None:
+            return weighted
+        voted = np.where(np.isnan(voted := self._vote(absent)), weighted, voted)
+        return split_capital_losses(np.array([weighted, voted]))
+
+    def _mean(self, losses: Floats) -> Estimate:
+        return clustered_mean(losses + self._fit_influence, self._plays.place_text)
 
 
-def committee_estimates(
-    plays: Plays, terms: dict[str, Floats], model: ModelView | str
-) -> dict[str, Estimate]:
-    """`model` is the one in `assisted`, or the reason why there is none."""
-    pooled = {name: clustered_mean(losses, plays.place_text) for name, losses in terms.items()}
-    if isinstance(model, str):
-        return pooled | {"assisted": Estimate.missing(model)}
-    return pooled | {"assisted": pooled["assisted"].noting("Speaks for people and model together.")}
+def weighted_losses(
+    plays: Plays, shares: Floats, absent: int | None = None, model_shares: Floats | None = None
+) -> Floats:
+    """Cover and King's committee with each exponent (rows) on each place, and 0 where nobody is left.
+
+    With `model_shares`, one for each place, the model is one more member.
+    """
+    present, covered = plays.subject != absent, _covered(plays, absent)
+    place, member, shares = (
+        (np.cumsum(covered) - 1)[plays.place[present]],
+        plays.subject[present],
+        shares[present],
+    )
+    if model_shares is not None:
+        place = np.concatenate((place, np.arange(covered.sum())))
+        member = np.concatenate((member, np.full(covered.sum(), plays.subjects)))
+        shares = np.concatenate((shares, model_shares[covered]))
+    losses = np.zeros((len(EXPONENTS), len(covered)))
+    losses[:, covered] = committee_losses(place, member, shares)
+    return losses
+
+
+def guard_of(plays: Plays, found: Guarded, unguarded: Estimate, *, voted: bool = False) -> Guard:
+    without = None if found.absent is None else plays.name_of(found.absent)
+    return Guard(without, unguarded, voted, guard_note(plays, found))
+
+
+def guard_note(plays: Plays, found: Guarded) -> str:
+    if plays.subjects < FEWEST_MEMBERS:
+        return f"With fewer than {FEWEST_MEMBERS} members, there is no guard against a dishonest one."
+    sentences = []
+    if found.absent is not None:
+        name = plays.name_of(found.absent)
+        sentences.append(f"The highest of the committees that leave out one member: that without {name}.")
+    if names := ", ".join(map(plays.name_of, found.indispensable)):
+        sentences.append(f"There is no guard against {names}, without whom the rest give no figure.")
+    return " ".join(sentences)
+
+
+def _covered(plays: Plays, absent: int | None) -> np.typing.NDArray[np.bool_]:
+    """The places that someone else played."""
+    return np.bincount(plays.place, plays.subject != absent) > 0

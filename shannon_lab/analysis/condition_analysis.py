@@ -8,10 +8,10 @@ from itertools import zip_longest
 
 import numpy as np
 
+from shannon_lab.analysis.caution import caution_of
 from shannon_lab.analysis.conditions import Condition, clusters_of
 from shannon_lab.analysis.context_curve import context_curve
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, NO_MODEL, Estimates, Summary
-from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.model_view import ModelView, model_view
 from shannon_lab.analysis.plays import Plays
@@ -35,7 +35,9 @@ def result_of(
 ) -> ConditionResult:
     condition, estimators, plays = screening.condition, screening.estimators, screening.plays
     rules, symbols = condition.rules, condition.symbols
-    assistant, model_bits = _consult(predictors, condition, track)
+    views = {predictor.name: _view_of(predictor, condition, track) for predictor in predictors}
+    assistant = next(iter(views.values()), NO_MODEL)
+    model_bits: ModelBits = {n: v if isinstance(v, str) else losses_of(v.on_truth) for n, v in views.items()}
     pooled = partial(estimators.summary, model=assistant, quick=quick, track=track)
     left_out, with_flagged, with_excluded = screening.left_out & ~screening.excluded, {}, {}
     # All of this is numpy's work, so a large log has the use of a second core.
@@ -73,7 +75,14 @@ def result_of(
         with_flagged=with_flagged,
         models=dict.fromkeys(model_bits, ALL_EXCLUDED),
         notes=[],
-        by_subject=[replace(own, calibration=c) for own, c in zip_longest(by_subject.result(), each)],
+        by_subject=sorted(
+            (replace(own, calibration=c) for own, c in zip_longest(by_subject.result(), each)),
+            key=lambda own: not own.flagged,
+        ),
+        caution=caution_of(screening, summary),
+        unit=str(rules.game.unit),
+        added=dict.fromkeys(model_bits, ALL_EXCLUDED),
+        guard=summary.guard,
         assisted_by=predictors[0].name if "assisted" in summary.committees else None,
         excluded=int(screening.excluded.sum()),
         with_excluded=with_excluded,
@@ -84,12 +93,15 @@ def result_of(
     if plays is None:
         return result
     comparisons = {p.name: compare_model(p, condition, plays.rows, plays.losses, track) for p in predictors}
+    helped = {name: summary if view is assistant else summary.helped_by(view) for name, view in views.items()}
+    caveats = {name: " ".join(comparison.caveats) for name, comparison in comparisons.items()}
     result = replace(
         result,
+        estimates=_with_caveats(result.estimates, caveats.get(result.assisted_by or "", "")),
+        added={name: _added(helped[name]).noting(caveats[name]) for name in views},
         models={name: comparison.loss for name, comparison in comparisons.items()},
         model_comparisons=comparisons,
         notes=_notes(plays, summary),
-        caution=_caution(screening, plays),
         distinct_symbols=len(plays.places),
         histogram=estimators.histogram(plays.symbols),
     )
@@ -126,23 +138,21 @@ def subject_results(screening: Screening, model_bits: ModelBits) -> list[Subject
     ]
 
 
-def _consult(
-    predictors: Sequence[Predictor], condition: Condition, track: Track
-) -> tuple[ModelView | str, ModelBits]:
-    """The first model's view, and every model's losses."""
-    assistant: ModelView | str = NO_MODEL
-    bits: ModelBits = {}
-    for predictor in predictors:
-        try:
-            if predictor is predictors[0]:
-                assistant = model_view(condition, predictor.predictions, track, predictor.name)
-                bits[predictor.name] = losses_of(assistant.on_truth)
-            else:
-                bits[predictor.name] = predictor.losses(condition, track)
-        except LabError as error:
-            bits[predictor.name] = str(error)
-            assistant = str(error) if predictor is predictors[0] else assistant
-    return assistant, bits
+def _view_of(predictor: Predictor, condition: Condition, track: Track) -> ModelView | str:
+    """Or the reason why the model has none."""
+    try:
+        return model_view(condition, predictor.predictions, track, predictor.name)
+    except LabError as error:
+        return str(error)
+
+
+def _with_caveats(estimates: Estimates, caveats: str) -> Estimates:
+    return estimates | {"assisted": estimates["assisted"].noting(caveats)} if caveats else estimates
+
+
+def _added(summary: Summary) -> Estimate:
+    """Without `assisted`, it is missing for the same reason."""
+    return summary.added or Estimate.missing(summary.estimates["assisted"].reason)
 
 
 def _per_distinct_symbol(plays: Plays, mean: str, summary: Summary, model_bits: ModelBits) -> Estimates:
@@ -154,17 +164,6 @@ def _per_distinct_symbol(plays: Plays, mean: str, summary: Summary, model_bits: 
         for name, bits in model_bits.items()
         if not isinstance(bits, str)
     }
-
-
-def _caution(screening: Screening, plays: Plays) -> str:
-    if screening.flagged[plays.symbols["session"]].any():
-        return (
-            "Half or more of the sessions are flagged as very good, so none is left out on that ground: "
-            "either the text is very easy, or the subjects had it."
-        )
-    if len(plays.places) < FEWEST_PLACES:
-        return f"Too little data to quote: it takes {FEWEST_PLACES} distinct symbols."
-    return screening.estimators.caution(plays)
 
 
 def _notes(plays: Plays, summary: Summary) -> list[str]:

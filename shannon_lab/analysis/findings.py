@@ -85,6 +85,19 @@ class Omission:
 
 
 @dataclass(frozen=True)
+class Guard:
+    """How `committee` is guarded against one dishonest member."""
+
+    without: str | None
+    """The member whose absence gives the highest figure, which is `committee`. `None` where there is no guard."""
+    unguarded: Estimate
+    """The same committee with every member. `weighted_committee` less this is the gain of voting."""
+    voted: bool
+    """Whether the members voted. Otherwise their bets were averaged."""
+    note: str
+
+
+@dataclass(frozen=True)
 class WholeText:
     """The headline estimate, corrected for how hard a model finds the played symbols beside the whole text."""
 

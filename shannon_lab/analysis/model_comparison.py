@@ -1,6 +1,6 @@
 """A model beside the people, on the same symbols and with the same context."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.bounds import lower_terms, upper_terms
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.stats.intervals import clustered_mean
+from shannon_lab.stats.intervals import clustered_difference, clustered_mean
 
 _PLACES_LISTED = 5
 _CONTEXT_QUOTED = 30
@@ -41,7 +41,7 @@ class ModelComparison:
     loss: Estimate
     """The model's mean -log2 probability of the true symbols. If it has a reason instead, so has the rest."""
     difference: Estimate
-    """People's bits less the model's, paired by symbol: below 0, the people did better."""
+    """A typical subject's bits less the model's, paired by symbol: below 0, a subject alone did better."""
     guessing_lower: Estimate
     guessing_upper: Estimate
     """Shannon's bounds for the model as a subject who guesses in order of probability."""
@@ -72,7 +72,7 @@ def compare_model(
         lower = Estimate.missing(_FAR_FROM_IDEAL)
     return ModelComparison(
         clustered_mean(model_bits, text).noting(" ".join(caveats)),
-        _paired_difference(people_bits - model_bits, text, symbols["subject"]),
+        clustered_difference(people_bits - model_bits, text, symbols["subject"]),
         lower,
         upper,
         *_disagreements(condition, places, place, people_bits, model_bits),
@@ -85,16 +85,6 @@ def _guessing_terms(ranks: NDArray[np.integer], place: NDArray[np.integer], size
     once = np.zeros(int(place.max()) + 1, np.int64)
     once[place] = ranks
     return upper_terms(once, np.ones(len(once), np.bool_), size, jackknife=True).take(place)
-
-
-def _paired_difference(
-    gaps: NDArray[np.float64], text: NDArray[np.integer], subject: NDArray[np.integer]
-) -> Estimate:
-    found = clustered_mean(gaps, text, subject)
-    if found.bits is None or found.high is None:
-        return found
-    # An entropy's interval stops at 0, and a difference's does not.
-    return replace(found, low=2 * found.bits - found.high)
 
 
 def _disagreements(

@@ -39,6 +39,9 @@ class Plays:
     def subjects(self) -> int:
         return int(self.subject.max()) + 1
 
+    def name_of(self, subject: int) -> str:
+        return self.condition.subjects[int(self.symbols["subject"][np.argmax(self.subject == subject)])].name
+
     @cached_property
     def _distinct(self) -> tuple[Symbols, Labels]:
         return distinct_symbols(self.symbols, self.condition.rules)

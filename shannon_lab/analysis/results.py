@@ -6,6 +6,7 @@ from shannon_lab.analysis.findings import (
     Calibration,
     Comparison,
     ContextCurve,
+    Guard,
     GuessHistogram,
     Omission,
     PooledCurve,
@@ -52,7 +53,7 @@ class ConditionResult:
     """Symbols with a response, over all subjects, unfinished and flagged sessions included."""
     unsolved: int
     flagged: int
-    """Sessions so good that the subject probably had the text."""
+    """Sessions that are implausibly good."""
     left_out: int
     """Flagged sessions that are left out of `estimates` and `models`."""
     headline: str
@@ -64,8 +65,14 @@ class ConditionResult:
     """Each model's loss on the same symbols."""
     notes: list[str]
     by_subject: list[SubjectResult]
+    """Flagged subjects first, and otherwise in the order in which they began."""
     caution: str = ""
-    """Why the headline should not be quoted as it stands, if it should not."""
+    """Why the headline must not be quoted. It is empty only where it may be."""
+    unit: str = "symbol"
+    """`symbol` or `word`: what `symbols` counts, and what all bits are for."""
+    added: dict[str, Estimate] = field(default_factory=dict)
+    """For each model, its loss less that of people and model together, paired on the same places."""
+    guard: Guard | None = None
     distinct_symbols: int = 0
     """Places in the text that the estimates rest on. A committee has one term for each."""
     assisted_by: str | None = None
@@ -73,7 +80,7 @@ class ConditionResult:
     per_distinct_symbol: dict[str, Estimate] = field(default_factory=dict)
     """`upper`, `conditioned` and each `model NAME` with each place counted once, to set beside a committee."""
     model_comparisons: dict[str, ModelComparison] = field(default_factory=dict)
-    """Each model against the terms of `upper`, or against the gamblers' losses."""
+    """Each model against a typical subject: the terms of `upper`, or the gamblers' losses."""
     excluded: int = 0
     """Sessions that the experimenter or the study's rules excluded."""
     with_excluded: dict[str, Estimate] = field(default_factory=dict)

@@ -22,6 +22,7 @@ _CONDITION_COLUMNS = (
 )
 _KINDS = {
     "committee": (ALONE, "Committee", "All subjects' bets pooled"),
+    "weighted_committee": (ALONE, "Weighted committee", "All bets weighted by capital"),
     "equal_committee": (ALONE, "Equal committee", "All bets pooled with equal weights"),
     "conditioned": (ALONE, "Conditioned", "A typical subject's guesses as bets"),
     "upper": (ALONE, "Upper bound", "At most this, by guess counts alone"),

@@ -1,6 +1,7 @@
 """95% intervals for a mean of terms that share subjects and share text."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +78,14 @@ def clustered_mean(
     weights = np.full(len(terms), 1 / len(terms)) if weights is None else weights / weights.sum()
     mean = float((weights * terms).sum()) + 0.0
     return bits_within(mean, half_width(weights * (terms - mean), weights, text, subject))
+
+
+def clustered_difference(gaps: Floats, text: Labels, subject: Labels | None = None) -> Estimate:
+    """`clustered_mean` of paired differences. An entropy's interval stops at 0, and this does not."""
+    found = clustered_mean(gaps, text, subject)
+    return (
+        found if found.bits is None or found.high is None else replace(found, low=2 * found.bits - found.high)
+    )
 
 
 def grouped_means(terms: Floats, text: Labels, group: Labels) -> list[Estimate]:

@@ -36,6 +36,8 @@ class SessionRecord:
     finished_ms: int | None
     ordinal: int = 0
     """Its place among the sessions of its visit, from 0."""
+    times_trusted: bool = True
+    """Whether each `rt_ms` is known to end with its own response, so that an estimate may use it."""
 
 
 def create_session(
@@ -120,7 +122,7 @@ def _select(
 ) -> list[SessionRecord]:
     rows = db.run(
         "SELECT id, s.uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal,"
-        " passage, spans, aids, practice, variant, segmentation, block,"
+        " passage, spans, aids, practice, variant, segmentation, block, times_trusted,"
         " game, alphabet, direction, context, feedback, label, options"
         " FROM sessions AS s JOIN subjects ON subjects.uuid = subject JOIN rules ON rules.hash = s.rules"
         f" WHERE {where} ORDER BY {order}",
@@ -133,7 +135,7 @@ def _record(db: Database, row: Row) -> SessionRecord:
     session_id, uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal = row[
         :11
     ]
-    passage, spans, aids, practice, variant, segmentation, block, *rules = row[11:]
+    passage, spans, aids, practice, variant, segmentation, block, times_trusted, *rules = row[11:]
     task = Task(
         _rules(*rules),
         load_passage(db, passage),
@@ -146,5 +148,15 @@ def _record(db: Database, row: Row) -> SessionRecord:
     )
     person = Subject(subject, name, bool(simulated))
     return SessionRecord(
-        session_id, uuid, person, study, visit, task, Origin(origin), started_ms, finished_ms, ordinal
+        session_id,
+        uuid,
+        person,
+        study,
+        visit,
+        task,
+        Origin(origin),
+        started_ms,
+        finished_ms,
+        ordinal,
+        bool(times_trusted),
     )

@@ -60,7 +60,7 @@ def test_the_identities(db, direction):
     in_play_order = [dict(enumerate(shares)) for shares in table.T[:: -1 if direction == "reverse" else 1]]
     totals = np.array([sum(committee_by_hand(in_play_order, exponent)) for exponent in EXPONENTS])
     assert [bits[f"committee_lambda_{exponent:g}"] for exponent in EXPONENTS] == pytest.approx(totals / 75)
-    assert bits["committee"] == pytest.approx(-math.log2((2**-totals).mean()) / 75)
+    assert bits["weighted_committee"] == pytest.approx(-math.log2((2**-totals).mean()) / 75)
 
 
 def test_a_long_game_does_not_overflow():

@@ -38,7 +38,7 @@ def test_shannons_bounds(ukrainian, found):
 def test_guesses_as_bets_are_tighter(found):
     assert found.headline == "committee"
     assert 1.7 < found.estimates["conditioned"].bits <= 1.88
-    assert 1.3 < found.estimates["committee"].bits <= 1.46
+    assert 1.3 < found.estimates["committee"].bits <= 1.47
     assert 1.0 < found.estimates["assisted"].bits <= 1.28
 
 

@@ -25,7 +25,7 @@ def test_a_gambler_under_035_bits_is_flagged(db, bits, flagged):
     import_rows(db, crowd("probability", [0.25] * 40) + column("probability", [2**-bits] * 40, "copyist"))
     found = only_condition(db)
     assert found.flagged == flagged
-    assert (found.estimates["committee"].bits == pytest.approx(2)) == bool(flagged)
+    assert (found.estimates["weighted_committee"].bits == pytest.approx(2)) == bool(flagged)
 
 
 def test_flagged_sessions_are_left_out_and_the_figures_with_them_are_shown(db, cli):

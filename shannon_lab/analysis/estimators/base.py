@@ -1,14 +1,16 @@
 """What the analysis asks of each kind of bets."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.analysis.committees import Assisted
 from shannon_lab.analysis.conditions import Condition, Symbols
-from shannon_lab.analysis.findings import Calibration, GuessHistogram
+from shannon_lab.analysis.findings import Calibration, Guard, GuessHistogram
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
@@ -33,6 +35,26 @@ class Summary:
     """Each committee's loss on each place."""
     fit_influence: Floats | float = 0.0
     """Added to the losses of `committee`, so that its interval allows for the error of a regression."""
+    guard: Guard | None = None
+    assist: Callable[[ModelView], Assisted] | None = None
+    """Sets a model to work with the people. It is called once for each model."""
+    added: Estimate | None = None
+    """The assisting model's loss less `assisted`."""
+
+    def helped_by(self, model: ModelView | str) -> "Summary":
+        """With `assisted` and `added`, from a model or the reason why there is none."""
+        if self.assist is None:
+            return self
+        if isinstance(model, str):
+            missing = Estimate.missing(model)
+            return replace(self, estimates=self.estimates | {"assisted": missing}, added=missing)
+        found = self.assist(model)
+        return replace(
+            self,
+            estimates=self.estimates | {"assisted": found.estimate},
+            committees=self.committees | {"assisted": found.losses},
+            added=found.added,
+        )
 
     def terms(self, plays: Plays) -> Floats:
         """The people's loss on each place: the committee's, or without one the subjects' mean."""
@@ -69,10 +91,11 @@ class Estimators(ABC):
         """`model` is the one that assists, or the reason why none does. `quick` fits no regression."""
         if plays is None:
             return Summary(self.simplest_headline, dict.fromkeys(self.main, ALL_EXCLUDED))
-        return self._summary(plays, model, quick, track)
+        return self._summary(plays, quick, track).helped_by(model)
 
     @abstractmethod
-    def _summary(self, plays: Plays, model: ModelView | str, quick: bool, track: Track) -> Summary: ...
+    def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
+        """Of the people alone."""
 
     @abstractmethod
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from shannon_lab.analysis.committees import committee_estimates, committee_terms
+from shannon_lab.analysis.committees import Assisted, Committee
 from shannon_lab.analysis.conditions import Symbols, clusters_of
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import GuessHistogram
@@ -17,6 +17,7 @@ from shannon_lab.progress import Track
 from shannon_lab.stats.bounds import fano_bound, jackknifed_by_place, lower_terms, upper_terms
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.guard import FEWEST_MEMBERS
 from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_means, numbered
 
 PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
@@ -40,25 +41,24 @@ class SingleGuess(Estimators):
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
         return upper_terms(symbols["guesses"], symbols["hit"], self._size, group=group)
 
-    def _summary(self, plays: Plays, model: ModelView | str, quick: bool, track: Track) -> Summary:
+    def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
         shannon = self.lower_bound(plays.symbols, plays.mean(plays.losses))
         if reason := "Left out of a quick analysis." if quick else shortfall(plays):
             missing = dict.fromkeys(("conditioned", "committee", "assisted"), Estimate.missing(reason))
             return Summary("upper", shannon | missing)
         bets = guess_bets(plays, self._history, None, track)
-        terms, losses = committee_terms(plays, bets.shares), losses_of(bets.shares)
-        adjusted = {name: bits + bets.fit_influence for name, bits in terms.items()}
-        if not isinstance(model, str):
+        committee, losses = Committee(plays, bets.shares, None, bets.fit_influence), losses_of(bets.shares)
+
+        def assist(model: ModelView) -> Assisted:
             helped = guess_bets(plays, self._history, model, track)
-            # Ranks do not say what was guessed, so there the model has its say as a member.
-            member = None if self._history.named[plays.rows].all() else model.on_truth[plays.rows]
-            terms["assisted"] = committee_terms(plays, helped.shares, member)["committee"]
-            adjusted["assisted"] = terms["assisted"] + helped.fit_influence
-        headline = "committee" if np.bincount(plays.place).max() > 1 else "conditioned"
-        estimates = (
-            shannon | {"conditioned": plays.mean(losses)} | committee_estimates(plays, adjusted, model)
+            return committee.assisted(model.on_truth[plays.rows], helped.shares)
+
+        pooled = np.bincount(plays.place).max() > 1 or plays.subjects >= FEWEST_MEMBERS
+        estimates = shannon | {"conditioned": plays.mean(losses)} | committee.estimates()
+        headline = "committee" if pooled else "conditioned"
+        return Summary(
+            headline, estimates, losses, committee.terms, bets.fit_influence, committee.guard(), assist
         )
-        return Summary(headline, estimates, losses, terms, bets.fit_influence)
 
     def lower_bound(self, symbols: Symbols, upper: Estimate) -> Estimates:
         lower = clustered_mean(_lower_terms(symbols), clusters_of(symbols), symbols["subject"])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shannon_lab.analysis.calibration import calibrations
-from shannon_lab.analysis.committees import committee_estimates, committee_terms
+from shannon_lab.analysis.committees import Assisted, Committee
 from shannon_lab.analysis.conditions import Symbols, clusters_of
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import Calibration
@@ -25,17 +25,18 @@ class Stakes(Estimators):
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
         return losses_of(symbols["probability"])
 
-    def _summary(self, plays: Plays, model: ModelView | str, quick: bool, track: Track) -> Summary:
-        shares = plays.symbols["probability"]
-        terms = committee_terms(plays, shares)
-        if not isinstance(model, str):
-            terms["assisted"] = committee_terms(plays, shares, model.on_truth[plays.rows])["committee"]
-        pooled = committee_estimates(plays, terms, model)
-        leading = {name: pooled[name] for name in ("committee", "equal_committee")}
+    def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
+        committee = Committee(plays, plays.symbols["probability"])
+
+        def assist(model: ModelView) -> Assisted:
+            return committee.assisted(model.on_truth[plays.rows])
+
+        pooled = committee.estimates()
+        leading = {name: pooled[name] for name in ("committee", "weighted_committee", "equal_committee")}
         # Each subject counts once, however many symbols they played.
         average = plays.mean(plays.losses, 1 / np.bincount(plays.subject)[plays.subject])
-        own = {"average_subject": average, **_on_shared_symbols(plays)}
-        return Summary("committee", leading | own | pooled, plays.losses, terms)
+        estimates = leading | {"average_subject": average, **_on_shared_symbols(plays)} | pooled
+        return Summary("committee", estimates, plays.losses, committee.terms, 0.0, committee.guard(), assist)
 
     def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
         return [{self.own: mean} for mean in grouped_means(self.losses(symbols), text, subject)]

@@ -125,6 +125,8 @@ def _summer(group: Labels) -> _Summer:
 def _pace(condition: Condition, first: Labels, named: NDArray[np.bool_]) -> Floats:
     """A time is fair only if it is the guess's own and was recorded whatever the outcome.
 
+    Another program's times are used only where the user vouched for them, and even then some are refused.
+
     A time for the whole symbol tells its rank. That is what a log of ranks holds, or one that repeats a time on
     each row of a symbol, or one that times only some rows. People are quicker when they are sure, so where right
     first guesses are the slower ones, their times take in what followed them, and none is used.
@@ -138,7 +140,8 @@ def _pace(condition: Condition, first: Labels, named: NDArray[np.bool_]) -> Floa
     repeats = np.bincount(session[several], rt_ms[several] == rt_ms[several + 1], minlength=len(named))
     shared = 2 * repeats > np.bincount(session[several], minlength=len(named))
     untimed = np.bincount(session, ~(rt_ms > 0) & (responses["symbol"] != 0)) > 0
-    fair = (named & ~shared & ~untimed)[session]
+    trusted = np.array([record.times_trusted for record in condition.sessions])
+    fair = (trusted & named & ~shared & ~untimed)[session]
     log_rt = np.log(np.clip(np.nan_to_num(rt_ms), *_RT_RANGE_MS))
     so_far = _summer(session)
     pace = np.where(fair, log_rt - (so_far(log_rt) + log_rt) / (so_far(np.ones(len(session))) + 1), 0.0)

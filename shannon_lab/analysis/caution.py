@@ -1,0 +1,31 @@
+"""Whether a condition's headline may be quoted. Whatever shows the figure shows this beside it."""
+
+from shannon_lab.analysis.estimators.base import Summary
+from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
+from shannon_lab.analysis.screening import Screening
+
+_SIMULATED = "These subjects are simulated, so the figure is not for quoting."
+_MANY_FLAGGED = (
+    "Half or more of the sessions are flagged as implausibly good, so none is left out on that ground: "
+    "either the text is very easy, or the subjects had it."
+)
+
+
+def caution_of(screening: Screening, summary: Summary) -> str:
+    """Why the headline must not be quoted, or nothing if it may be."""
+    return " ".join(filter(None, (_fault(screening, summary), _SIMULATED * screening.condition.simulated)))
+
+
+def _fault(screening: Screening, summary: Summary) -> str:
+    plays, headline = screening.plays, summary.estimates[summary.headline]
+    if plays is None or headline.bits is None:
+        return headline.reason
+    if screening.flagged[plays.symbols["session"]].any():
+        return _MANY_FLAGGED
+    if len(plays.places) < FEWEST_PLACES:
+        return (
+            f"Too little data to quote: it takes {FEWEST_PLACES} distinct {plays.condition.rules.game.unit}s."
+        )
+    if headline.low is None:
+        return f"A figure without an interval is not for quoting. {headline.reason}"
+    return screening.estimators.caution(plays)
