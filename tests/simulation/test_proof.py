@@ -94,7 +94,7 @@ def test_the_scripts_run(monkeypatch, capsys):
 
 
 def test_random_guesses_do_not_mend_a_poor_model():
-    found = run_trial(Trial(subjects=5, aimless=True, model_noise=4), 0)
+    found = run_trial(Trial(subjects=5, aimless=True, model_noise=2), 0)
     assert found.estimates["assisted"].bits == pytest.approx(found.model, abs=0.005)
 
 
