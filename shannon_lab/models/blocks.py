@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from shannon_lab.models.contexts import Codes
-from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.models.protocol import Cases, Model, Probabilities
 from shannon_lab.progress import Track, untracked
 
 BLOCK_CELLS = 2_000_000
@@ -27,6 +27,18 @@ class BlockModel(Model):
     @abstractmethod
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
         """For each of these positions, a column for every symbol or, without `rows`, for the true one alone."""
+
+    def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
+        """The shares of each text in turn. A subclass overrides this to do them together."""
+        if rows:
+            return np.concatenate([self.predict(*case) for case in cases])
+        return np.concatenate([self.probabilities(*case) for case in cases])[:, None]
+
+    def predict_each(self, cases: Cases) -> Probabilities:
+        return self.shares_each(cases, rows=True)
+
+    def probabilities_each(self, cases: Cases) -> Probabilities:
+        return self.shares_each(cases, rows=False)[:, 0]
 
     def predict(self, context: str, text: str) -> Probabilities:
         whole, size = context + text, len(self.alphabet)

@@ -4,12 +4,14 @@ import contextlib
 import hashlib
 import os
 import unicodedata
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.models.files import write_arrays
 from shannon_lab.models.protocol import Probabilities
@@ -50,21 +52,27 @@ class PredictionCache:
         self._bytes_until_pruning = 0
 
     def get(self, model: str, question: str) -> Prediction | None:
-        try:
-            with self._path(model, question).open("rb") as file, np.load(file) as stored:
-                if stored.zip.testzip():  # numpy alone stops short of the checksum if a shape has shrunk.
-                    return None
-                return Prediction(
-                    stored["rows"], tuple(stored["caveats"].tolist()), bool(stored["reads_print"])
-                )
-        except Exception:  # Changed bytes can upset zipfile and numpy in more ways than they document.
+        stored = self.get_arrays(model, question)
+        if stored.keys() != set(Prediction._fields):
             return None
+        return Prediction(stored["rows"], tuple(stored["caveats"].tolist()), bool(stored["reads_print"]))
 
     def put(self, model: str, question: str, prediction: Prediction) -> None:
+        self.put_arrays(model, question, {name: np.asarray(v) for name, v in prediction._asdict().items()})
+
+    def get_arrays(self, model: str, question: str) -> dict[str, NDArray[Any]]:
+        try:
+            with self._path(model, question).open("rb") as file, np.load(file) as stored:
+                # numpy alone stops short of the checksum if a shape has shrunk.
+                return {} if stored.zip.testzip() else dict(stored)
+        except Exception:  # Changed bytes can upset zipfile and numpy in more ways than they document.
+            return {}
+
+    def put_arrays(self, model: str, question: str, arrays: Mapping[str, NDArray[Any]]) -> None:
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_arrays(self._path(model, question), prediction._asdict())
-            self._bytes_until_pruning -= prediction.rows.nbytes
+            write_arrays(self._path(model, question), arrays)
+            self._bytes_until_pruning -= sum(array.nbytes for array in arrays.values())
             if self._bytes_until_pruning < 0:
                 self._bytes_until_pruning = _LIMIT_BYTES // 10
                 self._prune()

@@ -16,7 +16,7 @@ from shannon_lab.models.tally import Amounts, Chain, Tally
 
 RECENT = 4000
 """How many symbols back the text counts as recent."""
-_Flags = NDArray[np.bool_]
+Flags = NDArray[np.bool_]
 
 
 class Evidence(NamedTuple):
@@ -33,7 +33,7 @@ class Evidence(NamedTuple):
     """How many different symbols have followed the context."""
 
 
-class _Timeline:
+class Timeline:
     """Positions grouped by key, each group in order of time."""
 
     def __init__(self, keys: Keys, mask: np.uint64) -> None:
@@ -49,13 +49,13 @@ class _Timeline:
     def for_members(self, values: Amounts) -> Amounts:
         return np.repeat(values, self._lengths)
 
-    def running(self, flags: _Flags) -> Amounts:
+    def running(self, flags: Flags) -> Amounts:
         """How many flagged positions come before each place in the sorted order, and before its end."""
         below = np.zeros(len(flags) + 1, np.int32)
         np.cumsum(flags.take(self.places), out=below[1:])
         return below
 
-    def so_far(self, flags: _Flags, earlier: Amounts) -> Amounts:
+    def so_far(self, flags: Flags, earlier: Amounts | int) -> Amounts:
         """For each position, its group's `earlier` and the flagged members before it."""
         below = self.running(flags)
         return self._in_time(below[:-1] + self.for_members(earlier - below.take(self.starts)))
@@ -93,25 +93,25 @@ def gather(
 
 
 def _level(
-    tally: Tally, keys: Keys, stretch: Stretch, asked: Places, counted: _Flags, *, rows: bool
-) -> tuple[Evidence, _Flags]:
+    tally: Tally, keys: Keys, stretch: Stretch, asked: Places, counted: Flags, *, rows: bool
+) -> tuple[Evidence, Flags]:
     """The evidence from the positions that are `counted` here, and those that count one level down."""
     mask, own = stretch.mask, keys + stretch.salt
 
     def column(values: Amounts) -> Amounts:
         return values.take(asked)[:, None]
 
-    def of_symbols() -> tuple[_Flags, tuple[Amounts, Amounts]]:
-        pairs = _Timeline(own, mask)
+    def of_symbols() -> tuple[Flags, tuple[Amounts, Amounts]]:
+        pairs = Timeline(own, mask)
         counts = pairs.so_far(counted, tally.counts_of(keys.take(pairs.firsts)))
         new = counted & (counts == 0)
         if not rows:
             return new, (column(counts), column(pairs.recent()))
         earlier = tally.look_up(keys.take(asked), stretch, rows=True).counts
-        return new, _by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
+        return new, by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
 
-    def of_contexts() -> tuple[_Timeline, Amounts, tuple[Amounts, Amounts]]:
-        contexts = _Timeline(own & ~mask, np.uint64(0))
+    def of_contexts() -> tuple[Timeline, Amounts, tuple[Amounts, Amounts]]:
+        contexts = Timeline(own & ~mask, np.uint64(0))
         lowest, stop = tally.entries(keys.take(contexts.firsts), mask)
         total = contexts.so_far(counted, tally.totals(lowest, stop))
         return contexts, stop - lowest, (column(total), column(contexts.recent()))
@@ -120,8 +120,14 @@ def _level(
     return Evidence(*counts, *totals, column(contexts.so_far(new, kinds))), new
 
 
-def _by_symbol(
-    pairs: _Timeline, counted: _Flags, counts: Amounts, keys: Keys, asked: Places, mask: np.uint64
+def by_symbol(
+    pairs: Timeline,
+    counted: Flags,
+    counts: Amounts,
+    keys: Keys,
+    asked: Places,
+    mask: np.uint64,
+    recent_from: Places | None = None,
 ) -> tuple[Amounts, Amounts]:
     """`counts` with what the stretch has added by each position, and the recent counts."""
     recent = np.zeros(counts.shape, np.int32)
@@ -129,5 +135,6 @@ def _by_symbol(
     symbol, times = pairs.distinct.take(group) & mask, asked.take(row)
     now, below = pairs.members_before(group, times), pairs.running(counted)
     counts[row, symbol] += below.take(now) - below.take(pairs.starts.take(group))
-    recent[row, symbol] = now - pairs.members_before(group, times - RECENT)
+    since = times - RECENT if recent_from is None else recent_from.take(row)
+    recent[row, symbol] = now - pairs.members_before(group, since)
     return counts, recent

@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel
-from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch, has_word_breaks, spread
-from shannon_lab.models.protocol import Probabilities
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks
+from shannon_lab.models.branches import Branches
+from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch, has_word_breaks
+from shannon_lab.models.protocol import Cases, Probabilities
 from shannon_lab.models.tally import Amounts, Chain, Tally
 from shannon_lab.text.alphabet import Alphabet
 
@@ -45,14 +46,13 @@ class NgramModel(BlockModel):
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
         return self.stretch_shares(Stretch.of(self.alphabet, text, start, stop), rows=rows)
 
-    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
-        reach = max((reach.symbols for reach in self.chain), default=0) + 1
-        if (reach + 1) * len(cases) * len(self.alphabet) > BLOCK_CELLS:
-            return super().predict_each(cases)
-        stretch, starts = Stretch.joined(self.alphabet, [context[-reach:] + text for context, text in cases])
-        stops = np.append(starts[1:], len(stretch)) - 1
-        _, wanted = spread(stops - [len(text) for _, text in cases], stops)
-        return self.stretch_shares(stretch, rows=True).take(wanted, axis=0)
+    def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
+        longest = LONGEST_CONTEXT + max(len(text) for _, text in cases)
+        together = BLOCK_CELLS // (longest * (len(self.alphabet) if rows else 1))
+        if not together or not self.chain:
+            return super().shares_each(cases, rows=rows)
+        parts = (Branches(self.alphabet, cases[a:b], self.chain) for a, b in blocks(0, len(cases), together))
+        return np.concatenate([self.stretch_shares(p.stretch, rows=rows).take(p.at, axis=0) for p in parts])
 
     def stretch_shares(self, stretch: Stretch, *, rows: bool) -> Probabilities:
         shares = np.full((len(stretch), stretch.size if rows else 1), 1 / stretch.size)

@@ -4,17 +4,19 @@ Orders are blended, with update exclusion, and recent text counts for more.
 """
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks, both, true_column
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, both, true_column
+from shannon_lab.models.branches import Branches, Trunks, gather_branches
 from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_breaks, spread, trailing_sums
 from shannon_lab.models.evidence import RECENT, Evidence, gather
-from shannon_lab.models.protocol import Probabilities
+from shannon_lab.models.protocol import Cases, Probabilities
 from shannon_lab.models.recipes import Recipe
-from shannon_lab.models.tally import Tallies, count_text
+from shannon_lab.models.tally import Amounts, Tallies, count_text
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
@@ -35,6 +37,13 @@ class Observed(NamedTuple):
     observed_before: Places
     """How many of the rows before each are of the same text."""
     size: int
+
+
+class _EarlierLeads(NamedTuple):
+    sums: Amounts
+    """For each context, the word list's lead over its last 0, 1, 2... symbols."""
+    context: Places
+    """The context of each row."""
 
 
 class PpmModel(BlockModel):
@@ -72,13 +81,17 @@ class PpmModel(BlockModel):
         first = max(0, start - self._look_back)
         return predicted(self.recipe, self.observe(text, first, stop, rows=rows))[start - first :]
 
-    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
-        longest = max(len(context) + len(text) for context, text in cases)
-        if longest > RECENT:
-            return super().predict_each(cases)
-        rows = self._look_back + max(len(text) for _, text in cases)
-        together = max(1, BLOCK_CELLS // 8 // (longest + rows * len(self.alphabet) + 1))
-        return np.concatenate([self._together(cases[a:b]) for a, b in blocks(0, len(cases), together)])
+    def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
+        cells = len(self.alphabet) if rows else 4
+        lengths = np.array([len(text) for _, text in cases], np.intp)
+        if lengths.max(initial=0) > min(RECENT, BLOCK_CELLS // cells):
+            return super().shares_each(cases, rows=rows)
+        stops = np.cumsum(lengths)
+        shares = np.empty((lengths.sum(), len(self.alphabet) if rows else 1))
+        for origin, numbers in _batches(cases, self._look_back, BLOCK_CELLS // 8 // cells):
+            _, places = spread(stops[numbers] - lengths[numbers], stops[numbers])
+            shares[places] = self._together([cases[number] for number in numbers], origin, rows=rows)
+        return shares
 
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
         origin, steps = _origin(start), np.arange(stop - start)
@@ -88,37 +101,55 @@ class PpmModel(BlockModel):
             lambda: self.words.shares(text, start, stop, rows=rows) if self.words else None,
             stop - start,
         )
-        seen = self._observed(tallies, stretch, start - origin + steps, steps, listed, rows=rows)
-        self._keep(lead_in, tallies)
-        return seen
-
-    def _together(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
-        texts = [context + text for context, text in cases]
-        given = np.array([len(context) for context, _ in cases])
-        firsts = np.maximum(given - self._look_back, 0)
-        stretch, starts = Stretch.joined(self.alphabet, texts)
-        case, at = spread(firsts, np.array([len(text) for text in texts]))
-        earlier_cuts = [
-            (text[:first], text[first:]) for text, first in zip(texts, firsts.tolist(), strict=True)
+        asked = start - origin + steps
+        evidence = [
+            gather(counted, chain, stretch, asked, rows=rows)
+            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
         ]
-        listed = self.words.predict_each(earlier_cuts) if self.words else None
-        seen = self._observed(self.primed, stretch, starts[case] + at, at - firsts[case], listed, rows=True)
-        return predicted(self.recipe, seen).compress(at >= given[case], axis=0)
+        self._keep(lead_in, tallies)
+        return self._observed(evidence, listed, stretch, asked, steps)
+
+    def _together(self, cases: Cases, origin: int, *, rows: bool) -> Probabilities:
+        """For cases whose contexts agree up to `origin`."""
+        lead_in = cases[0][0][:origin]
+        tallies = self._after_reading(lead_in)
+        seen, case = self._observe_branches(tallies, cases, origin, rows=rows)
+        earlier = None
+        if self._look_back:
+            # The gate remembers the end of each context, which is itself a branch.
+            numbers = {context: number for number, context in enumerate(dict(cases))}
+            ends = [(context[: -self._look_back], context[-self._look_back :]) for context in numbers]
+            before, end = self._observe_branches(tallies, ends, origin, rows=False)
+            back = np.bincount(end, minlength=len(ends))[end] - before.observed_before
+            leads = np.zeros((len(ends), self._look_back + 1))
+            leads[end, back] = _leads(before, _by_letters(self.recipe, before))
+            context = np.array([numbers[context] for context, _ in cases])
+            earlier = _EarlierLeads(np.cumsum(leads, axis=1), context[case])
+        self._keep(lead_in, tallies)
+        return predicted(self.recipe, seen, earlier)
+
+    def _observe_branches(
+        self, tallies: Tallies, cases: Cases, origin: int, *, rows: bool
+    ) -> tuple[Observed, Places]:
+        """Also gives the case of each row."""
+        trunks = Trunks(self.alphabet, [context for context, _ in cases], origin)
+        branches = Branches(self.alphabet, cases, sum(self.recipe.chains, ()))
+        evidence = [
+            gather_branches(counted, chain, trunks, branches, rows=rows)
+            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
+        ]
+        listed = self.words.shares_each(cases, rows=rows) if self.words else None
+        return self._observed(evidence, listed, branches.stretch, branches.at, branches.steps), branches.case
 
     def _observed(
         self,
-        tallies: Tallies,
+        evidence: list[list[Evidence]],
+        listed: Probabilities | None,
         stretch: Stretch,
         asked: Places,
         steps: Places,
-        listed: Probabilities | None,
-        *,
-        rows: bool,
     ) -> Observed:
-        letters, phrases = (
-            gather(counted, chain, stretch, asked, rows=rows)
-            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
-        )
+        letters, phrases = evidence
         longest_word = _GATE_MEMORY if has_word_breaks(self.alphabet) else _UNMARKED_WORD
         in_word = np.minimum(stretch.letters_before[asked], longest_word)
         return Observed(letters, phrases, listed, stretch.codes[asked], in_word, steps, stretch.size)
@@ -147,17 +178,55 @@ def _origin(start: int) -> int:
     return max(0, start - RECENT) // 1024 * 1024
 
 
-def predicted(recipe: Recipe, seen: Observed) -> Probabilities:
+def _batches(cases: Cases, look_back: int, most_symbols: int) -> Iterator[tuple[int, list[int]]]:
+    """The numbers of the cases, in groups of bounded size whose contexts agree up to one origin."""
+    by_context: dict[str, list[int]] = {}
+    for number, (context, _) in enumerate(cases):
+        by_context.setdefault(context, []).append(number)
+    for lead_in, contexts in groupby(sorted(by_context), lambda c: c[: _origin(len(c) - look_back)]):
+        batch: list[int] = []
+        size, last = 0, lead_in
+        for context in contexts:
+            size += look_back + (len(context) - len(last if context.startswith(last) else lead_in)) // 8
+            last = context
+            for number in by_context[context]:
+                if batch and size > most_symbols:
+                    yield len(lead_in), batch
+                    batch, size = [], 0
+                batch.append(number)
+                size += len(cases[number][1]) + 1
+        yield len(lead_in), batch
+
+
+def _by_letters(recipe: Recipe, seen: Observed) -> Probabilities:
     shares = np.full(seen.letters[0].counts.shape, 1 / seen.size)
     for level, evidence in zip(recipe.letters, seen.letters, strict=True):
         shares = level.blend(shares, evidence)
+    return shares
+
+
+def _leads(seen: Observed, by_letters: Probabilities) -> Amounts:
+    """How much better the word list did than PPM on each symbol."""
+    assert seen.listed is not None
+    return np.asarray(np.log(true_column(seen.listed, seen.truth) / true_column(by_letters, seen.truth)))
+
+
+def predicted(recipe: Recipe, seen: Observed, earlier: _EarlierLeads | None = None) -> Probabilities:
+    shares = _by_letters(recipe, seen)
     if seen.listed is not None:
-        lead = np.log(true_column(seen.listed, seen.truth) / true_column(shares, seen.truth))
+        leads = _leads(seen, shares)
+
+        def lead_in_last(symbols: Places | int) -> Amounts:
+            own = np.minimum(seen.observed_before, symbols)
+            return trailing_sums(leads, own) + (
+                earlier.sums[earlier.context, symbols - own] if earlier else 0
+            )
+
         middle, longest = seen.letters[len(seen.letters) // 2], seen.letters[-1]
         signs = (
-            np.ones(len(lead)),
-            trailing_sums(lead, np.minimum(seen.observed_before, seen.letters_before)),
-            trailing_sums(lead, np.minimum(seen.observed_before, _GATE_MEMORY)) / _GATE_MEMORY,
+            np.ones(len(leads)),
+            lead_in_last(seen.letters_before),
+            lead_in_last(_GATE_MEMORY) / _GATE_MEMORY,
             seen.letters_before == 0,
             np.log1p(seen.letters[0].total[:, 0]),
             np.log1p(middle.total[:, 0]),

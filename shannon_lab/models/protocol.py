@@ -1,6 +1,7 @@
 """What every model offers."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +11,18 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
 Probabilities = NDArray[np.float64]
+Cases = Sequence[tuple[str, str]]
+"""Contexts, each with a text that follows it."""
+_CELLS_AT_ONCE = 1_000_000
+
+
+class Ability(Enum):
+    """Something that a model may be asked to do."""
+
+    LETTERS = "predict letters"
+    TRUE_WORDS = "score the words of a text"
+    ANY_WORDS = "score words other than the true ones"
+    DRAWS = "draw words"
 
 
 class Model(Protocol):
@@ -29,13 +42,23 @@ class Model(Protocol):
         """
         ...
 
-    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+    def predict_each(self, cases: Cases) -> Probabilities:
         """The rows of `predict` for each context and text in turn. A model overrides this to do them together."""
         return np.concatenate([self.predict(context, text) for context, text in cases])
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         """What `predict` gives to each true symbol. A model overrides this to score long texts without rows."""
         return self.predict(context, text)[np.arange(len(text)), self.alphabet.encode(text)]
+
+    def probabilities_each(self, cases: Cases) -> Probabilities:
+        """What `predict_each` gives to each true symbol."""
+        found = [np.empty(0)]
+        together = max(1, _CELLS_AT_ONCE // len(self.alphabet) // max([1, *(len(text) for _, text in cases)]))
+        for start in range(0, len(cases), together):
+            some = cases[start : start + together]
+            truth = self.alphabet.encode("".join(text for _, text in some))
+            found.append(self.predict_each(some)[np.arange(len(truth)), truth])
+        return np.concatenate(found)
 
     def caveats(self, text: str) -> list[str]:
         """What a reader must know before quoting this model's score on `text`."""
@@ -47,11 +70,15 @@ class NarrowedModel(Model):
 
     def __init__(self, wider: Model, alphabet: Alphabet) -> None:
         self.alphabet = alphabet
+        self.reads_print = wider.reads_print
         self._wider = wider
         self._columns = wider.alphabet.encode(alphabet.characters)
 
     def predict(self, context: str, text: str) -> Probabilities:
-        rows = self._wider.predict(context, text).take(self._columns, axis=1)
+        return self.predict_each([(context, text)])
+
+    def predict_each(self, cases: Cases) -> Probabilities:
+        rows = self._wider.predict_each(cases).take(self._columns, axis=1)
         return np.asarray(rows / rows.sum(axis=1, keepdims=True))
 
     def caveats(self, text: str) -> list[str]:

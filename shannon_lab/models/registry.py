@@ -5,6 +5,7 @@ To add a kind of model, subclass `ResolvedModel`, and give it a prefix in `_PREF
 
 import os
 import sys
+import threading
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -19,14 +20,18 @@ from shannon_lab.models.cache import file_stamp, library_version
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.files import read_model
 from shannon_lab.models.neural.folders import locate
-from shannon_lab.models.protocol import Model, NarrowedModel
+from shannon_lab.models.protocol import Ability, Model, NarrowedModel
+from shannon_lab.models.spelled_words import SpelledWords
 from shannon_lab.models.trained import TrainedModel
+from shannon_lab.models.word_scorer import WordScorer
 from shannon_lab.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
     from shannon_lab.models.neural.network import Network
 
 DEFAULT_MODEL = "mix"
+ONE_AT_A_TIME = threading.RLock()
+"""Held while a model works. Models are shared, and a server scores sessions on several threads."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,20 @@ class ResolvedModel(ABC):
     @abstractmethod
     def build(self, alphabet: Alphabet, reverse: bool) -> Model:
         """A model that knows every symbol of `alphabet`, and perhaps others, or `LabError`."""
+
+    def can(self, ability: Ability) -> bool:
+        return True
+
+    def require(self, ability: Ability) -> None:
+        """Raises a `LabError` that says what the model lacks."""
+        if not self.can(ability):
+            raise LabError(f"{self.name} cannot {ability.value}. Use another model, such as {DEFAULT_MODEL}.")
+
+    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
+        return SpelledWords(self.load(alphabet))
+
+    def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
+        return self.load(alphabet).caveats(text)
 
     def trained(self) -> TrainedModel | None:
         """The contents of its model file, if it is one."""
@@ -133,7 +152,7 @@ def resolve_model(given: str | Path | Model) -> ResolvedModel:
     return next((kind for prefix, kind in _PREFIXED.items() if given.startswith(prefix)), _File)(given)
 
 
-def check_model_name(name: str) -> ResolvedModel:
+def check_model_name(name: str | Path | Model) -> ResolvedModel:
     """Refuse a name that stands for no predictor, or for a damaged file, without building the model."""
     model = resolve_model(name)
     model.fingerprint()

@@ -1,6 +1,5 @@
 """Models trained on a corpus."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -14,7 +13,7 @@ from shannon_lab.models.dmc import DmcModel, Machine
 from shannon_lab.models.ngram import NgramModel, letter_chain, word_chain
 from shannon_lab.models.overlap import Overlap, find_overlap, fingerprints
 from shannon_lab.models.ppm import PpmModel
-from shannon_lab.models.protocol import Model, Probabilities
+from shannon_lab.models.protocol import Cases, Model, Probabilities
 from shannon_lab.models.recipes import Recipe
 from shannon_lab.models.tally import Chain, Tallies, count_text
 from shannon_lab.progress import Track, untracked
@@ -71,11 +70,14 @@ class TrainedModel(Model):
     def predict(self, context: str, text: str) -> Probabilities:
         return self.inner.predict(context, text)
 
-    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
+    def predict_each(self, cases: Cases) -> Probabilities:
         return self.inner.predict_each(cases)
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         return self.inner.probabilities(context, text, track)
+
+    def probabilities_each(self, cases: Cases) -> Probabilities:
+        return self.inner.probabilities_each(cases)
 
     def overlap(self, text: str) -> Overlap:
         return find_overlap(text, self.origin.fingerprints, self.alphabet)

@@ -8,7 +8,7 @@ from shannon_lab.models.blocks import BlockModel, blocks, true_column
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Stretch, spread, trailing_sums
 from shannon_lab.models.lexicon import WORD_SO_FAR, Lexicon
 from shannon_lab.models.ngram import NgramModel, spelling_chain
-from shannon_lab.models.protocol import Probabilities
+from shannon_lab.models.protocol import Cases, Probabilities
 from shannon_lab.models.tally import Tally, count_stretch
 from shannon_lab.text.units import SPACE
 
@@ -35,9 +35,14 @@ class WordModel(BlockModel):
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
         return self._shares([_from_word_start(text, start, stop)], rows=rows)
 
-    def predict_each(self, cases: Sequence[tuple[str, str]]) -> Probabilities:
-        parts = [_from_word_start(before + text, len(before), len(before + text)) for before, text in cases]
-        return self._shares(parts, rows=True)
+    def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
+        tails = {context: _from_word_start(context, len(context), len(context))[0] for context in dict(cases)}
+        numbers: dict[tuple[str, str], int] = {}
+        chosen = [numbers.setdefault((tails[context], text), len(numbers)) for context, text in cases]
+        lengths = np.array([len(text) for _, text in numbers])
+        stops = np.cumsum(lengths)
+        shares = self._shares([(tail + text, len(tail)) for tail, text in numbers], rows=rows)
+        return shares.take(spread((stops - lengths)[chosen], stops[chosen])[1], axis=0)
 
     def _shares(self, parts: Sequence[tuple[str, int]], *, rows: bool) -> Probabilities:
         """Each part is a text and the first position wanted of it."""
