@@ -44,7 +44,7 @@ class Trunks:
         for start in starts.tolist():  # What is already in the counts must match no branch.
             self.stretch.salt[start : start + earlier] ^= ~self.stretch.mask
         own = starts[[numbers[context] for context in contexts]] + earlier
-        self.forks: Places = own + [len(context) - origin for context in contexts]
+        self.forks: Places = own + np.array([len(context) - origin for context in contexts], np.intp)
         self.salts: Keys = self.stretch.salt[own]
 
 

@@ -117,7 +117,7 @@ class SpelledWords:
         else:
             parts = track(blocks(0, len(cases), _CASES_AT_ONCE), "Scoring words")
             found = [self._letters.probabilities_each(cases[start:stop]) for start, stop in parts]
-        return -np.log2(np.concatenate([np.empty(0), *found]))
+        return np.asarray(-np.log2(np.concatenate([np.empty(0), *found])))
 
 
 def _summed(values: Bits, lengths: list[int]) -> Bits:

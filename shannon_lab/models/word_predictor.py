@@ -94,7 +94,11 @@ class WordPredictor:
         self.require(Ability.DRAWS)
         if not (count and contexts):
             return [[] for _ in contexts]
-        seeds = seed if isinstance(seed, Sequence) else [(seed, number) for number in range(len(contexts))]
+        seeds = (
+            [[own] for own in seed]
+            if isinstance(seed, Sequence)
+            else [[seed, n] for n in range(len(contexts))]
+        )
         rngs = [np.random.default_rng(own) for own, _ in zip(seeds, contexts, strict=True)]
         with ONE_AT_A_TIME:
             return self._scorer.draws(contexts, count, words, rngs, track)
