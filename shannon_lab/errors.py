@@ -16,6 +16,10 @@ class WriteError(StorageError):
     """A file could not be written. What stood there before is as it was."""
 
 
+class WithdrawnError(StorageError):
+    """The subject was erased while they played, so there is nothing to add their response to."""
+
+
 class IllegalMoveError(LabError):
     """A move that the rules do not allow. It costs the subject nothing."""
 

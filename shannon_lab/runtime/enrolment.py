@@ -9,6 +9,7 @@ from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject
 from shannon_lab.runtime.free_play import next_task
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
+from shannon_lab.store.rounds import begun_round
 from shannon_lab.store.sessions import create_session, sessions_of_subject
 from shannon_lab.store.studies import save_study, study_versions
 from shannon_lab.store.subjects import Subject, save_recruit, save_subject
@@ -56,7 +57,15 @@ def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None
     if entrant.recruiter and entrant.external_id:
         save_recruit(db, subject, entrant.recruiter, entrant.external_id)
     visit = create_visit(
-        db, subject, study, design.free_play, token=token, list_number=list_number, pilot=entrant.pilot
+        db,
+        subject,
+        study,
+        design.free_play,
+        token=token,
+        list_number=list_number,
+        pilot=entrant.pilot,
+        round_name=begun_round(db, entrant.round).name if entrant.round else None,
+        browser=entrant.browser,
     )
     for ordinal, task in enumerate(tasks):
         key = str(uuid.uuid4())

@@ -7,12 +7,21 @@ from dataclasses import dataclass, replace
 
 from shannon_lab.errors import LabError
 from shannon_lab.store.database import Database
+from shannon_lab.store.rounds import Round
 from shannon_lab.store.sessions import Origin
-from shannon_lab.store.subjects import Subject, recruited_subject, returning_subject, subject_with_id
+from shannon_lab.store.subjects import (
+    SHORT_ID,
+    Subject,
+    recruited_subject,
+    returning_subject,
+    subject_with_id,
+)
+from shannon_lab.store.visits import visits_in_browser
+from shannon_lab.text.strings import Strings
 
 LONGEST_NAME = 80
 _ANY_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,79}")
-_SONA_ID = re.compile(r"[0-9]{2,7}")
+_IDS = {"prolific": re.compile(r"[0-9a-fA-F]{24}"), "sona": re.compile(r"[0-9]{2,7}")}
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,10 @@ class Entrant:
     """A pilot takes no slot, and is never pooled with the subjects."""
     fresh: bool = False
     """In free play, start on unseen text even if a game is unfinished."""
+    browser: str | None = None
+    """Tells one browser from another. Without a recruiter's id, it says who has come back and what they have seen."""
+    round: Round | None = None
+    """The server's round that they are joining."""
 
 
 def subject_name(typed: str) -> str:
@@ -42,16 +55,18 @@ def subject_name(typed: str) -> str:
     return name
 
 
-def checked_entrant(entrant: Entrant, recruiter: str | None) -> Entrant:
+def is_id_of(recruiter: str | None, external_id: str) -> bool:
+    return bool(_IDS.get(recruiter or "", _ANY_ID).fullmatch(external_id))
+
+
+def checked_entrant(entrant: Entrant, recruiter: str | None, strings: Strings) -> Entrant:
     if entrant.external_id is None:
         return replace(entrant, name=subject_name(entrant.name or ""))
     recruiter, external_id = recruiter or entrant.recruiter or "other", entrant.external_id.strip()
-    if not (_SONA_ID if recruiter == "sona" else _ANY_ID).fullmatch(external_id):
-        # An unfilled link would make one person of everyone who followed it.
-        raise LabError(
-            "This link does not hold your participant id: it is missing, mistyped or was never filled in. "
-            "Open the study from the site where you signed up."
-        )
+    # An unfilled link would make one person of everyone who followed it. A pilot may make an id up.
+    if not is_id_of(None if entrant.pilot else recruiter, external_id):
+        raise LabError(strings("way.bad_id"))
+    external_id = external_id.lower() if recruiter == "prolific" else external_id
     return replace(entrant, name="", recruiter=recruiter, external_id=external_id)
 
 
@@ -60,6 +75,10 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
         # Prolific's id names a person. Another recruiter's may come up again, for someone else, in another study.
         within = None if entrant.recruiter == "prolific" else study_name
         return recruited_subject(db, entrant.recruiter, entrant.external_id, within)
+    if entrant.browser:
+        # Another name at the same browser is another person, as in a computer room.
+        earlier = (visit.subject for visit in visits_in_browser(db, entrant.browser))
+        return next((s for s in earlier if s.name == (entrant.name or _made_up_name(s.uuid))), None)
     if not entrant.name:
         return None
     named = returning_subject(db, entrant.name, simulated=entrant.simulated) if entrant.trusted else None
@@ -69,4 +88,8 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
 
 def new_subject(entrant: Entrant) -> Subject:
     key = str(uuid.uuid4())
-    return Subject(key, entrant.name or f"anon-{key[:8]}", entrant.simulated)
+    return Subject(key, entrant.name or _made_up_name(key), entrant.simulated)
+
+
+def _made_up_name(subject_uuid: str) -> str:
+    return f"anon-{subject_uuid[:SHORT_ID]}"

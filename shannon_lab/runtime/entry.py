@@ -13,7 +13,7 @@ from shannon_lab.store.subjects import returning_subject
 from shannon_lab.store.visits import visit_with_token, visits_of
 
 # The faces may not import the store, so they take `Database` and `Origin` from here.
-__all__ = ["Database", "Entrant", "Origin", "join", "open_visit", "past_visits"]
+__all__ = ["Database", "Entrant", "Origin", "check_entry", "join", "open_visit", "past_visits"]
 
 
 def join(db: Database, design: StudyDesign, entrant: Entrant | str | None = None) -> Visit:
@@ -22,16 +22,20 @@ def join(db: Database, design: StudyDesign, entrant: Entrant | str | None = None
     After a finished game, free play goes on to unseen text; with a fixed start it gives the finished visit back,
     as a study does. Raises `StudyClosedError` where a study takes nobody new.
     """
-    entrant, online = entrant if isinstance(entrant, Entrant) else Entrant(entrant), design.study.online
-    if online.require_id and entrant.origin is Origin.BROWSER and not entrant.pilot:
-        entrant = replace(entrant, external_id=entrant.external_id or "")
-    entrant = checked_entrant(entrant, online.recruiter)
+    entrant = _checked(design, entrant if isinstance(entrant, Entrant) else Entrant(entrant))
     with db.transaction():
         record = visit_to_resume(db, design, entrant)
         if record or design.procedure.consent is None:
             return Visit(db, record or enrol(db, design, entrant))
         check_admission(db, design, entrant)
     return Visit(db, add_applicant(db, design, entrant))
+
+
+def check_entry(db: Database, design: StudyDesign, entrant: Entrant) -> None:
+    """Raise what `join` would, and store nothing."""
+    entrant = _checked(design, entrant)
+    if not visit_to_resume(db, design, entrant):
+        check_admission(db, design, entrant)
 
 
 def open_visit(db: Database, token: str) -> Visit | None:
@@ -44,3 +48,10 @@ def past_visits(db: Database, name: str) -> list[Visit]:
     """A subject's visits, finished or not, newest first."""
     subject = returning_subject(db, subject_name(name))
     return [Visit(db, record) for record in visits_of(db, subject)] if subject else []
+
+
+def _checked(design: StudyDesign, entrant: Entrant) -> Entrant:
+    online = design.study.online
+    if online.require_id and entrant.origin is Origin.BROWSER and not entrant.pilot:
+        entrant = replace(entrant, external_id=entrant.external_id or "")
+    return checked_entrant(entrant, online.recruiter, design.strings)

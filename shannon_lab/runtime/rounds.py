@@ -4,18 +4,32 @@ from dataclasses import replace
 from enum import StrEnum
 
 from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.entry import Entrant, Origin, join
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.rounds import Round, present_round, save_round, sessions_of_round
 from shannon_lab.store.studies import content_hash
+from shannon_lab.store.visits import visits_in_browser
 
-__all__ = ["Round", "RoundChange", "change_round", "held_up", "open_round", "public_name", "sessions_begun"]
+__all__ = [
+    "Round",
+    "RoundChange",
+    "change_round",
+    "entrant_to",
+    "held_up",
+    "join_round",
+    "open_round",
+    "public_name",
+    "sessions_begun",
+]
 
 
 class RoundChange(StrEnum):
     STOP = "stop"
     REOPEN = "reopen"
     NEW = "new"
+    HIDE_NAMES = "hide_names"
+    SHOW_NAMES = "show_names"
 
 
 def open_round(db: Database, design: StudyDesign, *, pilot: bool = False) -> Round:
@@ -26,10 +40,42 @@ def open_round(db: Database, design: StudyDesign, *, pilot: bool = False) -> Rou
 
 def change_round(db: Database, state: Round, change: RoundChange) -> Round:
     with db.transaction():
-        state = replace(
-            present_round(db, state.study, state.free_play, state.pilot), stopped=change is RoundChange.STOP
-        )
-        return save_round(db, replace(state, opened_ms=now_ms()) if change is RoundChange.NEW else state)
+        state = present_round(db, state.study, state.free_play, state.pilot)
+        if change is RoundChange.NEW:
+            state = replace(state, stopped=False, opened_ms=now_ms(), name=None, begun_ms=None)
+        elif change in (RoundChange.STOP, RoundChange.REOPEN):
+            state = replace(state, stopped=change is RoundChange.STOP)
+        else:
+            state = replace(state, names_hidden=change is RoundChange.HIDE_NAMES)
+        return save_round(db, state)
+
+
+def entrant_to(state: Round, name: str | None, external_id: str | None, browser: str | None) -> Entrant:
+    """Someone at a browser. Its id opens their visit, so only the hash of it is kept."""
+    return Entrant(
+        name,
+        Origin.BROWSER,
+        trusted=False,
+        external_id=external_id,
+        pilot=state.pilot,
+        fresh=external_id is None,
+        browser=content_hash(browser)[:32] if browser else None,
+        round=state,
+    )
+
+
+def join_round(db: Database, design: StudyDesign, state: Round, entrant: Entrant) -> Visit:
+    """A browser has one visit a round, however often it asks: from two tabs, or after a reply was lost."""
+    by_browser = entrant.browser if entrant.external_id is None else None
+    for record in visits_in_browser(db, by_browser) if by_browser else ():
+        if (record.free_play, record.pilot) == (
+            state.free_play,
+            state.pilot,
+        ) and record.started_ms >= state.opened_ms:
+            visit = Visit(db, record)
+            if visit.procedure.study.name == state.study:
+                return visit
+    return join(db, design, entrant)
 
 
 def sessions_begun(db: Database, state: Round) -> int:
@@ -37,12 +83,14 @@ def sessions_begun(db: Database, state: Round) -> int:
 
 
 def held_up(state: Round, visit: Visit) -> bool:
-    """Whether the visit must wait, because its round has been stopped or has given way to a new one.
+    """Whether the visit must wait, because its round has been stopped or has given way to another round or game.
 
     A study's subject never waits: their games are ended here, and they go on to the debrief and their code.
     """
     stopped = state.stopped or (visit.stored and visit.record.started_ms < state.opened_ms)
-    if stopped and visit.stored and not visit.record.free_play:
+    if visit.record.free_play:
+        return stopped or visit.record.free_play != state.free_play
+    if stopped and visit.stored:
         visit.stop_games()
         return False
     return stopped

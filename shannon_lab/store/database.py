@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from shannon_lab.errors import StorageError
+from shannon_lab.errors import StorageError, WithdrawnError
 from shannon_lab.store.files import former_file, write_file
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
@@ -202,5 +202,7 @@ class Database:
     def _explain(self, error: sqlite3.DatabaseError) -> StorageError:
         code = getattr(error, "sqlite_errorcode", 0)
         if code == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
-            return StorageError(f"This session is no longer in {self.path}: its subject has been withdrawn.")
+            return WithdrawnError(
+                f"This session is no longer in {self.path}: its subject has been withdrawn."
+            )
         return StorageError(f"Cannot use {self.path}: {_CAUSES.get(code & 0xFF, error)}.")

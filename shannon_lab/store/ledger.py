@@ -34,6 +34,7 @@ def claims(db: Database, study_name: str) -> list[Claim]:
         "SELECT visits.uuid, study, finished_ms IS NOT NULL, subjects.uuid, subjects.name, recruiter, external_id"
         f" FROM visits {_OF_STUDY} JOIN subjects ON subjects.uuid = visits.subject"
         " LEFT JOIN recruits ON recruits.subject = subjects.uuid WHERE NOT pilot AND NOT visits.simulated"
+        " AND (released_ms IS NULL OR visits.uuid IN (SELECT visit FROM payments))"
         " ORDER BY finished_ms IS NULL, started_ms, visits.uuid",
         study_name,
     )

@@ -57,7 +57,9 @@ ROW_RULES = {
     "subjects": MergeRule(("uuid",), owner="theirs.uuid"),
     "attributes": MergeRule(("subject", "key"), ours=("value",), owner="theirs.subject"),
     "recruits": MergeRule(("subject",), owner="theirs.subject"),
-    "visits": MergeRule(("uuid",), earliest=("finished_ms",), latest=("active_ms",), owner="theirs.subject"),
+    "visits": MergeRule(
+        ("uuid",), earliest=("finished_ms", "released_ms"), latest=("active_ms",), owner="theirs.subject"
+    ),
     "answers": MergeRule(("visit", "page"), earliest=("at_ms",), owner=_OF_VISIT),
     # An imported session's spans grow with its log, so they come with the responses.
     # One that was exported and imported again has lost its visit and its study's definition.

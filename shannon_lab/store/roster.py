@@ -27,7 +27,7 @@ def subjects_known_as(db: Database, known_as: str) -> list[Enrolled]:
     """Those with this name or recruiter id, or whose own id starts with it."""
     rows = db.run(
         "SELECT uuid, name, simulated FROM subjects WHERE name = ?1"
-        " OR uuid IN (SELECT subject FROM recruits WHERE external_id = ?1)"
+        " OR uuid IN (SELECT subject FROM recruits WHERE external_id = ?1 COLLATE NOCASE)"
         " OR (length(?1) >= ?2 AND substr(uuid, 1, length(?1)) = ?1) ORDER BY rowid",
         *(known_as, SHORT_ID),
     )

@@ -57,8 +57,8 @@ def recruited_subject(
     rows = db.run(
         "SELECT subjects.uuid, subjects.name, subjects.simulated FROM recruits"
         " CROSS JOIN subjects ON subjects.uuid = recruits.subject CROSS JOIN visits ON visits.subject = subjects.uuid"
-        " CROSS JOIN studies ON hash = study WHERE external_id = ?1 AND recruiter = ?2"
-        " AND (?3 IS NULL OR studies.name = ?3) ORDER BY started_ms LIMIT 1",
+        " CROSS JOIN studies ON hash = study WHERE external_id = ?1 COLLATE NOCASE AND recruiter = ?2"
+        " AND released_ms IS NULL AND (?3 IS NULL OR studies.name = ?3) ORDER BY started_ms LIMIT 1",
         *(external_id, recruiter, study_name),
     )
     return next((Subject(uuid, name, bool(simulated)) for uuid, name, simulated in rows), None)

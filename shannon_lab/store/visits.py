@@ -43,15 +43,17 @@ def create_visit(
     token: str | None = None,
     list_number: int | None = None,
     pilot: bool = False,
+    round_name: str | None = None,
+    browser: str | None = None,
 ) -> VisitRecord:
     visit = VisitRecord(
         str(uuid.uuid4()), token or new_token(), study, free_play, now_ms(), None, subject, list_number, pilot
     )
     db.run(
         "INSERT INTO visits (uuid, token, subject, study, free_play, started_ms, active_ms, list_number, pilot,"
-        " simulated) VALUES (?1,?2,?3,?4,?5,?6,?6,?7,?8,?9)",
+        " simulated, round, browser) VALUES (?1,?2,?3,?4,?5,?6,?6,?7,?8,?9,?10,?11)",
         *(visit.uuid, visit.token, subject.uuid, study, free_play, visit.started_ms, list_number, pilot),
-        subject.simulated,
+        *(subject.simulated, round_name, browser),
     )
     return visit
 
@@ -68,7 +70,8 @@ def list_counts(
     Pilots and simulated subjects are counted among their own kind, so they take no subject's slot.
     """
     rows = db.run(
-        "SELECT list_number, count(*) FILTER (WHERE finished_ms IS NOT NULL OR active_ms >= ?), count(*)"
+        "SELECT list_number,"
+        " count(*) FILTER (WHERE released_ms IS NULL AND (finished_ms IS NOT NULL OR active_ms >= ?)), count(*)"
         " FROM studies CROSS JOIN visits ON study = hash"
         " WHERE name = ? AND pilot = ? AND list_number IS NOT NULL AND simulated = ? GROUP BY list_number",
         *(active_since_ms, study_name, pilot, simulated),
@@ -76,17 +79,42 @@ def list_counts(
     return {number: (held, begun) for number, held, begun in rows}
 
 
+def lists_in_play(db: Database, study_name: str, *, active_since_ms: int) -> list[int]:
+    """The list of each subject who holds a slot and has not finished. Whoever has been idle longest is first."""
+    rows = db.run(
+        "SELECT list_number FROM studies CROSS JOIN visits ON study = hash"
+        " WHERE name = ? AND NOT pilot AND NOT simulated AND list_number IS NOT NULL"
+        " AND finished_ms IS NULL AND released_ms IS NULL AND active_ms >= ? ORDER BY active_ms",
+        *(study_name, active_since_ms),
+    )
+    return [number for (number,) in rows]
+
+
+def release_visits(db: Database, subject: str) -> None:
+    db.run("UPDATE visits SET released_ms = ? WHERE subject = ? AND released_ms IS NULL", now_ms(), subject)
+
+
 def finish_visit(db: Database, visit: str) -> None:
     db.run("UPDATE visits SET finished_ms = ? WHERE uuid = ? AND finished_ms IS NULL", now_ms(), visit)
 
 
 def visit_with_token(db: Database, token: str) -> VisitRecord | None:
-    return next(map(_record, db.run(f"{_SELECT} WHERE token = ?", token)), None)
+    return next(map(_record, db.run(f"{_SELECT} WHERE token = ? AND released_ms IS NULL", token)), None)
 
 
 def visits_of(db: Database, subject: Subject) -> list[VisitRecord]:
     """Newest first."""
     return list(map(_record, db.run(f"{_SELECT} WHERE subject = ? ORDER BY visits.rowid DESC", subject.uuid)))
+
+
+def visits_in_browser(db: Database, browser: str, *, recruited: bool = False) -> list[VisitRecord]:
+    """The visits begun in one browser, with a recruiter's id or without. Newest first."""
+    rows = db.run(
+        f"{_SELECT} WHERE browser = ? AND released_ms IS NULL"
+        " AND (subject IN (SELECT subject FROM recruits)) = ? ORDER BY visits.rowid DESC",
+        *(browser, recruited),
+    )
+    return list(map(_record, rows))
 
 
 def save_answers(db: Database, visit: str, page: str, answers: Mapping[str, str]) -> None:

@@ -40,11 +40,13 @@ class SubjectApi:
             "view": self._job(self._visits.view, bodies.TokenBody),
             "answer": self._job(self._visits.answer, bodies.AnswerBody),
             "join": self._job(self._visits.join, bodies.JoinBody, self._joins),
+            "door": self._job(self._visits.door, bodies.JoinBody, self._joins),
             "event": self._job(self._play.event, bodies.EventBody, self._extras),
             "text": self._job(self._play.text, bodies.TextBody, self._extras),
             "payoff": self._job(self._play.payoff, bodies.PayoffBody, self._extras),
             "feedback": self._job(self._play.feedback, bodies.TokenBody, self._extras),
             "welcome": self._greet,
+            "state": self._state,
             "aid": self._aid,
             "result": self._result,
         }
@@ -58,11 +60,11 @@ class SubjectApi:
 
         return handle
 
-    async def _greet(self, _: Request) -> Json:
-        return self._welcome | {
-            "round": public_name(self._visits.round),
-            "stopped": self._visits.round.stopped,
-        }
+    async def _greet(self, request: Request) -> Json:
+        return self._welcome | await self._state(request)
+
+    async def _state(self, _: Request) -> Json:
+        return {"round": public_name(self._visits.round), "stopped": self._visits.round.stopped}
 
     async def _aid(self, request: Request) -> Json:
         body = await _read(request, bodies.AidBody, self._extras)

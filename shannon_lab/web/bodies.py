@@ -28,8 +28,8 @@ class Body(BaseModel):
 
 
 class JoinBody(Body):
-    attempt: str = Field("", min_length=32, max_length=64, description="32 to 64 random characters")
-    """Sent by the page, so that a join whose reply was lost is not made twice."""
+    browser: str = Field("", min_length=32, max_length=64, description="32 to 64 random characters")
+    """The page keeps it, so that one person is not joined twice, nor dealt a text that they have seen."""
     name: OptionalText = None
     id: OptionalText = None
     resume_code: Text = ""

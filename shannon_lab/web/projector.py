@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from shannon_lab.runtime.rounds import RoundChange, change_round, public_name
+from shannon_lab.runtime.rounds import Round, RoundChange, change_round, public_name
 from shannon_lab.web.bodies import Body, read_body
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json, file_reply, page_reply
@@ -58,7 +58,7 @@ class Projector:
         self._check(request)
         state = self._visits.round
         found = await score(self._db, standings, state, self._visits.design.strings)
-        return {"address": self._address, "stopped": state.stopped} | found
+        return {"address": self._address} | self._switches(state) | found
 
     async def _change(self, request: Request) -> Json:
         self._check(request)
@@ -68,7 +68,13 @@ class Projector:
             raise RefusedError(400, "malformed", "Send the body as application/json.")
         visits = self._visits
         visits.round = await self._writer.run(lambda: change_round(self._db, visits.round, change))
-        return {"stopped": visits.round.stopped}
+        return self._switches(visits.round)
+
+    def _switches(self, state: Round) -> Json:
+        hidden = state.names_hidden
+        if hidden is None:  # A recruit's name holds their resume code.
+            hidden = bool(self._visits.design.study.online.link_parameter)
+        return {"stopped": state.stopped, "names_hidden": hidden}
 
     def _check(self, request: Request) -> None:
         if not self._admits(request):

@@ -11,7 +11,7 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from shannon_lab.errors import LabError, StorageError
+from shannon_lab.errors import LabError, StorageError, WithdrawnError
 from shannon_lab.web.limits import RefusedError
 
 Json = dict[str, object]
@@ -61,6 +61,8 @@ class Failures:
                 return json_reply(await handle(request))
             except RefusedError as refusal:
                 return json_reply(refusal.body, refusal.status)
+            except WithdrawnError:
+                return json_reply({"error": "This session has been withdrawn.", "code": "unknown"}, 404)
             except StorageError as error:
                 self._tell(error)
                 message = "That was not saved: the server cannot write to its disk. Send it again later."

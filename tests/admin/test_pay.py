@@ -15,7 +15,7 @@ BONUS = "[bonus]\nper_bit = 0.1\ncap = 1.8\n"
 
 
 def recruit(external_id, **more):
-    return Entrant(recruiter="prolific", external_id=external_id, **more)
+    return Entrant(recruiter="other", external_id=external_id, **more)
 
 
 @pytest.fixture

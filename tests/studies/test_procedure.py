@@ -75,7 +75,7 @@ def test_consent_is_recorded_with_its_text(db):
     }
 
 
-@pytest.mark.parametrize("entrant", [Entrant("Ada"), Entrant(external_id="abc123")])
+@pytest.mark.parametrize("entrant", [Entrant("Ada"), Entrant(external_id="abc123" * 4)])
 def test_declining_changes_no_byte_and_works_by_token_alone(db, entrant):
     design, before = study(db, CONSENT, BLOCK, ONLINE), db.path.read_bytes()
     token = join(db, design, entrant).token
@@ -99,7 +99,7 @@ def test_consent_that_is_rolled_back_can_be_given_again(db):
 
 
 def test_no_code_until_the_last_write_has_succeeded(db):
-    visit = consenting(db, study(db, BLOCK, DEBRIEF, ONLINE), Entrant(external_id="abc123"))
+    visit = consenting(db, study(db, BLOCK, DEBRIEF, ONLINE), Entrant(external_id="abc123" * 4))
     finish(visit, until="debrief")
     db.run("PRAGMA query_only = ON")
     with pytest.raises(StorageError):
@@ -109,7 +109,7 @@ def test_no_code_until_the_last_write_has_succeeded(db):
     db.run("PRAGMA query_only = OFF")
     visit.answer("debrief", {"button": "finish"})
     assert visit.view().completion_code == "C&1"
-    assert visit.view().redirect_url == "https://example.org/done?cc=C%261&who=abc123"
+    assert visit.view().redirect_url == "https://example.org/done?cc=C%261&who=" + "abc123" * 4
 
 
 def test_keyboard_check_names_what_is_missing_and_takes_any_spelling(db):

@@ -92,7 +92,7 @@ def test_a_name_does_not_open_anothers_session(serve):
 
 def test_a_join_whose_reply_was_lost_is_not_made_twice(serve):
     site = serve()
-    assert site("join", attempt="a" * 40)["token"] == site("join", attempt="a" * 40)["token"]
+    assert site("join", browser="a" * 40)["token"] == site("join", browser="a" * 40)["token"]
     assert site.rows("SELECT count(*) FROM sessions") == [(1,)]
 
 
@@ -171,7 +171,7 @@ ODD_BODIES = [
     b'{"token": TOKEN, "seq": %s, "symbol": "q", "name": []}' % (b"9" * 5000),
     b'{"token": TOKEN, "seq": true, "symbol": "q", "stake": 0.5, "name": "\\u0000"}',
     b'{"token": TOKEN, "seq": 0, "symbol": "q", "stake": NaN, "id": "{{%ID%}}"}',
-    b'{"token": TOKEN, "seq": 0, "symbol": "q", "stake": 1.5, "attempt": "short"}',
+    b'{"token": TOKEN, "seq": 0, "symbol": "q", "stake": 1.5, "browser": "short"}',
     b'{"token": TOKEN, "seq": 0, "symbol": "q", "stake": 0.5, "rt_ms": -1, "name": "%s"}' % (b"n" * 81),
     b'{"token": TOKEN, "seq": 0, "shares": {"\\ud800": 0.5}, "name": {}}',
 ]

@@ -17,6 +17,7 @@ from tests.support.browsing import begin, button
 from tests.support.commands import ROOT
 from tests.support.serving import Client
 
+PID = "5f1a9a7be21d4c0012ab34cd"
 PROLIFIC = """
 [online]
 recruiter = "prolific"
@@ -77,13 +78,13 @@ def finish(site, view):
 def test_a_recruit_comes_back_to_one_session_and_sees_the_code_only_at_the_end(study):
     site = study(PROLIFIC)
     site("welcome")
-    playing = onward(site, onward(site, onward(site, site("join", id="5f1a"))))
-    assert site("join", id="5f1a")["seq"] == playing["seq"] == 1
+    playing = onward(site, onward(site, onward(site, site("join", id=PID))))
+    assert site("join", id=PID)["seq"] == playing["seq"] == 1
     ended = finish(site, playing)
     assert ended["redirect_url"] == "https://app.prolific.com/submissions/complete?cc=C0DE1234"
     assert not any(re.search('C0DE1234|ferry"|5f1a', reply.text) for reply in site.replies[:-1])
     site.close()
-    assert study(PROLIFIC)("join", id="5f1a")["completion_code"] == "C0DE1234"
+    assert study(PROLIFIC)("join", id=PID)["completion_code"] == "C0DE1234"
     assert site.rows("SELECT count(*) FROM sessions") == [(1,)]
 
 
@@ -95,16 +96,20 @@ def test_sona_gets_its_survey_code_back(study):
     assert site.post("join", id="%SURVEY_CODE%").status_code == 422
 
 
-def test_a_short_id_alone_opens_only_the_way_to_credit_that_was_earned(study):
+def test_a_short_id_alone_opens_nothing_before_or_after_the_end(study):
     site = study(SONA)
-    own = onward(site, onward(site, onward(site, site("join", id="4711"))))
+    own = onward(site, onward(site, onward(site, site("join", id="4711", browser="a" * 40))))
     code = site("view", token=own["token"])["resume_code"]
     for wrong in (None, "", code[:-1], "é"):
         refused = site.post("join", id=" 4711", resume_code=wrong)
         assert (refused.status_code, set(refused.json())) == (403, {"error", "code"})
     assert site("join", id="4711", resume_code=f" {code.upper()}")["token"] == own["token"]
     link = finish(site, own)["redirect_url"]
-    assert site("join", id="4711") == {"done": True, "completion_code": None, "redirect_url": link}
+    for stranger in ({}, {"browser": "b" * 40}):
+        refused = site.post("join", id="4711", **stranger)
+        assert (refused.status_code, "T0KEN" in refused.text) == (403, False)
+    for proof in ({"browser": "a" * 40}, {"resume_code": code}):
+        assert site("join", id="4711", **proof)["redirect_url"] == link
     assert site.rows("SELECT count(*) FROM sessions") == [(1,)]
 
 
@@ -127,7 +132,7 @@ def test_a_sona_subject_carries_on_in_another_browser_with_their_code(study, vis
     for typed, shown in (("wrong", "not the code"), (code, f"your resume code: {code}")):
         page.get_by_label("Resume code").fill(typed)
         button(page, "Continue").tap()
-        expect(page.locator("form")).to_contain_text(shown)
+        expect(page.locator("main")).to_contain_text(shown)
 
 
 def test_the_projector_applies_a_studys_exclusions_to_those_who_have_stopped_playing(study, db):
@@ -150,7 +155,7 @@ def test_the_projector_applies_a_studys_exclusions_to_those_who_have_stopped_pla
 
 def test_no_code_is_given_until_the_last_answer_is_saved(study):
     site = study(PROLIFIC)
-    view = site("join", id="5f1a")
+    view = site("join", id=PID)
     while (view["page"] or {}).get("key") != "debrief":
         view = onward(site, view)
     site.db.run("PRAGMA query_only = ON")
@@ -161,25 +166,25 @@ def test_no_code_is_given_until_the_last_answer_is_saved(study):
 
 
 def test_sixty_at_once_fill_four_lists_evenly_up_to_the_cap(study):
-    site = study(PROLIFIC, "[recruitment]\nmax_subjects = 60")
-    waiting = [site("join", id=f"p{number}") for number in range(62)]
+    site = study(SONA, "[recruitment]\nmax_subjects = 60")
+    waiting = [site("join", id=f"1{number}") for number in range(62)]
     with ThreadPoolExecutor(20) as pool:
         views = list(pool.map(lambda view: onward(site, view), waiting))
     assert Counter(view["page"]["key"] for view in views) == {"instructions": 60, "full": 2}
     assert site.rows("SELECT count(*) FROM visits GROUP BY list_number") == [(15,)] * 4
-    late = site.post("join", id="late")
+    late = site.post("join", id="999")
     assert (late.status_code, late.json()["code"]) == (403, "full")
 
 
 def test_a_stop_sends_a_studys_subjects_on_to_the_debrief_and_their_code(study):
     site = study(PROLIFIC)
-    view = onward(site, onward(site, onward(site, site("join", id="5f1a"))))
+    view = onward(site, onward(site, onward(site, site("join", id=PID))))
     site.teach()
     site("round", change="stop")
     moved = site.post("respond", token=view["token"], seq=1, symbol="e").json()
     assert moved["page"]["questions"]
-    assert finish(site, moved)["completion_code"] == site("join", id="5f1a")["completion_code"] == "C0DE1234"
-    assert site.post("join", id="newcomer").status_code == 403
+    assert finish(site, moved)["completion_code"] == site("join", id=PID)["completion_code"] == "C0DE1234"
+    assert site.post("join", id="0" * 24).status_code == 403
     assert site("standings")["standings"]["tables"][0]["symbols"] == 1
 
 
@@ -241,7 +246,7 @@ def nginx(tmp_path):
 def test_the_whole_way_in_a_browser_behind_nginx_under_a_prefix(study, nginx, visit):
     site = study(PROLIFIC)
     address = nginx(site, "/lab/")
-    page = visit(f"{address.rstrip('/')}?PROLIFIC_PID=5f1a&STUDY_ID=1&SESSION_ID=2", phone=True)
+    page = visit(f"{address.rstrip('/')}?PROLIFIC_PID={PID}&STUDY_ID=1&SESSION_ID=2", phone=True)
     button(page, "Start").tap()
     expect(page.locator("form")).to_contain_text("May we keep <b>your</b> guesses?")
     page.keyboard.press("Enter")

@@ -75,18 +75,26 @@ UPDATE sessions SET times_trusted = 0 WHERE origin = 'import';
 ALTER TABLE responses ADD COLUMN payoff REAL;
 ALTER TABLE responses ADD COLUMN asked TEXT;
 
--- `free_play` is the hash of the options of free play, and empty in a study. `round` is the public name of the
--- server's round that the visit joined, and `browser` a random id that the browser keeps.
+-- `free_play` is the hash of the options of free play, and empty in a study. `round` is the name of the
+-- server's round that the visit joined, and `browser` the hash of a random id that the browser keeps.
+-- From `released_ms` on, the visit holds neither its slot nor its recruiter's id.
 ALTER TABLE visits ADD COLUMN simulated INTEGER NOT NULL DEFAULT 0 CHECK (simulated IN (0, 1));
 ALTER TABLE visits ADD COLUMN round TEXT;
 ALTER TABLE visits ADD COLUMN browser TEXT;
+ALTER TABLE visits ADD COLUMN released_ms INTEGER;
+CREATE INDEX visits_by_browser ON visits (browser) WHERE browser IS NOT NULL;
 DROP INDEX visits_by_study;
 ALTER TABLE visits RENAME COLUMN request TO free_play;
 UPDATE visits SET simulated = (SELECT simulated FROM subjects WHERE uuid = subject),
     free_play = iif(free_play = 'simulated', '', free_play);
-CREATE INDEX visits_by_study ON visits (study, pilot, simulated, list_number, finished_ms, active_ms);
+CREATE INDEX visits_by_study ON visits (study, pilot, simulated, list_number, finished_ms, active_ms, released_ms);
 
--- A round is of one study, by its name, or of one command of free play.
+-- A recruiter's id in capitals is the same id.
+DROP INDEX recruits_by_id;
+CREATE INDEX recruits_by_id ON recruits (external_id COLLATE NOCASE);
+
+-- A round is of one study, by its name, or of one command of free play. It gets its `name` and `begun_ms` when
+-- someone first joins. `names_hidden` is NULL until the teacher has chosen.
 CREATE TABLE new_rounds (
     study TEXT NOT NULL,
     free_play TEXT NOT NULL,
@@ -94,12 +102,14 @@ CREATE TABLE new_rounds (
     secret TEXT NOT NULL,
     opened_ms INTEGER NOT NULL,
     stopped INTEGER NOT NULL CHECK (stopped IN (0, 1)),
-    names_hidden INTEGER NOT NULL DEFAULT 0 CHECK (names_hidden IN (0, 1)),
+    names_hidden INTEGER CHECK (names_hidden IN (0, 1)),
+    name TEXT,
+    begun_ms INTEGER,
     PRIMARY KEY (study, free_play, pilot)
 ) STRICT;
 INSERT INTO new_rounds
 SELECT iif(key GLOB 'study *', substr(key, 7), 'free-play'), iif(key GLOB 'study *', '', key), pilot, secret,
-    opened_ms, stopped, 0
+    opened_ms, stopped, NULL, NULL, NULL
 FROM (SELECT *, design GLOB 'pilot *' AS pilot, iif(design GLOB 'pilot *', substr(design, 7), design) AS key FROM rounds);
 DROP TABLE rounds;
 ALTER TABLE new_rounds RENAME TO rounds;

@@ -3,49 +3,80 @@
 import { call, pause } from "./api.js";
 import { element, fill } from "./dom.js";
 import { Keys } from "./keys.js";
-import { closing, doorway, gameOver, instructions, questionPage, resumeDoor, sheet } from "./pages.js";
+import { browserId, recall, remember } from "./memory.js";
+import { closing, doorway, gameOver, instructions, notice, questionPage, resumeDoor, setResumeCode } from "./pages.js";
 import { POLL_MS, play } from "./play.js";
 import { setWords, words } from "./words.js";
 
 const link = new URLSearchParams(location.search);
-const welcome = await call("welcome");
-setWords(welcome);
-document.title = welcome.title;
-
-const recruit = welcome.id_parameter ? link.get(welcome.id_parameter) : null;
-const slot = JSON.stringify([location.pathname, welcome.round, recruit]);
-// Where the browser forbids storage, the token lasts as long as the page.
-const stored = (use) => {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-};
-
+let welcome, recruit;
 /** Set as soon as the instructions are left, so that keys typed from then on count. */
 let keys = null;
 
-/** Nothing is asked of the database before a press on Start, so a link's preview takes no place. */
-async function enter() {
-  const attempt = [...crypto.getRandomValues(new Uint8Array(20))].map((n) => n.toString(16).padStart(2, "0")).join("");
-  async function join({ name, resume_code }) {
-    keys = welcome.rules && new Keys(welcome.rules);
-    const view = await call("join", { name, resume_code, id: recruit, attempt });
-    if (!view.code) return view;
-    keys?.close();
-    if (view.code === "elsewhere") return resume_code ? { problem: words("web.wrong_code") } : view;
-    return { problem: view.code === "stopped" ? words("web.stopped") : view.error };
-  }
-  if (welcome.rules) return instructions(welcome.rules, join, welcome.longest_name);
-  const view = await doorway(welcome.title, join, welcome.longest_name);
-  return view.code === "elsewhere" ? resumeDoor(welcome.title, join) : view;
+/** Ask what the server now runs. True if that is another game or study than this page had. */
+async function greet() {
+  const offer = () => JSON.stringify({ ...welcome, round: null, stopped: null });
+  const before = offer();
+  welcome = await call("welcome");
+  setWords(welcome);
+  document.title = welcome.title;
+  recruit = welcome.id_parameter ? link.get(welcome.id_parameter) : null;
+  return offer() !== before;
 }
 
-async function answer({ token, page, resume_code }) {
-  return questionPage(page, resume_code, async (answers) => {
-    const view = await call("answer", { token, page: page.key, answers });
-    return view.token || view.code === "unknown" ? view : { problem: view.error };
+async function roundChanged() {
+  const { round } = await call("state", {}, { once: true });
+  return Boolean(round) && round !== welcome.round;
+}
+
+function dropKeys() {
+  keys?.close();
+  keys = null;
+}
+
+/** The page may have been open across a new round, or a restart with another game. */
+async function join({ name, resume_code } = {}) {
+  const view = await call("join", { name, resume_code, id: recruit, browser: browserId() });
+  const otherGame = view.token && view.round !== welcome.round && (await greet());
+  if (otherGame || !view.game || view.done) dropKeys();
+  if (view.token && name !== undefined) remember(name, "name");
+  return view;
+}
+
+/** Nothing is stored before a press on Start, so a link's preview takes no place. */
+async function enter() {
+  const { refusal } = welcome.rules ? {} : await call("door", { id: recruit, browser: browserId() });
+  if (refusal) return notice(welcome.title, refusal);
+  let waiting = true;
+  async function start(answers) {
+    waiting = false;
+    keys = welcome.rules && new Keys(welcome.rules);
+    const view = await join(answers);
+    if (!view.code) return view;
+    if (view.code === "elsewhere") return answers.resume_code ? { problem: words("web.wrong_code") } : view;
+    return { problem: view.error };
+  }
+  (async () => {
+    for (await pause(POLL_MS); waiting; await pause(POLL_MS)) {
+      if (!document.hidden && (await roundChanged()) && waiting && (await greet())) location.reload();
+    }
+  })();
+  const name = { longest: welcome.longest_name, last: recall("name") };
+  const view = await (welcome.rules ? instructions(welcome.rules, start, name) : doorway(welcome.title, start, name));
+  return view.code === "elsewhere" ? resumeDoor(welcome.title, start) : view;
+}
+
+async function answer({ token, page }) {
+  return questionPage(page, async (answers) => {
+    const send = (token) => call("answer", { token, page: page.key, answers });
+    let view = await send(token);
+    // Nothing is stored before consent, so a restart or another tab may have ended what this one began.
+    const overruled = view.page?.key === "declined" && answers.button !== "decline";
+    if (page.key === "consent" && (view.code === "unknown" || overruled)) {
+      view = await join();
+      if (JSON.stringify(view.page) === JSON.stringify(page)) view = await send(view.token);
+    }
+    return view.token || ["unknown", "elsewhere"].includes(view.code) ? view : { problem: view.error };
   });
 }
 
@@ -59,37 +90,49 @@ async function playGame(view) {
   return after.page ? { ...after, outcome: null } : after;
 }
 
-/** Stay on the last page until the teacher reopens the round. A new round is offered there. */
+/** Stay on the last page until the teacher reopens the round. A new round, or another game, is offered there. */
 async function finish(view) {
   closing(view);
-  while (view.stopped || welcome.rules) {
-    await pause(POLL_MS);
+  // A recruit has one visit. One visit to a study is also all that a new round of it would give.
+  for (let first = true; !recruit; first = false) {
+    if (!first) await pause(POLL_MS);
     if (document.hidden) continue;
-    const now = await call("view", { token: view.token }, { once: true });
-    if (now.token && now.round === welcome.round && now.stopped !== view.stopped) return now;
-    if (now.token && now.round !== welcome.round) {
+    const round = welcome.round;
+    if ((await roundChanged()) && ((await greet()) || welcome.rules)) {
       const again = element("button.primary", { onclick: () => location.reload() }, words("web.next_round"));
-      fill(document.querySelector("#next-round"), again);
-      break;
+      return fill(document.querySelector("#next-round"), again);
     }
+    if (first || round !== welcome.round || !welcome.rules) continue;
+    const now = await call("view", { token: view.token }, { once: true });
+    if (now.token && now.round === round && now.stopped !== view.stopped) return now;
   }
 }
 
+/** The server no longer knows a visit that this page was showing. */
+async function lost() {
+  const round = welcome.round;
+  if ((await greet()) || round !== welcome.round) return enter();
+  return notice(words("web.trouble"), words("web.erased"));
+}
+
+await greet();
 if (link.has("new")) {
-  stored((storage) => storage.removeItem(slot));
+  for (const key of [[welcome.round, recruit], ["browser"], ["name"]]) remember(null, ...key);
   link.delete("new");
   history.replaceState(null, "", `${location.pathname}${`?${link}`.replace(/\?$/, "")}`);
 }
-const token = stored((storage) => storage.getItem(slot));
-let view = token ? await call("view", { token }) : { code: "unknown" };
+const token = recall(welcome.round, recruit);
+let view = token && (await call("view", { token }));
+if (!view?.token) view = await enter();
 while (view) {
-  if (view.code === "unknown") view = await enter();
-  else if (!view.token && view.done) view = closing(view);
-  else if (!view.token) view = sheet(words("web.trouble"), element("p", {}, view.error));
+  setResumeCode(view.resume_code);
+  if (view.code === "unknown") view = await lost();
+  else if (view.code === "elsewhere") view = await enter();
+  else if (!view.token) view = notice(words("web.trouble"), view.error);
   else {
     if (!welcome.longest_name) view.name = null;
     // Someone who declined or found the study full has no session, and may try the link again.
-    stored((storage) => (view.done && !view.parts ? storage.removeItem(slot) : storage.setItem(slot, view.token)));
+    remember(view.done && !view.parts ? null : view.token, welcome.round, recruit);
     view = await (view.done ? finish(view) : view.page ? answer(view) : playGame(view));
   }
 }

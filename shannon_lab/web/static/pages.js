@@ -8,9 +8,16 @@ import { words } from "./words.js";
 
 const paragraphs = (texts) => texts.map((text) => element("p", { dir: "auto" }, text));
 
-export function sheet(title, ...parts) {
-  show(element("div.sheet", {}, element("h1", { dir: "auto" }, title), ...parts));
+let resumeCode = null;
+/** It stands at the foot of every page from now on. */
+export const setResumeCode = (code) => (resumeCode = code);
+
+function sheet(title, ...parts) {
+  const foot = resumeCode && element("p.muted", {}, words("web.keep_code", { code: resumeCode }));
+  show(element("div.sheet", {}, element("h1", { dir: "auto" }, title), ...parts, foot));
 }
+
+export const notice = (title, text) => sheet(title, paragraphs([text]));
 
 /**
  * A screen with a form. `submit(answers)` gives a value to leave with, or {problem} to stay.
@@ -53,17 +60,17 @@ function formSheet(title, parts, buttons, submit) {
   });
 }
 
-function nameField(maxlength) {
+function nameField({ longest: maxlength, last: value } = {}) {
   if (!maxlength) return [];
   return [
     element("label.asked", { for: "name" }, words("web.name")),
-    element("input", { ...UNAIDED, id: "name", name: "name", dir: "auto", maxlength, enterkeyhint: "go" }),
+    element("input", { ...UNAIDED, id: "name", name: "name", dir: "auto", maxlength, value, enterkeyhint: "go" }),
   ];
 }
 
-export function instructions(rules, submit, longestName = 0) {
+export function instructions(rules, submit, name) {
   const parts = [
-    nameField(longestName),
+    nameField(name),
     paragraphs(rules.instructions),
     element("p.touch-help", {}, words(`web.touch_${controlsOf(rules).help(rules)}`)),
     keyHelp(rules),
@@ -72,8 +79,8 @@ export function instructions(rules, submit, longestName = 0) {
   return formSheet(words(`game.${rules.name}`), parts.flat(), [{ label: words("web.start") }], submit);
 }
 
-export function doorway(title, submit, longestName) {
-  const parts = [...paragraphs([words("web.doorway")]), ...nameField(longestName)];
+export function doorway(title, submit, name) {
+  const parts = [...paragraphs([words("web.doorway")]), ...nameField(name)];
   return formSheet(title, parts, [{ label: words("web.start") }], submit);
 }
 
@@ -82,12 +89,8 @@ export function resumeDoor(title, submit) {
   return formSheet(title, [...paragraphs([words("web.elsewhere")]), field], [{ label: words("web.continue") }], submit);
 }
 
-export function questionPage(page, code, submit) {
-  const parts = [
-    ...paragraphs(page.paragraphs),
-    ...page.questions.map(question),
-    code && element("p.muted", {}, words("web.keep_code", { code })),
-  ];
+export function questionPage(page, submit) {
+  const parts = [...paragraphs(page.paragraphs), ...page.questions.map(question)];
   return formSheet(page.title, parts, page.buttons, submit);
 }
 
@@ -117,6 +120,7 @@ export function gameOver(view) {
 export function closing(view) {
   const { page, completion_code: code, redirect_url: href } = view;
   const said = page?.paragraphs ?? [];
+  const onward = words(page?.key === "finished" ? "web.return" : "web.leave");
   const shown = code && !said.some((text) => text.includes(code));
   sheet(
     page?.title ?? words(view.stopped ? "web.stopped" : "game.thanks"),
@@ -124,7 +128,7 @@ export function closing(view) {
     view.name && element("p.muted", {}, words("web.played_as", view)),
     paragraphs(said),
     shown && element("div.card", {}, element("p", {}, words("web.code")), element("p.code", { translate: "no" }, code)),
-    href && element("div.buttons", {}, element("a.button.primary", { href, rel: "noreferrer" }, words("web.return"))),
+    href && element("div.buttons", {}, element("a.button.primary", { href, rel: "noreferrer" }, onward)),
     element("div.buttons", { id: "next-round", role: "status" }),
     view.results && view.game?.played > 0 && resultSection(view.token, view.part),
   );

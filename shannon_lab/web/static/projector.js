@@ -15,21 +15,20 @@ const [door, controls, people, figures] = ["section.door", "div.controls", "sect
   (selector) => element(selector),
 );
 const state = element("p.state", { role: "status" });
-const names = element("button.quiet", { onclick: toggleNames }, words("web.names_hide"));
+// Pupils choose their own names, and not every name belongs on a wall.
+const toggleNames = () => changeRound(wall.classList.contains("nameless") ? "show_names" : "hide_names");
+const names = element("button.quiet", { onclick: toggleNames, hidden: true });
 const header = element("header", {}, element("h1", { dir: "auto" }, welcome.title), state, names, controls);
 const wall = element("div.wall.empty", {}, header, element("aside", {}, door, people), figures);
 show(wall);
-if (welcome.id_parameter) toggleNames(); // A recruit's name holds their resume code.
-
-/** Pupils choose their own names, and not every name belongs on a wall. */
-function toggleNames() {
-  fill(names, words(wall.classList.toggle("nameless") ? "web.names_show" : "web.names_hide"));
-}
 
 let drawnStopped = null;
 let changes = 0;
 
-function drawControls(stopped) {
+function drawControls({ stopped, names_hidden }) {
+  wall.classList.toggle("nameless", names_hidden);
+  fill(names, words(names_hidden ? "web.names_show" : "web.names_hide"));
+  names.hidden = false;
   if (stopped === drawnStopped) return;
   drawnStopped = stopped;
   const button = (change) => element("button", { onclick: () => changeRound(change) }, words(`web.round_${change}`));
@@ -42,7 +41,7 @@ async function changeRound(change) {
   if (change === "stop" && !welcome.rules && !confirm(words("web.round_confirm"))) return;
   const reply = await call("round", { change });
   changes += 1;
-  if (!reply.code) drawControls(reply.stopped);
+  if (!reply.code) drawControls(reply);
 }
 
 function drawPeople({ joined, finished, members }) {
@@ -118,7 +117,7 @@ for (let last = null; ; await pause(REFRESH_MS)) {
     fill(state, reply.error);
     continue;
   }
-  if (before === changes) drawControls(reply.stopped);
+  if (before === changes) drawControls(reply);
   if (!door.children.length) {
     const address = element("p.address", { translate: "no" }, reply.address.replace(/^http:\/\/|\/$/g, ""));
     fill(door, element("img", { src: "qr.svg", alt: words("web.scan") }), address);
