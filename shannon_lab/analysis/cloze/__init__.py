@@ -1,0 +1,1 @@
+"""Typed words: cleaning them, the norms, and the bounds that they give."""
