@@ -63,17 +63,31 @@ class Vocabulary:
     @cached_property
     def listed(self) -> dict[str, float]:
         """Each listed word's share of running text, commonest first. Empty where the language has no list."""
+        return self._list[0]
+
+    def spelling(self, key: str) -> str:
+        """How a listed word is most often written."""
+        return self._list[1].get(key, key)
+
+    @cached_property
+    def _list(self) -> tuple[dict[str, float], dict[str, str]]:
         try:
             bands = bands_for(self._plain)
         except LabError:
-            return {}
+            return {}, {}
         shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
-        keys = "\n".join(chain.from_iterable(bands)).translate(self._letters).split("\n")
+        words = list(chain.from_iterable(bands))
+        keys = "\n".join(words).translate(self._letters).split("\n")
         listed: dict[str, float] = {}
-        for key, share in zip(keys, (shares / shares.sum()).tolist(), strict=True):
-            listed[key] = listed.get(key, 0.0) + share
-        listed.pop("", None)
-        return listed
+        spellings = {}
+        for key, word, share in zip(keys, words, (shares / shares.sum()).tolist(), strict=True):
+            if key in listed:
+                listed[key] += share
+            elif key:
+                listed[key] = share
+                if word != key:
+                    spellings[key] = word
+        return listed, spellings
 
     def frequencies(self, keys: Sequence[str]) -> Floats:
         """A distribution over all strings: the list, and a little for any spelling at all."""
@@ -87,7 +101,7 @@ class Vocabulary:
         unlisted: Floats = np.maximum(_WORD_ENDS / (1 - _WORD_ENDS) * spelled, 1e-200)
         if not listed:
             return unlisted
-        known = np.array([listed.get(key, 0.0) for key in keys])
+        known: Floats = np.array([listed.get(key, 0.0) for key in keys])
         return (1 - _UNLISTED_SHARE) * known + _UNLISTED_SHARE * unlisted
 
     def common_words_like(self, key: str) -> list[str]:

@@ -44,7 +44,9 @@ class Words(Estimators):
         if counted is None:
             return Summary("committee", dict.fromkeys(self.main, Estimate.missing(NO_TRUE_WORD)))
         hits, answers = np.bincount(counted.place, counted.symbols["hit"]), np.bincount(counted.place)
-        bits = unfitted_bits(hits * 1.0, answers * 1.0, self._frequency(counted.places))
+        bits = unfitted_bits(
+            hits.astype(np.float64), answers.astype(np.float64), self._frequency(counted.places)
+        )
         committee = clustered_mean(bits, counted.place_text).noting("On the answers as typed, with no fit.")
         return Summary("committee", {"committee": committee, "average_subject": counted.mean(counted.losses)})
 
