@@ -34,6 +34,7 @@ VARIABLES = {
     "practice": Variable("boolean", "True for practice, which the estimates leave out."),
     "aids_offered": Variable("boolean", "True if letter tables and a dictionary were on offer."),
     "session_finished": Variable("boolean", "True if the session was played to its end or to a time limit."),
+    "times_trusted": Variable("boolean", "True if the estimates may use the session's response times."),
     "exclusion_reason": Variable(
         "string", "Why the session is excluded: by hand, by rule or as a pilot. Empty if it is not."
     ),
@@ -43,7 +44,9 @@ VARIABLES = {
     "span_stop": Variable("integer", "The span's highest position plus one."),
     "seq": Variable("integer", "The response's number in its session, from 0."),
     "move": Variable(
-        "string", "guess, wager, spread, pass (give up, or spread the rest evenly), rank or probability."
+        "string",
+        "guess, wager, spread, pass (give up, or spread the rest evenly), word, rank, probability, "
+        "or gap (an imported log had no row here).",
     ),
     "symbol": Variable(
         "string", "The symbol guessed or bet on. The space is _, or ␣ where _ is itself a symbol."
@@ -93,7 +96,7 @@ VARIABLES = {
 SESSION_FACTS = (
     *("session", "subject_uuid", "study", "study_version", "study_hash", "condition", "game", "language"),
     *("alphabet", "direction", "context", "feedback_model", "simulated", "practice", "aids_offered"),
-    *("session_finished", "exclusion_reason"),
+    *("session_finished", "exclusion_reason", "times_trusted"),
 )
 """What each response repeats of its session, so that an import needs no other table but the passages."""
 SYMBOL_FACTS = (

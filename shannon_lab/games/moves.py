@@ -14,6 +14,8 @@ class MoveKind(StrEnum):
     WORD = "word"
     RANK = "rank"
     """Imported only: the number of guesses needed."""
+    GAP = "gap"
+    """Imported only: the log has no row for this place inside a run, so it is charged as unsolved."""
     PROBABILITY = "probability"
     """Imported only: the share bet on the true symbol."""
 

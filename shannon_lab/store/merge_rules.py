@@ -66,7 +66,7 @@ ROW_RULES = {
     "sessions": MergeRule(
         ("uuid",),
         earliest=("started_ms", "finished_ms"),
-        ours=("spans",),
+        ours=("spans", "times_trusted"),
         owner="theirs.subject",
         derived="{side}.origin = 'import'",
     ),

@@ -1,5 +1,6 @@
 """Subjects and their tombstones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from shannon_lab.store.database import Database
@@ -44,6 +45,22 @@ def subject_with_id(db: Database, short_id: str) -> Subject | None:
 
 def withdrawn_subjects(db: Database) -> set[str]:
     return {uuid for (uuid,) in db.run("SELECT subject FROM tombstones")}
+
+
+def save_attributes(db: Database, attributes: Mapping[str, Mapping[str, str]]) -> None:
+    """By subject's UUID and key. A later import's value stands."""
+    db.run_many(
+        "INSERT INTO attributes VALUES (?,?,?) ON CONFLICT DO UPDATE SET value = excluded.value",
+        [(subject, *pair) for subject, own in attributes.items() for pair in own.items()],
+    )
+
+
+def load_attributes(db: Database) -> dict[str, dict[str, str]]:
+    """What imported logs say of their subjects, by UUID and key."""
+    found: dict[str, dict[str, str]] = {}
+    for subject, key, value in db.run("SELECT subject, key, value FROM attributes"):
+        found.setdefault(subject, {})[key] = value
+    return found
 
 
 def save_recruit(db: Database, subject: Subject, recruiter: str, external_id: str) -> None:

@@ -50,6 +50,15 @@ def drop_stand_ins(db: Database, copy: str, original: str) -> int:
     return len(pairs) + len(flags)
 
 
+def set_times_trusted(db: Database, session: int, *, trusted: bool) -> None:
+    db.run("UPDATE sessions SET times_trusted = ? WHERE id = ?", trusted, session)
+
+
+def clear_responses(db: Database, session: int) -> None:
+    """For an imported session whose log is about to be stored again, with other gaps."""
+    db.run("DELETE FROM responses WHERE session = ?", session)
+
+
 def event_counts(db: Database) -> dict[tuple[int, str], int]:
     """How many events of each kind each session has."""
     return {(s, kind): n for s, kind, n in db.run("SELECT session, kind, count(*) FROM events GROUP BY 1, 2")}

@@ -24,6 +24,16 @@ def import_log(
     study: Annotated[
         str, typer.Option(metavar="NAME", help="The study, for rows that name none.")
     ] = "imported",
+    sampled: Annotated[
+        bool,
+        typer.Option(
+            "--sampled", help="The places were chosen beforehand, so one with no row was not asked."
+        ),
+    ] = False,
+    trust_times: Annotated[
+        bool,
+        typer.Option("--trust-times", help="Let estimates use rt_ms: each time ends with its own response."),
+    ] = False,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Add a log of guesses, wagers, ranks or probabilities."""
@@ -31,7 +41,16 @@ def import_log(
     from shannon_lab.exchange.imports.log import check_log, store_log
     from shannon_lab.store.database import Database
 
-    checked = check_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
+    checked = check_log(
+        log,
+        passages,
+        language=language,
+        alphabet=alphabet,
+        study=study,
+        sampled=sampled,
+        trust_times=trust_times,
+        track=track,
+    )
     with Database(db) as database:
         summary = store_log(database, checked, track)
     say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
@@ -39,3 +58,10 @@ def import_log(
     say(f"Added {counted(summary.added, 'response')} to {db}.{known}")
     for reason, rows in summary.skipped.items():
         say(f"Skipped {counted(rows, 'row')} that {reason}.")
+    if summary.gaps:
+        say(
+            f"Charged as unsolved {counted(summary.gaps, 'place')} with no row inside a run. "
+            "If the places were sampled, import again with --sampled."
+        )
+    if summary.attributes:
+        say(f"Kept for `analyze --by`: {', '.join(summary.attributes)}.")

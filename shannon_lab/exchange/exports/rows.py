@@ -152,6 +152,7 @@ class ExportRows:
             "aids_offered": task.aids,
             "session_finished": record.finished_ms is not None,
             "exclusion_reason": guarded("; ".join(map(str, self._exclusions.get(record.id, ())))),
+            "times_trusted": record.times_trusted,
             "flagged": flagged,
             "origin": record.origin,
             "started": _timestamp(record.started_ms),

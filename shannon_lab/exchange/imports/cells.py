@@ -7,6 +7,7 @@ from uuid import UUID
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.exchange.columns import RESPONSES
+from shannon_lab.exchange.imports.gaps import GAP
 from shannon_lab.games.gamble import Gamble
 from shannon_lab.games.guess import Guess
 from shannon_lab.games.moves import PASS, Move, MoveKind
@@ -45,6 +46,8 @@ def read_move(row: Row, rules: Rules) -> Move:
     """Beside a rank or a probability, a symbol is taken for the true one and comes back in the move."""
     if row.text("move").lower() in ("pass", "even"):
         return PASS
+    if row.text("move").lower() == MoveKind.GAP:
+        return GAP
     cell = row.cells.get("symbol", "")
     if is_given(row, "shares"):
         try:

@@ -1,12 +1,15 @@
 """Importing a log: every row goes through the rules of play, and then all of it is stored or none."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
+from shannon_lab.exchange.imports.frames import TableSource, as_file
+from shannon_lab.exchange.imports.gaps import without_gaps
+from shannon_lab.exchange.imports.order import check_order, in_play_order
 from shannon_lab.exchange.imports.replay import judge_session
 from shannon_lab.exchange.imports.sessions import LoggedSession, read_log
 from shannon_lab.exchange.imports.slips import check_alignment, check_direction
@@ -23,8 +26,8 @@ from shannon_lab.store.sessions import (
     session_with_uuid,
     set_spans,
 )
-from shannon_lab.store.subjects import save_subject, withdrawn_subjects
-from shannon_lab.store.transfer import study_for_import
+from shannon_lab.store.subjects import save_attributes, save_subject, withdrawn_subjects
+from shannon_lab.store.transfer import clear_responses, set_times_trusted, study_for_import
 from shannon_lab.text.alphabet import alphabet_for, language_code
 
 WITHDRAWN = "belong to a subject who withdrew"
@@ -43,6 +46,8 @@ class CheckedLog:
     path: Path
     sessions: list[CheckedSession]
     skipped: Counter[str]
+    attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By subject's UUID and key, as `SubjectColumns` finds them."""
 
 
 @dataclass(frozen=True)
@@ -55,31 +60,70 @@ class ImportSummary:
     """Responses that were in the database already."""
     skipped: dict[str, int]
     """Rows left out, by reason."""
+    gaps: int = 0
+    """Places inside a run that have no row, and are charged as unsolved."""
+    attributes: tuple[str, ...] = ()
+    """The columns that were kept as facts about the subjects, for `analyze --by`."""
 
 
 @collector_paused()
 def import_log(
     db: Database,
-    log: Path | str,
-    passages: Path | str,
+    log: TableSource,
+    passages: TableSource,
     *,
     language: str = "en",
     alphabet: str | None = None,
     study: str = "imported",
+    sampled: bool = False,
+    trust_times: bool = False,
     track: Track = untracked,
 ) -> ImportSummary:
-    """Add a CSV log of guesses, wagers, ranks or probabilities, or an export.
+    """Add a log of guesses, wagers, ranks or probabilities, or an export.
 
     Importing a log twice adds nothing, and a longer version of it adds the rest.
+
+    Parameters
+    ----------
+    log, passages
+        Files or pandas data frames. The log has the columns `subject`, `passage`, `position` and the response;
+        the passages have `passage` and `text`.
+    language, alphabet, study
+        What stands in for the columns of these names, where the log lacks them.
+    sampled
+        The places asked were chosen beforehand. Otherwise one that a run lacks is charged as unsolved.
+    trust_times
+        Each `rt_ms` ends with its own response, so that the estimates may use it.
+
+    Returns
+    -------
+    ImportSummary
+        What was added, what was there already, and what was skipped.
     """
-    checked = check_log(
-        Path(log), Path(passages), language=language, alphabet=alphabet, study=study, track=track
-    )
-    return store_log(db, checked, track)
+    with as_file(log, "log") as log_file, as_file(passages, "passages") as passages_file:
+        checked = check_log(
+            log_file,
+            passages_file,
+            language=language,
+            alphabet=alphabet,
+            study=study,
+            sampled=sampled,
+            trust_times=trust_times,
+            track=track,
+        )
+        return store_log(db, checked, track)
 
 
 def check_log(
-    log: Path, passages: Path, *, language: str, alphabet: str | None, study: str, track: Track
+    log: Path,
+    passages: Path,
+    *,
+    language: str,
+    alphabet: str | None,
+    study: str,
+    sampled: bool = False,
+    trust_times: bool = False,
+    track: Track,
 ) -> CheckedLog:
     """Read and judge a log. It needs no database, so a refused log leaves none behind."""
     language = language_code(language)
@@ -87,37 +131,50 @@ def check_log(
     skipped: Counter[str] = Counter()
     sessions = []
     with collector_paused():
-        read = read_log(log, passages, language=language, alphabet=alphabet, study=study, track=track)
+        read, attributes = read_log(
+            log, passages, language=language, alphabet=alphabet, study=study, track=track
+        )
+        read = in_play_order(read)
         check_alignment(log, read)
         check_direction(log, read)
+        check_order(log, read)
         for session in track(read, "Checking"):
-            sessions.append(CheckedSession(session, *judge_session(log, session, skipped)))
+            judged = judge_session(log, session, skipped, sampled=sampled)
+            sessions.append(
+                CheckedSession(replace(session, times_trusted=True) if trust_times else session, *judged)
+            )
             session.moves.clear()
-    return CheckedLog(log, sessions, skipped)
+    return CheckedLog(log, sessions, skipped, attributes)
 
 
 def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> ImportSummary:
-    skipped, added, known = log.skipped.copy(), 0, 0
+    skipped, added, known, gaps = log.skipped.copy(), 0, 0, 0
     with collector_paused(), db.transaction():
         withdrawn = withdrawn_subjects(db)
         new = {s.logged.study for s in log.sessions if s.logged.subject.uuid not in withdrawn}
         studies = {study: study_for_import(db, study.name, study.hash_start) for study in sorted(new)}
         for session in track(log.sessions, "Storing"):
-            logged, _, responses = session
+            logged, rows = session.logged, len(without_gaps(session.responses))
             if logged.subject.uuid in withdrawn:
-                skipped[WITHDRAWN] += len(responses)
+                skipped[WITHDRAWN] += rows
                 continue
             record = session_with_uuid(db, logged.uuid)
-            stored = _stored_already(db, log.path, session, record) if record else 0
-            if stored < len(responses):
-                _append(db, session, record or _create(db, session, studies[logged.study]), stored)
-            added, known = added + len(responses) - stored, known + stored
+            stored = _stored_already(db, log.path, session, record) if record else []
+            if (had := len(without_gaps(stored))) <= rows:
+                _update(db, session, record or _create(db, session, studies[logged.study]), stored)
+            added, known = added + max(0, rows - had), known + min(rows, had)
+            gaps += len(session.responses) - rows
+        attributes = {subject: own for subject, own in log.attributes.items() if subject not in withdrawn}
+        save_attributes(db, attributes)
     subjects = len({session.logged.subject.uuid for session in log.sessions})
-    return ImportSummary(len(log.sessions), subjects, added, known, dict(skipped))
+    keys = tuple(sorted({key for own in attributes.values() for key in own}))
+    return ImportSummary(len(log.sessions), subjects, added, known, dict(skipped), gaps, keys)
 
 
-def _stored_already(db: Database, log: Path, session: CheckedSession, record: SessionRecord) -> int:
-    """How many of the session's responses the database has. Refuses if it has others."""
+def _stored_already(
+    db: Database, log: Path, session: CheckedSession, record: SessionRecord
+) -> list[Response]:
+    """The responses that the database has of the session. Refuses if they contradict the log."""
     logged, task, responses = session
     stored = load_responses(db, record.id)
     clash = (
@@ -129,12 +186,13 @@ def _stored_already(db: Database, log: Path, session: CheckedSession, record: Se
             f"{clash}, with another text, alphabet or game. A derived alphabet changes with the passages file. "
             "Import the whole log into a new database with --db."
         )
-    if any(old.outcome != new.outcome for old, new in zip(stored, responses, strict=False)):
+    pairs = zip(without_gaps(stored), without_gaps(responses), strict=False)
+    if any(old.outcome != new.outcome for old, new in pairs):
         raise LabError(
             f"{clash}, with other responses. If this is another experiment, name it with --study; "
             "if another sitting, add a session column; if a corrected log, import it into a new database with --db."
         )
-    return min(len(stored), len(responses))
+    return stored
 
 
 def _create(db: Database, session: CheckedSession, study: str) -> SessionRecord:
@@ -148,9 +206,18 @@ def _create(db: Database, session: CheckedSession, study: str) -> SessionRecord:
     return record
 
 
-def _append(db: Database, session: CheckedSession, record: SessionRecord, stored: int) -> None:
-    append_responses(db, record.id, stored, session.responses[stored:])
-    if record.origin is Origin.IMPORT and record.task.spans != session.task.spans:
-        set_spans(db, record.id, session.task.spans)
-    if session.logged.finished:
-        finish_session(db, record.id)
+def _update(db: Database, session: CheckedSession, record: SessionRecord, stored: list[Response]) -> None:
+    """Add what is new. For an imported session, the latest import also decides on the gaps and the times."""
+    logged, task, responses = session
+    if record.origin is Origin.IMPORT:
+        if [r.outcome for r in stored] != [r.outcome for r in responses[: len(stored)]]:
+            clear_responses(db, record.id)
+            stored = []
+        if record.times_trusted != logged.times_trusted:
+            set_times_trusted(db, record.id, trusted=logged.times_trusted)
+        if len(stored) < len(responses) and record.task.spans != task.spans:
+            set_spans(db, record.id, task.spans)
+    if len(stored) < len(responses):
+        append_responses(db, record.id, len(stored), responses[len(stored) :])
+        if logged.finished:
+            finish_session(db, record.id)

@@ -6,6 +6,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from shannon_lab.errors import IllegalMoveError, LabError, RepeatedGuessError
+from shannon_lab.exchange.imports.gaps import GAP, gap_at, gaps_between
 from shannon_lab.exchange.imports.sessions import LoggedMove, LoggedSession
 from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import MoveKind
@@ -20,17 +21,26 @@ _CHECK_THE_PASSAGE = "Positions count from 0 in the folded text; check the passa
 _position = attrgetter("position")
 
 
-def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> tuple[Task, list[Response]]:
-    """The session as the engine would have logged it. Rows that it passes over are counted in `skipped`."""
+def judge_session(
+    log: Path, session: LoggedSession, skipped: Counter[str], *, sampled: bool
+) -> tuple[Task, list[Response]]:
+    """The session as the engine would have logged it. Rows that it passes over are counted in `skipped`.
+
+    Unless the places were `sampled`, those that a run lacks are charged.
+    """
     by_span = _by_span(log, session)
     task = Task(session.rules, session.passage, tuple(by_span), session.aids, session.practice)
     text, responses = task.folded.units, []
     for span, moves in by_span.items():
         _check_positions(log, task, span, moves)
         game, told = GameState(Task(task.rules, task.passage, (span,)), imported=True), None
-        for position, move, settled, rt_ms, at_ms, line in sorted(
-            moves, key=_position, reverse=task.rules.reverse
-        ):
+        moves = sorted(moves, key=_position, reverse=task.rules.reverse)
+        last_position, last_seq = moves[0].position, moves[0].seq
+        for position, move, settled, rt_ms, at_ms, seq, line in moves:
+            # Where an export's numbers run on, the session itself passed over these places.
+            if abs(position - last_position) > 1 and not sampled and (seq is None or seq - 1 != last_seq):
+                responses += gaps_between(last_position, position, task.rules)
+            last_position, last_seq = position, seq
             if move.kind in _SUMMARIES and move.symbol is not None:
                 if move.symbol != text[position]:
                     raise LabError(
@@ -45,7 +55,7 @@ def judge_session(log: Path, session: LoggedSession, skipped: Counter[str]) -> t
                 continue
             game.skip_to(position)
             try:
-                outcome = game.judge(move)
+                outcome = gap_at(position, task.rules).outcome if move is GAP else game.judge(move)
             except RepeatedGuessError:
                 skipped[REPEATED] += 1
                 continue
@@ -79,7 +89,7 @@ def _by_span(log: Path, session: LoggedSession) -> dict[Span, list[LoggedMove]]:
 
 def _check_positions(log: Path, task: Task, span: Span, moves: list[LoggedMove]) -> None:
     length = len(task.folded)
-    for position, _, _, _, _, line in moves:
+    for position, _, _, _, _, _, line in moves:
         if position >= length:
             raise LabError(
                 f"{log}, line {line}: position {position} is past the end of {task.passage.name!r}, which has "

@@ -1,4 +1,4 @@
-"""Reading a log from CSV into sessions of moves. `log_judging` checks them, and `importing` stores them."""
+"""Reading a log from CSV into sessions of moves."""
 
 import uuid
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shannon_lab.errors import LabError
-from shannon_lab.exchange.columns import SESSION_FACTS
+from shannon_lab.exchange.columns import RESPONSES, SESSION_FACTS
 from shannon_lab.exchange.imports import cells
+from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.passages import LogPassages
 from shannon_lab.games.moves import Move
 from shannon_lab.games.registry import GAMES, game_named
@@ -34,6 +35,8 @@ class LoggedMove(NamedTuple):
     """Whether the log says that the true symbol was told after this move, as it is at a guess limit."""
     rt_ms: float | None
     at_ms: int | None
+    seq: int | None
+    """Its number in the session, which only an export gives."""
     line: int
 
 
@@ -57,24 +60,36 @@ class LoggedSession:
     exclusion_reason: str
     states_direction: bool = field(compare=False)
     line: int = field(compare=False)
+    times_trusted: bool = False
+    exported: bool = False
+    """Whether the log came from `export`."""
     moves: dict[Span | None, list[LoggedMove]] = field(default_factory=dict, compare=False)
     """By span, in the order given. A log need not name spans."""
+
+    @property
+    def all_moves(self) -> list[LoggedMove]:
+        return [move for moves in self.moves.values() for move in moves]
 
 
 def read_log(
     log: Path, passages_file: Path, *, language: str, alphabet: str | None, study: str, track: Track
-) -> list[LoggedSession]:
-    """The log's sessions in order of first appearance. The options stand in for columns that it lacks."""
+) -> tuple[list[LoggedSession], dict[str, dict[str, str]]]:
+    """The log's sessions in order of first appearance, and its subjects' attributes.
+
+    The options stand in for columns that it lacks.
+    """
     table = read_table(log, ("subject", "passage", "position"), language, track=track)
     game = cells.usual_game(log, table.columns)
     passages = LogPassages(passages_file, language)
     key_columns = [c for c in _SESSION_COLUMNS if c in table.columns]
     move_columns = [c for c in cells.MOVE_COLUMNS if c in table.columns]
     has_rt, has_time = "rt_ms" in table.columns, "at_ms" in table.columns
+    has_seq = {"seq", "subject_uuid"} <= set(table.columns)
+    about_subjects = SubjectColumns(table.columns, RESPONSES)
 
     sessions: dict[str, LoggedSession] = {}
     # Most rows repeat the cells of an earlier one, so each wording is parsed once.
-    places: dict[tuple[str | None, ...], tuple[list[LoggedMove], Rules, _KnownMoves]] = {}
+    places: dict[tuple[str | None, ...], tuple[list[LoggedMove], LoggedSession, _KnownMoves]] = {}
     known_moves: dict[Rules, _KnownMoves] = {}
     for row in table.rows:
         key = tuple(map(row.cells.get, key_columns))
@@ -84,21 +99,22 @@ def read_log(
                 raise row.error(
                     f"this row describes its session otherwise than line {session.line}. Make them agree."
                 )
-            rules = session.rules
             moves = session.moves.setdefault(_span(row), [])
-            place = places[key] = (moves, rules, known_moves.setdefault(rules, {}))
-        moves, rules, known = place
+            place = places[key] = (moves, session, known_moves.setdefault(session.rules, {}))
+        moves, session, known = place
+        about_subjects.read(session.subject.uuid, row)
         written = tuple(map(row.cells.get, move_columns))
         if (move := known.get(written)) is None:
-            move = cells.read_move(row, rules), cells.read_truth(row, "settled")
+            move = cells.read_move(row, session.rules), cells.read_truth(row, "settled")
             if len(known) < _MOST_MOVES_REMEMBERED:
                 known[written] = move
         rt_ms = cells.read_rt_ms(row) if has_rt else None
         at_ms = row.integer("at_ms") if has_time and cells.is_given(row, "at_ms") else None
-        moves.append(LoggedMove(row.integer("position"), *move, rt_ms, at_ms, row.line))
+        seq = row.integer("seq") if has_seq and row.text("seq") else None
+        moves.append(LoggedMove(row.integer("position"), *move, rt_ms, at_ms, seq, row.line))
     if not sessions:
         raise LabError(f"{log} has a header but no responses. Check that it is the right file.")
-    return list(sessions.values())
+    return list(sessions.values()), about_subjects.attributes()
 
 
 def _session(
@@ -137,6 +153,8 @@ def _session(
         exclusion_reason=row.name("exclusion_reason", ""),
         states_direction=bool(row.text("direction")),
         line=row.line,
+        times_trusted=cells.read_truth(row, "times_trusted"),
+        exported=bool(row.text("subject_uuid")),
     )
 
 

@@ -68,10 +68,10 @@ def test_a_probability_of_zero_is_ruin(cli, files):
 
 
 def test_dirty_rows_are_skipped_and_counted(cli, files):
-    said = cli(*files(f"{HEAD},symbol\nann,cat,0,a\nann,cat,0,a\nann,cat,0,t\nann,cat,0,b\nann,cat,5,a\n"))
+    said = cli(*files(f"{HEAD},symbol\nann,cat,0,a\nann,cat,0,a\nann,cat,0,t\nann,cat,0,b\nann,cat,1,h\n"))
     assert "1 row that repeated a wrong guess" in said
     assert "1 row that came after the right symbol" in said
-    assert verdicts() == [(0, 1, False), (0, 2, True), (5, 1, True)]
+    assert verdicts() == [(0, 1, False), (0, 2, True), (1, 1, True)]
 
 
 def test_reverse_play_and_snippets(cli, files):
@@ -155,7 +155,7 @@ def test_a_file_as_people_save_it_is_the_same_log(cli, files, saved, encoding):
     ("log", "passages", "language", "counts", "classic"),
     [
         ("shannon-1951-ranks", "shannon-1951-passages", "en", (102, 0, 0), (0.7234, 1.4223)),
-        ("ukrainian-guesses", "ukrainian-passages", "uk", (9490, 459, 6), (0.858, 1.726)),
+        ("ukrainian-guesses", "ukrainian-passages", "uk", (9504, 473, 6), (0.858, 1.726)),
     ],
 )
 def test_real_logs(cli, data, log, passages, language, counts, classic):
