@@ -7,7 +7,8 @@ from shannon_lab.games.moves import Move, MoveKind, Outcome
 from shannon_lab.games.task import Rules
 from shannon_lab.store.responses import Response
 
-GAP = Move(MoveKind.GAP)
+GAP = Move(MoveKind.GAP, amount=0.0)
+"""It names nothing and stakes nothing, by which the analysis knows it."""
 LONGEST_GAP = 30
 """More places than this without a row part two runs."""
 
