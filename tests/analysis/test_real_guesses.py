@@ -12,9 +12,9 @@ from tests.support.logs import only_condition
 @pytest.fixture(scope="module")
 def ukrainian(data, tmp_path_factory):
     with Database(tmp_path_factory.mktemp("ukrainian") / "lab.db") as db:
-        import_log(
-            db, data / "people/ukrainian-guesses.csv", data / "people/ukrainian-passages.csv", language="uk"
-        )
+        log, passages = (data / f"people/ukrainian-{name}.csv" for name in ("guesses", "passages"))
+        # The expected figures are those of its rows alone, without its 14 gaps.
+        import_log(db, log, passages, language="uk", sampled=True)
         yield db
 
 
@@ -24,7 +24,7 @@ def found(ukrainian):
 
 
 def test_shannons_bounds(ukrainian, found):
-    assert (found.subjects, found.symbols, found.unsolved, found.flagged) == (148, 9504, 473, 6)
+    assert (found.subjects, found.symbols, found.unsolved, found.flagged) == (148, 9490, 459, 6)
     expected = {"classic_lower": 0.858, "classic_upper": 1.726, "lower": 1.007}
     assert {name: found.estimates[name].bits for name in expected} == pytest.approx(expected, abs=5e-4)
     [condition] = load_conditions(ukrainian)
@@ -47,9 +47,7 @@ def test_the_interval_allows_for_shared_subjects_and_passages(found):
     assert 0.07 < found.estimates["upper"].half_width / 2 < 0.1
 
 
-def test_the_usual_variation_is_that_of_these_guesses(db, data):
-    log, passages = (data / f"people/ukrainian-{name}.csv" for name in ("guesses", "passages"))
-    import_log(db, log, passages, language="uk", sampled=True)  # Its 14 gaps are nobody's guesses.
-    [condition] = load_conditions(db)
+def test_the_usual_variation_is_that_of_these_guesses(ukrainian):
+    [condition] = load_conditions(ukrainian)
     measured = variation_of(screen(condition).plays)
     assert vars(measured) == pytest.approx(vars(USUAL_VARIATION), abs=0.01)
