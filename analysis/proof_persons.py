@@ -79,7 +79,9 @@ def groups(trial, runs, rng):
 
 def main(runs="300"):
     rng = np.random.default_rng(1)
-    print(f"SIMULATED: {CLASS.subjects} subjects, {runs} runs a row. Errors are root mean squares, in bits.\n")
+    print(
+        f"SIMULATED: {CLASS.subjects} subjects, {runs} runs a row. Errors are root mean squares, in bits.\n"
+    )
     print(f"{'':41} {'Scores':>6} {'Error':>6} {'Plain':>6} {'Reliability: true, found, covers':>33} Groups")
     for game in ("guess", "gamble"):
         long_test = replace(CLASS, game=game, passages=400, symbols=50)

@@ -10,24 +10,39 @@ from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of
 from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.plays import Plays, in_common_numbers
-from shannon_lab.games.task import Direction
+from shannon_lab.games.task import ContextRule, Direction
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Labels, clustered_mean, half_width, numbered
 
 _FEWEST_SYMBOLS = 20
-_ALL_PAIRS_UP_TO = 4
+ALL_PAIRS_UP_TO = 4
 
 
 def usual_pairs(kept: Mapping[int, Plays]) -> list[tuple[int, int]]:
-    """The conditions worth comparing unasked. Among many, each meets the first that suits and its own reverse."""
-    pairs: list[tuple[int, int]] = []
+    """The conditions worth comparing unasked.
+
+    Among many, each meets its own reverse, and the next shorter context or else the first condition that suits.
+    """
+    family = {number: context_family(plays.condition) for number, plays in kept.items()}
+    few = len(kept) <= ALL_PAIRS_UP_TO
+    pairs = [
+        (first, second)
+        for first, second in itertools.pairwise(() if few else kept)
+        if family[first] == family[second]
+        and kept[first].condition.rules.context != kept[second].condition.rules.context
+    ]
     for first, second in itertools.combinations(kept, 2):
         a, b = kept[first].condition, kept[second].condition
         if _mirrored(a, b):
             pairs.append((second, first) if a.rules.reverse else (first, second))
-        elif (len(kept) <= _ALL_PAIRS_UP_TO or all(second != met for _, met in pairs)) and _related(a, b):
+        elif (few or all(second != met for _, met in pairs)) and _related(a, b):
             pairs.append((first, second))
-    return pairs
+    return sorted(pairs, key=max)
+
+
+def context_family(c: Condition) -> object:
+    """Equal for conditions that differ only in their names and in the context that they show."""
+    return c.study.hash, c.simulated, replace(c.rules, context=ContextRule(), label="")
 
 
 def compare(kept: Mapping[int, Plays], first: int, second: int) -> Comparison:

@@ -12,13 +12,15 @@ from shannon_lab.analysis.caution import caution_of
 from shannon_lab.analysis.conditions import Condition, clusters_of
 from shannon_lab.analysis.context_curve import context_curve
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, NO_MODEL, Estimates, Summary
+from shannon_lab.analysis.findings import Sizes
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.model_view import ModelView, model_view
+from shannon_lab.analysis.persons import adjusted_scores
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import ConditionResult, SubjectResult
 from shannon_lab.analysis.screening import Screening, screen
-from shannon_lab.analysis.traces import traces_of
+from shannon_lab.analysis.traces import people_bits, traces_of
 from shannon_lab.analysis.whole_text import whole_text
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
@@ -38,19 +40,22 @@ def result_of(
     views = {predictor.name: _view_of(predictor, condition, track) for predictor in predictors}
     assistant = next(iter(views.values()), NO_MODEL)
     model_bits: ModelBits = {n: v if isinstance(v, str) else losses_of(v.on_truth) for n, v in views.items()}
+    first_bits = None if isinstance(assistant, str) else losses_of(assistant.on_truth)
     pooled = partial(estimators.summary, model=assistant, quick=quick, track=track)
     left_out, with_flagged, with_excluded = screening.left_out & ~screening.excluded, {}, {}
     # All of this is numpy's work, so a large log has the use of a second core.
     with ThreadPoolExecutor(1) as aside:
         classic = aside.submit(estimators.classic, symbols.compress(~screening.excluded[symbols["session"]]))
         by_subject = aside.submit(subject_results, screening, model_bits)
-        curve = aside.submit(context_curve, [plays]) if plays and not quick else None
+        curve = aside.submit(context_curve, [plays], [first_bits]) if plays and not quick else None
+        persons = None if quick else aside.submit(adjusted_scores, plays, first_bits)
         summary = pooled(plays)
         if left_out.any():
             with_flagged = pooled(screening.plays_without(screening.excluded)).estimates
         if screening.excluded.any():
             with_excluded = pooled(screen(replace(condition, exclusions={})).plays).estimates
     calibration, each = (None, []) if quick else estimators.calibrations(plays)
+    scores, reliability = persons.result() if persons else ({}, None)
     result = ConditionResult(
         study=condition.study.name,
         version=condition.study.version,
@@ -76,7 +81,10 @@ def result_of(
         models=dict.fromkeys(model_bits, ALL_EXCLUDED),
         notes=[],
         by_subject=sorted(
-            (replace(own, calibration=c) for own, c in zip_longest(by_subject.result(), each)),
+            (
+                replace(own, calibration=c, adjusted=scores.get(number))
+                for number, (own, c) in enumerate(zip_longest(by_subject.result(), each))
+            ),
             key=lambda own: not own.flagged,
         ),
         caution=caution_of(screening, summary),
@@ -89,10 +97,19 @@ def result_of(
         omissions=screening.omissions(),
         calibration=calibration,
         by_context=curve.result() if curve else None,
+        kept_excluded=sum(session.id in condition.waived for session in condition.sessions),
+        reliability=reliability,
     )
     if plays is None:
         return result
-    comparisons = {p.name: compare_model(p, condition, plays.rows, plays.losses, track) for p in predictors}
+    pooled_bits = people_bits(plays, summary)[plays.place]
+    comparisons = {
+        p.name: compare_model(p, condition, plays.rows, plays.losses, track, pooled_bits=pooled_bits)
+        for p in predictors
+    }
+    subjects, sessions, passages = (
+        int(np.count_nonzero(np.bincount(plays.symbols[name]))) for name in ("subject", "session", "passage")
+    )
     helped = {name: summary if view is assistant else summary.helped_by(view) for name, view in views.items()}
     caveats = {name: " ".join(comparison.caveats) for name, comparison in comparisons.items()}
     result = replace(
@@ -103,6 +120,7 @@ def result_of(
         model_comparisons=comparisons,
         notes=_notes(plays, summary),
         distinct_symbols=len(plays.places),
+        analysed=Sizes(subjects, sessions, passages, len(plays.rows)),
         histogram=estimators.histogram(plays.symbols),
     )
     if quick:
@@ -111,7 +129,7 @@ def result_of(
         result,
         per_distinct_symbol=_per_distinct_symbol(plays, estimators.main[0], summary, model_bits),
         whole_text=whole_text(plays, summary.terms(plays), predictors, track),
-        traces=traces_of(plays, summary),
+        traces=traces_of(plays, summary, first_bits),
     )
 
 
@@ -129,10 +147,17 @@ def subject_results(screening: Screening, model_bits: ModelBits) -> list[Subject
         for name, bits in model_bits.items()
     }
     played = np.bincount(every["subject"]).tolist()
-    flags = np.bincount(label_of_each(every["session"], every["subject"]), screening.flagged)
+    owner = label_of_each(every["session"], every["subject"])
+    flags = np.bincount(owner, screening.flagged)
+    excluded = np.bincount(owner, screening.excluded | [s.id in condition.waived for s in condition.sessions])
     return [
         SubjectResult(
-            who.name, played[n], int(flags[n]), own[n], {name: means[n] for name, means in models.items()}
+            who.name,
+            played[n],
+            int(flags[n]),
+            own[n],
+            {name: means[n] for name, means in models.items()},
+            excluded=int(excluded[n]),
         )
         for n, who in enumerate(condition.subjects)
     ]

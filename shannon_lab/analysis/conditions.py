@@ -51,6 +51,8 @@ class Condition:
     """Why sessions are excluded, by session id."""
     spreads: NDArray[Any] | None = None
     """Records of `SPREAD_DTYPE`, where they were asked for."""
+    waived: Mapping[int, Sequence[Exclusion]] = field(default_factory=dict)
+    """Exclusions that the analyst has asked to ignore."""
 
     @property
     def passages(self) -> list[Passage]:

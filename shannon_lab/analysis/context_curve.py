@@ -25,28 +25,36 @@ _FEWEST_PLACES = 20
 _FEWEST_BINS = 4
 _NARROWEST_RANGE = 4
 _DRAWS = 1000
+_AT_BOUND = "The fit stopped at the edge of its range, so these data do not place the limit: do not quote it."
 
 
-def context_curve(kept: Sequence[Plays]) -> ContextCurve | None:
-    """Over conditions whose rules differ in the context at most. `None` where all symbols fall in one bin."""
+def context_curve(kept: Sequence[Plays], model_bits: Sequence[Floats | None] = ()) -> ContextCurve | None:
+    """Over conditions whose rules differ in the context at most. `None` where all symbols fall in one bin.
+
+    `model_bits` has, for each condition, a model's loss on each of its symbols.
+    """
     estimators, symbols = estimators_for(kept[0].condition), np.concatenate(in_common_numbers(kept))
     lengths = np.concatenate([context_lengths(plays.condition)[plays.rows] for plays in kept])
     place = numbered(symbols["passage"], symbols["position"])
     number = _bin_numbers(lengths, place)
     if not number.max():
         return None
+    known = [bits[plays.rows] for plays, bits in zip(kept, model_bits, strict=False) if bits is not None]
+    model = np.concatenate(known) if len(known) == len(kept) else None
     members = [np.flatnonzero(number == n) for n in range(number.max() + 1)]
     bins, losses = [], np.empty(len(symbols))
     for rows in members:
         own = symbols.take(rows)
         losses[rows] = estimators.losses(own)
-        found = estimators.lower_bound(own, clustered_mean(losses[rows], clusters_of(own), own["subject"]))
-        shown, middle = lengths[rows], float(np.exp(np.log1p(lengths[rows]).mean()))
-        bins.append(
-            ContextBin(
-                int(shown.min()), int(shown.max()), middle, len(own), found["upper"], found.get("lower")
-            )
+        text = clusters_of(own)
+        found = estimators.lower_bound(own, clustered_mean(losses[rows], text, own["subject"]))
+        bounds = (
+            found["upper"],
+            found.get("lower"),
+            None if model is None else clustered_mean(model[rows], text),
         )
+        shown, middle = lengths[rows], float(np.exp(np.log1p(lengths[rows]).mean()))
+        bins.append(ContextBin(int(shown.min()), int(shown.max()), middle, len(own), *bounds))
     if len(bins) < _FEWEST_BINS or bins[-1].n < _NARROWEST_RANGE * bins[0].n:
         need = f"{_FEWEST_BINS} bins of context length, the longest {_NARROWEST_RANGE} times the shortest or more"
         return ContextCurve(bins, Estimate.missing(f"Too little data: a limit takes {need}."))
@@ -65,6 +73,8 @@ def context_curve(kept: Sequence[Plays]) -> ContextCurve | None:
     )
     limit, (low, high) = float(fits.limit[0]), np.quantile(fits.limit[1:], (0.025, 0.975)).tolist()
     estimate = Estimate(limit, min(low, limit), max(high, limit), note="An extrapolation, and no bound.")
+    if fits.at_bound[0]:
+        estimate = estimate.noting(_AT_BOUND)
     return ContextCurve(bins, estimate, float(fits.scale[0]), float(fits.exponent[0]))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from shannon_lab.analysis.conditions import Condition, context_lengths
 from shannon_lab.analysis.dataset import Dataset
 from shannon_lab.games.task import ContextRule
+from shannon_lab.store.exclusions import PILOT_RUN
 from shannon_lab.store.sessions import Origin
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def _blocks(study: "Study", condition: Condition) -> "list[Block]":
         block
         for written in study.blocks
         for name, block in study.by_condition(written).items()
-        if name in (rules.label, "")
-        and (block.game, block.direction, block.feedback) == (rules.game.name, rules.direction, rules.feedback)
+        if (not name or rules.label in (name, f"{name} {PILOT_RUN}"))
+        and (block.game, block.direction, block.feedback)
+        == (rules.game.name, rules.direction, rules.feedback)
         and ContextRule.parse(block.context) == rules.context
     ]

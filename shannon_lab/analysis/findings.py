@@ -7,8 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.text.units import Folded
 
 Series = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sizes:
+    subjects: int = 0
+    sessions: int = 0
+    passages: int = 0
+    symbols: int = 0
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class ContextBin:
     upper: Estimate
     """The upper bound from guesses, or the gamblers' mean loss."""
     lower: Estimate | None
+    model: Estimate | None = None
+    """The first model's loss on the same symbols, with the same context."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +124,8 @@ class WholeText:
 class Comparison:
     first: int
     second: int
-    """These two are indices into `Analysis.conditions`. In a `direction` comparison the first is forward."""
-    kind: Literal["direction", "conditions"]
+    """These two are indices into the conditions, or the groups. In a `direction` comparison the first is forward."""
+    kind: Literal["direction", "conditions", "groups"]
     paired_on: list[str]
     """What the conditions share: `symbols`, `subjects`, both or neither."""
     first_bits: Estimate
@@ -136,14 +147,19 @@ class CapitalCurve:
 @dataclass(frozen=True, eq=False)
 class PassageDifficulty:
     name: str
-    text: str
-    """The whole folded text."""
+    folded: Folded
     positions: NDArray[np.integer]
     """Those played, in reading order."""
     bits: Series
-    """The subjects' mean loss on each. Ruin is infinity."""
+    """The people's loss on each, by the estimator of the headline. Ruin is infinity."""
     subjects: NDArray[np.integer]
     """How many played each."""
+    model_bits: Series | None = None
+    """The first model's loss on each."""
+
+    @property
+    def text(self) -> str:
+        return self.folded.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,3 +170,5 @@ class Traces:
     committees: list[CapitalCurve]
     """Named as their estimates are. Guesses count as bets, where there are enough of them."""
     difficulty: list[PassageDifficulty]
+    model_bits: Series | None = None
+    """The first model's loss on each of the condition's symbols."""

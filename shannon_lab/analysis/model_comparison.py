@@ -56,8 +56,13 @@ def compare_model(
     rows: NDArray[np.intp],
     people_bits: NDArray[np.float64],
     track: Track = untracked,
+    *,
+    pooled_bits: NDArray[np.float64] | None = None,
 ) -> ModelComparison:
-    """Compare on `condition.symbols[rows]`; `people_bits` has the people's loss on each of those rows."""
+    """Compare on `condition.symbols[rows]`; `people_bits` has each subject's own loss on each of those rows.
+
+    The places where they differ most are found by `pooled_bits`, the people's loss there as the headline counts it.
+    """
     try:
         scores, caveats = predictor.scores(condition, track)
     except LabError as error:
@@ -75,7 +80,9 @@ def compare_model(
         clustered_difference(people_bits - model_bits, text, symbols["subject"]),
         lower,
         upper,
-        *_disagreements(condition, places, place, people_bits, model_bits),
+        *_disagreements(
+            condition, places, place, people_bits if pooled_bits is None else pooled_bits, model_bits
+        ),
         tuple(caveats),
     )
 

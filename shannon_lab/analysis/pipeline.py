@@ -3,27 +3,33 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
-from shannon_lab.analysis.comparisons import compare, usual_pairs
+from shannon_lab.analysis.comparisons import compare, context_family, usual_pairs
 from shannon_lab.analysis.condition_analysis import result_of
+from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.context_curve import context_curve
-from shannon_lab.analysis.dataset import load_conditions
-from shannon_lab.analysis.findings import PooledCurve
+from shannon_lab.analysis.dataset import Dataset, load_dataset
+from shannon_lab.analysis.design import design_of
+from shannon_lab.analysis.findings import Comparison, PooledCurve
+from shannon_lab.analysis.group_keys import group_values
+from shannon_lab.analysis.groups import groups_of
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.results import Analysis
+from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
-from shannon_lab.games.task import ContextRule
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
+from shannon_lab.store.exclusions import PILOT_RUN
 
 
 def analyze(
     db: Database,
     *,
-    models: Sequence[str] = (DEFAULT_MODEL,),
+    models: str | Sequence[str] = (DEFAULT_MODEL,),
+    by: str | None = None,
     quick: bool = False,
     keep_excluded: bool = False,
     compared: Sequence[tuple[int, int]] = (),
@@ -34,17 +40,53 @@ def analyze(
     The first model assists. `quick` stops at the bounds, the capitals and the models' losses. `compared` names
     pairs of conditions, counted from 0, to compare instead of the usual ones.
     """
-    predictors = [Predictor(name) for name in dict.fromkeys(models)]
-    conditions = load_conditions(db, spreads=not quick)
-    screenings = [screen(replace(c, exclusions={}) if keep_excluded else c) for c in conditions]
+    named = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
+    predictors = [Predictor(model) for model in dict.fromkeys(named) if model not in ("none", None)]
+    with db.snapshot() as snapshot:
+        dataset = load_dataset(snapshot, spreads=not quick)
+        conditions = analysed_conditions(dataset, keep_excluded=keep_excluded)
+        sessions = [session for condition in conditions for session in condition.sessions]
+        values = group_values(snapshot, sessions, by) if by is not None and sessions else None
+    screenings = [screen(condition) for condition in conditions]
     kept = {number: s.plays for number, s in enumerate(screenings) if s.plays}
     for first, second in compared:
         _check_comparable(kept, first, second)
+    analysed, results = partial(result_of, predictors=predictors, track=track, quick=quick), []
+    for screening in screenings:
+        result = replace(analysed(screening), design=design_of(screening.condition, dataset))
+        if values is not None:
+            groups, differences = groups_of(screening, values, analysed)
+            result = replace(result, grouped_by=by, groups=groups, group_differences=differences)
+        results.append(result)
+    comparisons = [compare(kept, *pair) for pair in compared or ([] if quick else usual_pairs(kept))]
     return Analysis(
-        [result_of(screening, predictors, track, quick=quick) for screening in screenings],
-        [compare(kept, *pair) for pair in compared or ([] if quick else usual_pairs(kept))],
-        [] if quick else _across_contexts(kept),
+        _with_contrasts(results, comparisons),
+        comparisons,
+        [] if quick else _across_contexts(kept, results),
+        keep_excluded,
+        sum(map(len, dataset.groups().values())) - len(sessions),
     )
+
+
+def analysed_conditions(dataset: Dataset, *, keep_excluded: bool = False) -> list[Condition]:
+    """The conditions as an analysis numbers them: as first played, but lengths of context from short to long.
+
+    A pilot's conditions are left out, unless they are kept or there is no other.
+    """
+    conditions = dataset.conditions()
+    if keep_excluded:
+        conditions = [replace(c, exclusions={}, waived=c.exclusions) for c in conditions]
+    conditions = [c for c in conditions if not _is_pilot(c)] or conditions
+    families = [context_family(condition) for condition in conditions]
+    order = [
+        (families.index(family), c.rules.context.extent == "all", c.rules.context.size)
+        for family, c in zip(families, conditions, strict=True)
+    ]
+    return [conditions[number] for number in sorted(range(len(order)), key=order.__getitem__)]
+
+
+def _is_pilot(condition: Condition) -> bool:
+    return all(PILOT_RUN in condition.exclusions.get(session.id, ()) for session in condition.sessions)
 
 
 def _check_comparable(kept: Mapping[int, Plays], first: int, second: int) -> None:
@@ -55,15 +97,23 @@ def _check_comparable(kept: Mapping[int, Plays], first: int, second: int) -> Non
         )
 
 
-def _across_contexts(kept: Mapping[int, Plays]) -> list[PooledCurve]:
+def _with_contrasts(results: list[ConditionResult], comparisons: list[Comparison]) -> list[ConditionResult]:
+    contrasts = [(results[pair.first], results[pair.second], pair) for pair in comparisons]
+    return [
+        replace(result, contrasts=[each for each in contrasts if number in (each[2].first, each[2].second)])
+        for number, result in enumerate(results)
+    ]
+
+
+def _across_contexts(kept: Mapping[int, Plays], results: Sequence[ConditionResult]) -> list[PooledCurve]:
     families: defaultdict[object, list[int]] = defaultdict(list)
     for number, plays in kept.items():
-        c = plays.condition
-        families[c.study.hash, c.simulated, replace(c.rules, context=ContextRule(), label="")].append(number)
+        families[context_family(plays.condition)].append(number)
     curves = []
     for numbers in families.values():
         family = [kept[number] for number in numbers]
         reaches = {replace(plays.condition.rules.context, printed=False) for plays in family}
-        if 1 < len(reaches) == len(family) and (curve := context_curve(family)):
+        model_bits = [(traces.model_bits if (traces := results[n].traces) else None) for n in numbers]
+        if 1 < len(reaches) == len(family) and (curve := context_curve(family, model_bits)):
             curves.append(PooledCurve(numbers, curve))
     return curves

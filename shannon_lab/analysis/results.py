@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from shannon_lab.analysis.design import Design
 from shannon_lab.analysis.findings import (
     Calibration,
     Comparison,
@@ -10,10 +11,12 @@ from shannon_lab.analysis.findings import (
     GuessHistogram,
     Omission,
     PooledCurve,
+    Sizes,
     Traces,
     WholeText,
 )
 from shannon_lab.analysis.model_comparison import ModelComparison
+from shannon_lab.analysis.persons import AdjustedScore, Reliability
 from shannon_lab.result import Result
 from shannon_lab.stats.estimate import Estimate
 
@@ -29,6 +32,26 @@ class SubjectResult:
     """Over all of the subject's sessions, whether or not they are flagged or excluded."""
     models: dict[str, Estimate]
     calibration: Calibration | None = None
+    excluded: int = 0
+    """Their sessions that are excluded, whether or not the analysis keeps those."""
+    adjusted: AdjustedScore | None = None
+    """Their mean loss, had everyone played the same text. Sessions that are left out play no part in it."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """The subjects of a condition who share one value of a key. The fields mean what a condition's do."""
+
+    value: str
+    """Empty for those who gave none."""
+    subjects: int
+    analysed: Sizes
+    headline: str
+    caution: str
+    estimates: dict[str, Estimate]
+    models: dict[str, Estimate]
+    added: dict[str, Estimate]
+    members: list[str]
 
 
 @dataclass(frozen=True)
@@ -91,7 +114,21 @@ class ConditionResult:
     calibration: Calibration | None = None
     """Of all the gamblers together."""
     whole_text: WholeText | None = None
+    analysed: Sizes = field(default_factory=Sizes)
+    """What the estimates rest on, once flagged, excluded and repeated play is left out."""
+    kept_excluded: int = 0
+    """Excluded sessions that are in the estimates, because the analyst asked for that."""
+    reliability: Reliability | None = None
+    """Of the subjects' adjusted scores."""
+    grouped_by: str | None = None
+    groups: list[Group] = field(default_factory=list)
+    group_differences: list[Comparison] = field(default_factory=list)
     traces: Traces | None = field(default=None, repr=False, compare=False)
+    design: Design | None = field(default=None, repr=False, compare=False)
+    contrasts: "list[tuple[ConditionResult, ConditionResult, Comparison]]" = field(
+        default_factory=list, repr=False, compare=False
+    )
+    """The comparisons that it takes part in, each after its first and second condition."""
 
 
 @dataclass(frozen=True)
@@ -101,3 +138,6 @@ class Analysis(Result):
     conditions: list[ConditionResult]
     comparisons: list[Comparison] = field(default_factory=list)
     across_contexts: list[PooledCurve] = field(default_factory=list)
+    keep_excluded: bool = False
+    pilot_sessions: int = 0
+    """Sessions of pilots, whose conditions are left out."""

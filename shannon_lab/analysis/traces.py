@@ -10,7 +10,8 @@ from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import Floats, Labels
 
 
-def traces_of(plays: Plays, summary: Summary) -> Traces:
+def traces_of(plays: Plays, summary: Summary, model_bits: Floats | None = None) -> Traces:
+    """`model_bits` has the first model's loss on each of the condition's symbols."""
     condition, symbols = plays.condition, plays.symbols
     fair_bits = math.log2(condition.rules.odds)
     subjects = []
@@ -25,20 +26,32 @@ def traces_of(plays: Plays, summary: Summary) -> Traces:
         CapitalCurve(name, steps, np.cumsum(fair_bits - bits)) for name, bits in summary.committees.items()
     ]
     return Traces(
-        subjects, committees, _difficulty(plays, plays.losses if summary.losses is None else summary.losses)
+        subjects, committees, difficulty_of(plays, people_bits(plays, summary), model_bits), model_bits
     )
 
 
-def _difficulty(plays: Plays, losses: Floats) -> list[PassageDifficulty]:
+def people_bits(plays: Plays, summary: Summary) -> Floats:
+    """The people's loss on each place, by the estimator of the headline."""
+    if summary.headline in summary.committees:
+        return summary.committees[summary.headline]
+    return plays.at_each_place(plays.losses if summary.losses is None else summary.losses)
+
+
+def difficulty_of(plays: Plays, bits: Floats, model_bits: Floats | None) -> list[PassageDifficulty]:
+    """`bits` has the people's loss on each place."""
     places, passages, texts = plays.places, plays.condition.passages, plays.condition.texts
-    bits, subjects = plays.at_each_place(losses), np.bincount(plays.place)
+    subjects = np.bincount(plays.place)
+    model = None if model_bits is None else plays.at_each_place(model_bits[plays.rows])
     found = []
     for rows in _grouped(places["passage"], places["position"]):
-        passage = passages[places["passage"][rows[0]]]
-        text = texts[places["passage"][rows[0]]].text
-        found.append(
-            PassageDifficulty(passage.name, text, places["position"][rows], bits[rows], subjects[rows])
+        number = places["passage"][rows[0]]
+        figures = (
+            places["position"][rows],
+            bits[rows],
+            subjects[rows],
+            None if model is None else model[rows],
         )
+        found.append(PassageDifficulty(passages[number].name, texts[number], *figures))
     return found
 
 

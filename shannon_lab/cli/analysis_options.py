@@ -18,6 +18,12 @@ class AnalysisFlags:
             metavar="MODEL|none", help="A model to set beside the people. Repeatable; the first assists."
         ),
     ] = None
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KEY", help="Compare groups: by a question's key, a column of an imported log, or round."
+        ),
+    ] = None
     keep_excluded: Annotated[
         bool, typer.Option("--keep-excluded", help="Count excluded sessions and pilots like any other.")
     ] = False
@@ -35,9 +41,8 @@ class AnalysisFlags:
         with Database.existing(db) as database:
             return analyze(
                 database,
-                models=[
-                    name for name in self.model or ["none" if quick else DEFAULT_MODEL] if name != "none"
-                ],
+                models=self.model or ["none" if quick else DEFAULT_MODEL],
+                by=self.by,
                 quick=quick,
                 keep_excluded=self.keep_excluded,
                 compared=[(self.compare[0] - 1, self.compare[1] - 1)] if self.compare else [],

@@ -37,7 +37,12 @@ class Abilities(NamedTuple):
 
 
 def abilities(
-    losses: Floats, subject: Labels, item: Labels, place: Labels, block: Labels, predicted: Floats | None = None
+    losses: Floats,
+    subject: Labels,
+    item: Labels,
+    place: Labels,
+    block: Labels,
+    predicted: Floats | None = None,
 ) -> Abilities:
     """All labels are numbered from 0, and there are two subjects or more.
 
@@ -67,17 +72,19 @@ def abilities(
     on_items = csr_array((unexplained, (subject, item)), (len(plays), item_of.max() + 1))
     shared = _shared_places(subject, place, place_pull) + ((on_items * item_pull) @ on_items.T).toarray()
     inverse = np.linalg.inv(np.diag(plays) - shared)
-    scores = inverse @ np.bincount(subject, less_text(losses))
+    scores: Floats = inverse @ np.bincount(subject, less_text(losses))
     residuals = less_text(losses - scores[subject])
     scores += losses.mean() - scores[subject].mean()
 
     # The noise of a subject's own plays is measured in blocks, since it is neither equal nor independent.
     owner, size = label_of_each(block, subject), np.bincount(block)
     to_item = item_pull[label_of_each(block, item)] * np.bincount(block, unexplained) ** 2
-    expected = np.bincount(owner, (np.bincount(block, 1 - place_pull[place]) - to_item) * (1 - size / plays[owner]))
+    expected = np.bincount(
+        owner, (np.bincount(block, 1 - place_pull[place]) - to_item) * (1 - size / plays[owner])
+    )
     observed, blocks = np.bincount(owner, np.bincount(block, residuals) ** 2), np.bincount(owner) - 1
     pooled = observed.sum() / expected.sum() if expected.any() else noise
-    freedom = blocks + float(_POOLED_FREEDOM)
+    freedom: Floats = blocks + np.float64(_POOLED_FREEDOM)
     own = (blocks * observed / np.maximum(expected, 1e-12) + _POOLED_FREEDOM * pooled) / freedom
     centred = np.diag(inverse) - 2 * inverse.mean(axis=1) + inverse.mean()
     excess = (own - noise) / plays
@@ -110,7 +117,9 @@ def _variances(losses: Floats, subject: Labels, item: Labels, place: Labels) -> 
     repeats = len(losses) - int(place.max()) - 1
     noise = both
     if repeats >= int(group.max()) + 1:
-        noise = min(both, _mean_square(_within(spread, place), repeats - _linking(group, place), otherwise=both))
+        noise = min(
+            both, _mean_square(_within(spread, place), repeats - _linking(group, place), otherwise=both)
+        )
     noise = max(noise, 1e-9)
     of_items = 0.0
     if group is cell:

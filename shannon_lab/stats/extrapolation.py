@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.stats.intervals import Floats
 
@@ -13,6 +14,14 @@ class PowerFit(NamedTuple):
     scale: Floats
     exponent: Floats
     limit: Floats
+
+    @property
+    def at_bound(self) -> NDArray[np.bool_]:
+        """Where the range allowed, and not the data, has set a parameter."""
+        found: NDArray[np.bool_] = (
+            (self.scale == 0) | (self.limit == 0) | np.isin(self.exponent, _EXPONENTS[[0, -1]])
+        )
+        return found
 
 
 def fit_power_law(n: Floats, bits: Floats, weights: Floats) -> PowerFit:

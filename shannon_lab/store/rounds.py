@@ -72,3 +72,8 @@ def sessions_of_round(db: Database, state: Round) -> list[str]:
         *state.key,
     )
     return [uuid for (uuid,) in rows]
+
+
+def visit_rounds(db: Database) -> dict[str, str]:
+    """The name of the round that each visit joined, where it joined one."""
+    return dict(db.run("SELECT uuid, round FROM visits WHERE round IS NOT NULL"))

@@ -150,7 +150,7 @@ def test_curves_end_where_the_estimates_are(db):
     mean_capital = np.mean([curve.log2_capital[-1] for curve in found.traces.subjects])
     assert math.log2(27) - mean_capital / 100 == pytest.approx(found.estimates["conditioned"].bits)
     assert np.mean([part.bits for part in found.traces.difficulty]) == pytest.approx(
-        found.estimates["conditioned"].bits
+        found.estimates["committee"].bits
     )
     assert found.traces.difficulty[0].positions.tolist() == list(range(12, 32))
     assert sum(found.histogram.solved) == 300

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from shannon_lab import Database, analyze, import_log, methods_paragraph, write_report
+from shannon_lab import Database, alphabet_for, analyze, fold, import_log, methods_paragraph, write_report
 from shannon_lab.analysis.findings import PassageDifficulty
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_UPPER, TABLE_8, TABLE_8_COLUMNS
 from shannon_lab.report.figures import condition_drawings
@@ -145,7 +145,9 @@ def test_the_methods_paragraph_has_this_studys_numbers(analysis):
 
 def test_a_long_text_is_cut_and_says_so():
     played = np.arange(500, 10_500)
-    passage = PassageDifficulty("long", "ab" * 10_000, played, played % 8.0, np.ones_like(played))
+    passage = PassageDifficulty(
+        "long", fold("ab" * 10_000, alphabet_for("en")), played, played % 8.0, np.ones_like(played)
+    )
     [coloured], unshown = coloured_passages([passage, passage])
     assert [piece.level for piece in coloured.pieces[5:13]] == [0, 1, 2, 2, 3, 3, 4, 4]
     assert sum(piece.level is not None for piece in coloured.pieces) + unshown == 20_000
