@@ -101,7 +101,7 @@ def result_of(
         reliability=reliability,
     )
     if plays is None:
-        return result
+        return replace(result, estimates=dict.fromkeys(result.estimates, ALL_EXCLUDED))
     pooled_bits = people_bits(plays, summary)[plays.place]
     comparisons = {
         p.name: compare_model(p, condition, plays.rows, plays.losses, track, pooled_bits=pooled_bits)
