@@ -45,7 +45,7 @@ def logged():
         yield HOSTILE, "甲", HOSTILE, position, "gamble", symbol, 0.5, "", "", ""
         yield HOSTILE, "乙", HOSTILE, position, "gamble", symbol, 0 if position == 2 else 0.25, "", "", ""
     yield "one symbol", "ann", "en", 0, "once", "x", "", "", "", ""
-    yield "nobody left", "bo", "en", 0, "spread", "", "", "", '{"t": 0.5}', "pilot"
+    yield "nobody left", "bo", "en", 0, "spread", "", "", "", '{"t": 0.5}', "late"
 
 
 @pytest.fixture(scope="module")
