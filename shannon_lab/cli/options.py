@@ -53,11 +53,18 @@ class PlayFlags:
         str | None,
         typer.Option(metavar="FILE|NAME", help="A text file or a stored passage. [default: a starter]"),
     ] = None
+    items: Annotated[
+        str | None,
+        typer.Option(metavar="SHEET", help="Sentences in a CSV file or spreadsheet, in place of a passage."),
+    ] = None
     start: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, help="Show N symbols and ask for the next. [default: unseen text]"),
+        typer.Option(
+            metavar="N", min=0, help="Show N symbols or words, and ask for the next. [default: unseen text]"
+        ),
     ] = None
     symbols: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many symbols to play.")] = None
+    words: Annotated[int | None, typer.Option(metavar="N", min=1, help="How many words to play.")] = None
     language: Annotated[
         str | None,
         typer.Option(metavar="CODE", help="The text's language. [default: a stored passage's own, or en]"),

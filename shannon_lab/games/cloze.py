@@ -22,6 +22,7 @@ class Cloze(Game):
     bets = Bets.WORDS
     controls = "word"
     may_withhold = True
+    option_keys = ("tell",)
     usual_length = 30
     seconds_a_unit = 5
 
@@ -35,6 +36,11 @@ class Cloze(Game):
 
     def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
         yield Move.word(candidates[int(belief.argmax())])
+
+    def verdict(self, played: Played) -> tuple[bool, str]:
+        if not played.told:
+            return True, "words.noted"
+        return played.hit, "words.right" if played.hit else "words.it_was"
 
     def mark(self, played: Played) -> str:
         return "✓" if played.hit else "✗"

@@ -7,7 +7,7 @@ from shannon_lab.games.moves import Outcome
 from shannon_lab.games.stakes import factor
 from shannon_lab.games.view import GameView
 from shannon_lab.text.strings import Strings
-from shannon_lab.text.units import SPACE
+from shannon_lab.text.units import SPACE, Unit
 
 DIFFICULTY_LEVELS = 4
 # Powers of ten at which the capital passes the next thing in the strings `game.wealth_N`.
@@ -16,16 +16,21 @@ _WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
 
 def instructions(view: GameView, strings: Strings) -> list[str]:
     """What a subject needs to know before the first key, apart from the keys."""
+    paragraphs = [_task(view, strings), strings(f"game.{view.rules.game}_rules")]
+    return [*paragraphs, strings("game.practice_note")] if view.practice else paragraphs
+
+
+def _task(view: GameView, strings: Strings) -> str:
     rules = view.rules
+    if rules.game.unit is Unit.WORD:
+        told = "words.each_told" if view.tells else "words.none_told"
+        task = strings("words.task_items" if view.items else "words.task_text")
+        return f"{task} {strings(told)}" if rules.game.may_withhold else task
     if any(map(str.isupper, rules.alphabet.symbols)):
         symbols = "game.symbols_as_printed"
     else:
         symbols = "game.symbols_with_space" if SPACE in rules.alphabet else "game.symbols_without_space"
-    paragraphs = [
-        f"{strings(f'game.task_{rules.direction}')} {strings(symbols)}",
-        strings(f"game.{rules.game}_rules"),
-    ]
-    return [*paragraphs, strings("game.practice_note")] if view.practice else paragraphs
+    return f"{strings('words.task_spelled' if view.items else f'game.task_{rules.direction}')} {strings(symbols)}"
 
 
 def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, str]:
@@ -36,6 +41,9 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
             key, symbol=named(outcome.move.symbol or "", strings), left=percent(view.unstaked)
         )
     symbol = named(view.played[-1].symbol, strings)
+    if sentence := view.rules.game.verdict(view.played[-1]):
+        good, key = sentence
+        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings))
     if outcome.probability is not None and outcome.payoff is not None:
         share, change = percent(outcome.probability), factor(outcome.payoff)
         return outcome.payoff >= 1, strings("game.paid", symbol=symbol, share=share, factor=change)
@@ -43,6 +51,13 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
         return False, strings("game.told", symbol=symbol)
     key = "game.right_at_once" if outcome.guesses == 1 else "game.right_after"
     return True, strings(key, symbol=symbol, guesses=outcome.guesses)
+
+
+def tally(view: GameView, strings: Strings) -> str:
+    """How many of the units told so far were found at once."""
+    at_once = [played.hit and played.guesses == 1 for played in view.played if played.told]
+    key = "words.named" if view.rules.game.unit is Unit.WORD else "game.first_guesses"
+    return strings(key, count=sum(at_once), done=len(at_once)) if at_once else ""
 
 
 def named(symbol: str, strings: Strings) -> str:

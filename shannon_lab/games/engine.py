@@ -14,20 +14,22 @@ class GameState:
     """Where one session stands.
 
     `judge` changes nothing, so that a move can be committed before `advance` lets the subject see its result.
+    Several tasks are items under the same rules, which the subject meets as one game.
     """
 
-    def __init__(self, task: Task, *, imported: bool = False) -> None:
-        self.task = task
+    def __init__(self, *tasks: Task, imported: bool = False) -> None:
+        self.tasks, self.task, self.task_number = tasks, tasks[0], 0
         self.played: list[Played] = []
         self.misses: tuple[str, ...] = ()
         self._imported = imported
-        self._game = game = task.rules.game
+        self._game = game = self.task.rules.game
         self._allowed = game.moves | game.imported_moves if imported else game.moves
-        self._units = task.folded.units
+        self._units = self.task.folded.units
         self._unstaked = 1.0
         self._capital_bits = [0.0]
+        self._spans = [(number, span) for number, task in enumerate(tasks) for span in task.spans]
         self._span_number = 0
-        self._positions = task.positions(task.spans[0])
+        self._positions = self.task.positions(self.span)
         self._step = 0
 
     @property
@@ -41,7 +43,7 @@ class GameState:
 
     @property
     def span(self) -> Span:
-        return self.task.spans[self._span_number]
+        return self._spans[self._span_number][1]
 
     def judge(self, move: Move) -> Outcome:
         """What `move` would come to. Raises `IllegalMoveError` for one that the rules refuse."""
@@ -61,7 +63,9 @@ class GameState:
             self.misses += (move.symbol or "",)
             self._unstaked *= 1 - (move.amount or 0)
             return
-        self.played.append(Played(position, self._units[position], guesses, hit, probability, payoff))
+        told, snippet = self.task.tells, self._span_number + 1
+        shown = self._units[position] if told else move.symbol or ""
+        self.played.append(Played(position, shown, guesses, hit and told, probability, payoff, snippet, told))
         if payoff is not None:
             self._capital_bits.append(self._capital_bits[-1] + (math.log2(payoff) if payoff else -math.inf))
         self._move_to(self._step + 1)
@@ -75,7 +79,7 @@ class GameState:
     def view(self) -> GameView:
         task, span = self.task, self.span
         step = -1 if task.rules.reverse else 1
-        seen = task.seen(span, self._positions[0] + step * self._step)
+        seen = task.seen(span, self._positions[0] + step * self._step * task.tells)
         if task.rules.reverse:
             edge = min(span.stop, seen.stop)
             given, recent = Span(edge, seen.stop), Span(seen.start, edge)
@@ -87,11 +91,17 @@ class GameState:
             aids=task.aids,
             practice=task.practice,
             lead_in=task.shown(given),
-            recent=task.folded.joined(*recent),
+            recent=task.as_played(recent),
+            after=task.variant.after if task.variant else "",
             played=tuple(self.played),
-            length=task.length,
+            items=task.variant is not None,
+            tells=task.tells,
+            progress=self.task_number + (self._step == len(self._positions))
+            if task.variant
+            else len(self.played),
+            length=len(self.tasks) if task.variant else task.length,
             snippet=self._span_number + 1,
-            snippets=len(task.spans),
+            snippets=len(self._spans),
             misses=compact(self.misses),
             unstaked=self._unstaked,
             capital_bits=tuple(self._capital_bits),
@@ -100,6 +110,9 @@ class GameState:
 
     def _move_to(self, step: int) -> None:
         self.misses, self._unstaked, self._step = (), 1.0, step
-        if self.done and self._span_number + 1 < len(self.task.spans):
+        if step == len(self._positions) and self._span_number + 1 < len(self._spans):
             self._span_number += 1
+            self.task_number = self._spans[self._span_number][0]
+            self.task = self.tasks[self.task_number]
+            self._units = self.task.folded.units
             self._positions, self._step = self.task.positions(self.span), 0

@@ -1,10 +1,10 @@
 """What a game declares. Nothing outside a game's own module asks which game it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,6 +72,8 @@ class Game(ABC):
     """Whether a unit can take more than one move."""
     may_withhold: ClassVar[bool] = False
     """Whether it can be played without telling the truth, so that an item needs no true word."""
+    option_keys: ClassVar[tuple[str, ...]] = ()
+    """The keys of a block that are this game's own."""
     usual_length: ClassVar[int]
     """Units in a session of free play."""
     seconds_a_unit: ClassVar[float]
@@ -92,6 +94,10 @@ class Game(ABC):
     def simulated_moves(self, belief: Belief, candidates: Sequence[str]) -> Iterator[Move]:
         """The moves of a simulated subject on one unit. They are taken until the unit is told."""
 
+    def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The game's own settings, from the keys that a block sets. They become part of the rules."""
+        return {key: given[key] for key in self.option_keys if given.get(key)}
+
     def move_on(self, symbol: str, stake: float | None) -> Move:
         """The move that names one symbol, with a stake if one was given."""
         return Move.guess(symbol) if stake is None else Move.wager(symbol, stake)
@@ -103,6 +109,10 @@ class Game(ABC):
     def offers_pass(self, misses: int) -> bool:
         """Whether a face offers to pass after so many misses."""
         return False
+
+    def verdict(self, played: Played) -> tuple[bool, str] | None:
+        """Whether a unit went well and the key of the string that says so, where the usual sentences do not suit."""
+        return None
 
     def mark(self, played: Played) -> str:
         """A character or two that say how a unit went."""

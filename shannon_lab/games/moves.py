@@ -68,7 +68,7 @@ class Outcome(NamedTuple):
 
 
 class Played(NamedTuple):
-    """A unit that has been told, and how the subject did on it."""
+    """A unit that is settled, and how the subject did on it."""
 
     position: int
     symbol: str
@@ -76,3 +76,6 @@ class Played(NamedTuple):
     hit: bool
     probability: float | None
     payoff: float | None
+    snippet: int = 1
+    told: bool = True
+    """Where the truth is withheld, `symbol` is the subject's own answer, and `hit` says nothing."""

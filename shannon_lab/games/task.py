@@ -11,7 +11,7 @@ from shannon_lab.games.game import Game
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
-from shannon_lab.text.units import Folded
+from shannon_lab.text.units import Folded, Unit
 
 
 class Direction(StrEnum):
@@ -139,6 +139,13 @@ class Task:
         """Folded text as a model reads it: backwards in reverse play."""
         return self.folded.joined(*part)[:: -1 if self.rules.reverse else 1]
 
+    def as_played(self, part: Span) -> str:
+        """Played text as the subject reads it. Words keep their punctuation, without which sentences run together."""
+        folded = self.folded
+        if folded.unit is Unit.WORD and self.rules.context.printed:
+            return folded.printed_before(*part)[0 if part.start else folded.origin[0] :]
+        return folded.joined(*part)
+
     def shown(self, part: Span) -> str:
         """A lead-in as the subject reads it."""
         return _lead_in(self.folded, part, self.rules.context.printed, self.rules.reverse)
@@ -148,4 +155,6 @@ class Task:
 def _lead_in(folded: Folded, part: Span, printed: bool, reverse: bool) -> str:
     if not printed:
         return folded.joined(*part)
+    if part.stop == 0 and folded.unit is Unit.WORD:
+        return folded.original[: folded.origin[0]]  # Such as a number, which is no word of the alphabet.
     return folded.printed_after(*part) if reverse else folded.printed_before(*part)

@@ -17,11 +17,18 @@ class GameView:
     lead_in: str
     """The given text on show. It comes before `recent`, or after it in reverse play."""
     recent: str
-    """The played symbols on show, folded and in reading order."""
+    """The played text on show, in reading order."""
+    after: str
+    """What follows an item's blank."""
     played: tuple[Played, ...]
     """Every symbol told so far, in play order."""
+    items: bool
+    """Whether a sheet's items are played. `progress` and `length` then count items, so as to hint at no word."""
+    tells: bool
+    """Whether the unit now asked will be told."""
+    progress: int
     length: int
-    """Symbols in the whole session."""
+    """Units in the whole session."""
     snippet: int
     """Which of the session's spans is being played, from 1."""
     snippets: int
@@ -42,8 +49,8 @@ class GameView:
     def snippets_played(self) -> list[list[Played]]:
         """The runs of neighbouring symbols told so far, each in reading order."""
         step = -1 if self.rules.reverse else 1
-        runs = groupby(enumerate(self.played), key=lambda pair: pair[1].position - step * pair[0])
-        return [[played for _, played in run][::step] for _, run in runs]
+        runs = groupby((played for played in self.played if played.told), key=lambda played: played.snippet)
+        return [list(run)[::step] for _, run in runs]
 
     @property
     def reduced_text(self) -> str:

@@ -6,14 +6,14 @@ from functools import cache
 from shannon_lab.errors import LabError
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
 from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject
-from shannon_lab.runtime.free_play import next_task
+from shannon_lab.runtime.free_play import next_tasks
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
 from shannon_lab.store.rounds import begun_round
 from shannon_lab.store.sessions import create_session, sessions_of_subject
 from shannon_lab.store.studies import save_study, study_versions
 from shannon_lab.store.subjects import Subject, save_recruit, save_subject
-from shannon_lab.store.visits import VisitRecord, create_visit, list_counts, visits_of
+from shannon_lab.store.visits import VisitRecord, create_visit, item_counts, list_counts, visits_of
 
 _ARRIVALS_APART = 1_000_000
 
@@ -23,9 +23,8 @@ def visit_to_resume(db: Database, design: StudyDesign, entrant: Entrant) -> Visi
     subject = known_subject(db, entrant, design.study.name)
     visits = [v for v in visits_of(db, subject) if v.free_play == design.free_play] if subject else []
     if design.free_play:
-        repeats = (
-            design.dealer.materials[0].block.start is not None or entrant.simulated or entrant.external_id
-        )
+        block = design.dealer.materials[0].block
+        repeats = block.start is not None or block.items or entrant.simulated or entrant.external_id
         return next((v for v in visits[:1] if not entrant.fresh and (repeats or v.finished_ms is None)), None)
     visits = [v for v in visits if v.pilot == entrant.pilot and not (v.pilot and v.finished_ms)]
     trial = entrant.pilot or entrant.simulated
@@ -44,10 +43,14 @@ def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None
     """Store a new visit with all its sessions, freezing the study if this is its first."""
     known = known_subject(db, entrant, design.study.name)
     if design.free_play:
-        list_number, tasks = None, [next_task(db, design, None if entrant.simulated else known)]
+        list_number, tasks = (
+            None,
+            next_tasks(db, design, None if entrant.simulated else known, simulated=entrant.simulated),
+        )
     else:
         list_number, arrival = _free_slot(db, design, entrant, known)
-        tasks = list(design.dealer.deal(list_number, arrival, pilot=entrant.pilot))
+        answered = item_counts(db, *_peers(design, entrant)) if design.dealer.caps_items else None
+        tasks = list(design.dealer.deal(list_number, arrival, pilot=entrant.pilot, answered=answered))
         if design.hash not in study_versions(db, design.study.name):
             for materials in design.dealer.materials:
                 for passage in (*materials.passages, *materials.practice):
@@ -75,16 +78,16 @@ def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None
     return visit
 
 
+def _peers(design: StudyDesign, entrant: Entrant) -> tuple[str, bool, bool, int]:
+    """Among whom an entrant is balanced: the study's name, their kind, and since when a visit counts as active."""
+    idle_ms = round(design.study.recruitment.idle_minutes * 60_000)
+    return design.study.name, entrant.pilot, entrant.simulated, now_ms() - idle_ms
+
+
 def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subject | None) -> tuple[int, int]:
     """The emptiest list that holds no passage the subject has seen, and the seed of their own order and places."""
     recruitment, dealer = design.study.recruitment, design.dealer
-    counts = list_counts(
-        db,
-        design.study.name,
-        pilot=entrant.pilot,
-        simulated=entrant.simulated,
-        active_since_ms=now_ms() - round(recruitment.idle_minutes * 60_000),
-    )
+    counts = list_counts(db, *_peers(design, entrant))
     seen: set[str] = set()  # Texts.
     if not (entrant.pilot or entrant.simulated):
         if not recruitment.open:

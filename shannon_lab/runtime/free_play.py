@@ -1,5 +1,6 @@
 """Free play: a study of one block, set by a few options, that gives each subject text they have not seen."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from shannon_lab.errors import LabError
@@ -13,11 +14,15 @@ from shannon_lab.store.responses import positions_answered
 from shannon_lab.store.sessions import rules_hash, sessions_of_subject
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
+from shannon_lab.store.texts import variant_hash
+from shannon_lab.store.visits import free_play_visits
+from shannon_lab.studies.checks import key_problems, sheet_problems
 from shannon_lab.studies.definition import FREE_PLAY, Block
 from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.spans import clean_span, exact_span
 from shannon_lab.text.alphabet import alphabet_for, language_code
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
 
@@ -27,8 +32,10 @@ def free_play(
     *,
     game: str = DEFAULT_GAME,
     passage: Passage | Path | str | None = None,
+    items: Path | str | None = None,
     start: int | None = None,
     symbols: int | None = None,
+    words: int | None = None,
     language: str | None = None,
     alphabet: str | None = None,
     reverse: bool = False,
@@ -40,12 +47,34 @@ def free_play(
 
     Without `passage`, the language's starters are played in turn. Without `start`, the span is the first clean
     one that the subject has not seen. `context` is `all`, `window:N` or `snippet:N`, then perhaps `folded`.
+    With `items`, a sheet is played, and each subject gets the next list of its Latin square.
     """
-    game_named(game)
-    if symbols is not None and symbols < 1:
-        raise LabError("Ask for at least one symbol.")
+    unit = game_named(game).unit
+    if any(count is not None and count < 1 for count in (symbols, words)):
+        raise LabError(f"Ask for at least one {unit}.")
+    if items and passage:
+        raise LabError("Give --items or --passage, not both.")
+    block = Block.model_construct(
+        game=game,
+        direction=Direction.REVERSE if reverse else Direction.FORWARD,
+        context=context,
+        aids=aids,
+        feedback=feedback,
+        items=items and str(items),
+        symbols=symbols,
+        words=words,
+        start=start,
+    )
+    for key, problem in key_problems([block]):
+        option = "reverse" if key == "direction" else key
+        raise LabError(
+            f"--{option} cannot be used here. {problem.replace(' `', ' with --').replace('`', '')}"
+        )
     language = language and language_code(language)
-    if passage is None:
+    sheet = read_items(items, language or "en") if items else []
+    if sheet:
+        passages: tuple[Passage, ...] = (sheet_as_passage(sheet, str(items)),)
+    elif passage is None:
         passages = tuple(p for p in starter_passages().values() if p.language == (language or "en"))
         if not passages:
             raise LabError(
@@ -57,27 +86,35 @@ def free_play(
     text = "\n".join(p.text for p in passages)
     chosen = alphabet_for(language or passages[0].language, alphabet, text=text)
     check_fit(text, chosen, str(passage if isinstance(passage, str | Path) else passages[0].name))
-    direction = Direction.REVERSE if reverse else Direction.FORWARD
-    block = Block.model_construct(
-        game=game,
-        direction=direction,
-        context=context,
-        aids=aids,
-        feedback=feedback,
-        symbols=symbols,
-        start=start,
-    )
-    materials = Materials(block, {"": block}, chosen, tuple(map(Item.of_passage, passages)))
-    options = content_hash(
-        rules_hash(*materials.conditions), *(p.hash for p in passages), start, symbols, aids
-    )
+    materials = Materials(block, {"": block}, chosen, tuple(sheet or map(Item.of_passage, passages)))
+    for _, problem in sheet_problems(materials):
+        raise LabError(f"{items}: {problem}")
+    texts = [variant_hash(v) if sheet else v.passage.hash for v in materials.variants]
+    options = content_hash(rules_hash(*materials.conditions), *texts, start, block.length, aids)
     design = StudyDesign(FREE_PLAY, Dealer(FREE_PLAY, [materials]), free_play=options)
-    next_task(db, design, None)
+    for number in range(design.dealer.lists if sheet else 0):
+        design.dealer.deal(number + 1)  # It refuses an item that cannot be played.
+    next_tasks(db, design, None)
     return design
 
 
-def next_task(db: Database, design: StudyDesign, subject: Subject | None) -> Task:
-    """The first text that a subject, or a newcomer, has not seen. When none is left, they practise."""
+def next_tasks(
+    db: Database, design: StudyDesign, subject: Subject | None, *, simulated: bool = False
+) -> list[Task]:
+    """What a subject, or a newcomer, has not seen. When nothing is left, they practise."""
+    if not design.dealer.materials[0].block.items:
+        return [_next_span(db, design, subject)]
+    arrival = free_play_visits(db, design.free_play, simulated=simulated)
+    tasks = design.dealer.deal(arrival % design.dealer.lists + 1, arrival)
+    sheet = {passage.hash for passage in design.dealer.materials[0].passages}
+    earlier = sessions_of_subject(db, subject) if subject else []
+    met = {session.task.item for session in earlier if session.task.passage.hash in sheet}
+    return [task for task in tasks if task.item not in met] or [
+        replace(task, practice=True) for task in tasks
+    ]
+
+
+def _next_span(db: Database, design: StudyDesign, subject: Subject | None) -> Task:
     [materials] = design.dealer.materials
     block, [rules] = materials.block, materials.conditions
     # With a start of their own choosing, people may compare the games on one span.
@@ -88,17 +125,18 @@ def next_task(db: Database, design: StudyDesign, subject: Subject | None) -> Tas
             unseen = _unseen(db, subject, passage, rules, game) if subject and not practice else whole
             span = _span(materials, passage, unseen)
             if span and unseen.start <= span.start and span.stop <= unseen.stop:
-                return Task(rules, passage, (span,), block.aids, practice)
+                return Task(rules, passage, (span,), materials.offers_aids(rules), practice)
+    unit = rules.game.unit
     raise LabError(
-        f"{materials.passages[0].name} has no stretch of {block.symbols or 'enough'} symbols without digits or "
-        "foreign letters, which folding loses. Ask for fewer with --symbols, or name a place with --start."
+        f"{materials.passages[0].name} has no stretch of {block.length or 'enough'} {unit}s without digits or "
+        f"foreign letters, which folding loses. Ask for fewer with --{unit}s, or name a place with --start."
     )
 
 
 def _span(materials: Materials, passage: Passage, unseen: Span) -> Span | None:
     block, [rules] = materials.block, materials.conditions
     folded = rules.folded(passage)
-    symbols = block.symbols or max(1, min(rules.game.usual_length, len(folded) - (block.start or 0)))
+    symbols = block.length or max(1, min(rules.game.usual_length, len(folded) - (block.start or 0)))
     if block.start is not None:
         return exact_span(folded, block.start, symbols, passage.name)
     if len(materials.items) == 1:

@@ -1,5 +1,7 @@
 """A session in play: the engine in step with its log."""
 
+from collections.abc import Sequence
+
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
 from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import Move, Outcome
@@ -11,10 +13,10 @@ from shannon_lab.studies.definition import Limits
 
 
 class LimitedState(GameState):
-    def __init__(self, task: Task, guesses_per_symbol: int | None) -> None:
+    def __init__(self, tasks: Sequence[Task], guesses_per_symbol: int | None) -> None:
         self.stopped = False
         self._guesses_per_symbol = guesses_per_symbol
-        super().__init__(task)
+        super().__init__(*tasks)
 
     @property
     def done(self) -> bool:
@@ -28,16 +30,23 @@ class LimitedState(GameState):
 class Session:
     """The replay of one session's log. Other processes may add to the log; `catch_up` reads what they added.
 
-    Limits follow from the log alone, so a resumed session ends where it would have.
+    Limits follow from the log alone, so a resumed session ends where it would have. A run of items is played
+    as one session, though each item has a record of its own.
     """
 
-    def __init__(self, db: Database, record: SessionRecord, limits: Limits) -> None:
+    def __init__(self, db: Database, records: Sequence[SessionRecord], limits: Limits) -> None:
         self._db, self._limits = db, limits
-        self.record = record
-        self.state = LimitedState(record.task, limits.guesses_per_symbol)
+        self.records = records
+        self.state = LimitedState([record.task for record in records], limits.guesses_per_symbol)
         self.outcomes: list[Outcome] = []
         self._spent_ms = 0.0
+        self._seq_in_record = 0
         self.catch_up()
+
+    @property
+    def record(self) -> SessionRecord:
+        """The one in play."""
+        return self.records[self.state.task_number]
 
     @property
     def seq(self) -> int:
@@ -45,8 +54,11 @@ class Session:
         return len(self.outcomes)
 
     def catch_up(self) -> None:
-        for response in load_responses(self._db, self.record.id, self.seq):
-            self.take(response.outcome, response.rt_ms)
+        record = None
+        while record is not self.record:
+            record = self.record
+            for response in load_responses(self._db, record.id, self._seq_in_record):
+                self.take(response.outcome, response.rt_ms)
 
     def write(self, seq: int, move: Move, rt_ms: float | None) -> Outcome:
         """Judge a move and add it to the open transaction. `take` it once that has committed."""
@@ -57,14 +69,16 @@ class Session:
         if rt_ms is not None and not 0 <= rt_ms < 1e12:
             raise IllegalMoveError("A response time is a number of milliseconds from 0 up.")
         outcome = self.state.judge(move)
-        append_responses(self._db, self.record.id, seq, [Response(outcome, rt_ms, now_ms())])
-        if self.ends_with(outcome, rt_ms):
+        append_responses(self._db, self.record.id, self._seq_in_record, [Response(outcome, rt_ms, now_ms())])
+        if self._ends_task(outcome) or self.ends_with(outcome, rt_ms):
             finish_session(self._db, self.record.id)
         return outcome
 
     def take(self, outcome: Outcome, rt_ms: float | None) -> None:
+        record, stopped = self.record, self.ends_with(outcome, rt_ms)
         self.state.advance(outcome)
-        self.state.stopped = self.ends_with(outcome, rt_ms)
+        self.state.stopped = stopped
+        self._seq_in_record = self._seq_in_record + 1 if record is self.record else 0
         self.outcomes.append(outcome)
         self._spent_ms += rt_ms or 0
 
@@ -73,9 +87,13 @@ class Session:
         task, minutes, guesses = self.record.task, self._limits.minutes, self._limits.guesses
         out_of_time = minutes is not None and self._spent_ms + (rt_ms or 0) >= minutes * 60_000
         out_of_guesses = guesses is not None and self.seq + 1 >= guesses
-        last = outcome.position == task.positions(task.spans[-1])[-1]
+        last = self.record is self.records[-1] and self._ends_task(outcome)
         return outcome.settled and (last or (not task.practice and (out_of_time or out_of_guesses)))
 
     def note(self, kind: str, detail: str = "") -> None:
         with self._db.transaction():
-            append_event(self._db, self.record.id, self.seq, kind, detail)
+            append_event(self._db, self.record.id, self._seq_in_record, kind, detail)
+
+    def _ends_task(self, outcome: Outcome) -> bool:
+        task = self.record.task
+        return outcome.settled and outcome.position == task.positions(task.spans[-1])[-1]

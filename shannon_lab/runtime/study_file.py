@@ -9,6 +9,7 @@ from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
+from shannon_lab.store.texts import variant_hash
 from shannon_lab.studies.checks import material_problems, study_problems
 from shannon_lab.studies.definition import FREE_PLAY, Study, freeze
 from shannon_lab.studies.excerpts import excerpts_of
@@ -18,6 +19,7 @@ from shannon_lab.studies.workspace import STUDIES
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
 
@@ -74,6 +76,7 @@ def _design(study: Study, all_materials: Sequence[Materials]) -> StudyDesign:
     study = study.model_copy(update={"blocks": blocks, "lists": dealer.lists})
     hashes = [
         {"passages": [p.hash for p in each.passages], "practice": [p.hash for p in each.practice]}
+        | ({"items": [variant_hash(variant) for variant in each.variants]} if each.block.items else {})
         for each in all_materials
     ]
     return StudyDesign(study, dealer, freeze(study, hashes))
@@ -121,6 +124,13 @@ class _PassageFinder:
             passages = tuple(p for book in books for p in excerpts_of(book, block.excerpts or 0)) or passages
         except LabError as error:
             self.problems.append(Problem(key_at("blocks", number, "excerpts"), str(error)))
+        items = (
+            self._sheet(block.items, language, number)
+            if block.items
+            else tuple(map(Item.of_passage, passages))
+        )
+        if block.items and items:
+            passages = (sheet_as_passage(items, block.items),)
         complete = len(self.problems) == before
         practice = self._passages(block.practice, language, key_at("blocks", number, "practice"))
         try:
@@ -148,8 +158,14 @@ class _PassageFinder:
                 complete = False
         if not (passages and complete):
             return None
-        items = tuple(map(Item.of_passage, passages))
         return Materials(block, study.by_condition(block), alphabet, items, practice, books)
+
+    def _sheet(self, name: str, language: str, block_number: int) -> tuple[Item, ...]:
+        try:
+            return tuple(read_items(self._matches(name)[0], language))
+        except LabError as error:
+            self.problems.append(Problem(key_at("blocks", block_number, "items"), str(error)))
+            return ()
 
     def _passages(self, names: Sequence[str], language: str, key: str) -> tuple[Passage, ...]:
         passages = []

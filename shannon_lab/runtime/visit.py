@@ -194,7 +194,7 @@ class Visit:
 
     @property
     def _tasks(self) -> list[Task]:
-        return [session.record.task for session in self.sessions]
+        return [task for session in self.sessions for task in session.state.tasks]
 
     def _open(self, record: VisitRecord) -> None:
         """A visit follows the version of the study that it began on."""
@@ -202,8 +202,12 @@ class Visit:
             _procedures[record.study] = procedure_for(stored_study(self.db, record.study) or FREE_PLAY)
         self.record, self.procedure, self._applicant = record, _procedures[record.study], None
         stored = sessions_of_visit(self.db, record.uuid)
-        blocks = self.procedure.blocks_of([session.task for session in stored])
-        self.sessions = [Session(self.db, s, b.limits) for s, b in zip(stored, blocks, strict=True)]
+        tasks = [session.task for session in stored]
+        blocks = self.procedure.blocks_of(tasks)
+        self.sessions = [
+            Session(self.db, stored[part.start : part.stop], blocks[part.start].limits)
+            for part in self.procedure.parts(tasks)
+        ]
         self.external_id = external_id_of(self.db, record.subject)
         self._take_answers(visits.load_answers(self.db, record.uuid))
 
@@ -233,8 +237,9 @@ class Visit:
 
     def _steps_after(self, answers: Answers) -> list[Step]:
         """Once the games are stopped, only the pages that belong to no game are left."""
+        sessions = iter(self.sessions)
         return [
-            page or self.sessions[number or 0]
+            page or next(sessions)
             for number, page in (self.procedure.steps(self._tasks, answers) if self.stored else ())
             if number is None or STOPPED not in answers
         ]

@@ -34,11 +34,15 @@ def load_segmentation(db: Database, key: str) -> Folded:
     return db.segmentations[key]
 
 
+def variant_hash(variant: Variant) -> str:
+    return _variant_row(variant)[0]
+
+
 def save_variant(db: Database, variant: Variant) -> str:
-    metadata = json.dumps(dict(variant.metadata), ensure_ascii=False)
-    row = (variant.item, variant.condition, variant.passage.hash, *(variant.target or (None, None)), metadata)
-    db.run("INSERT INTO variants VALUES (?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", content_hash(*row), *row)
-    return content_hash(*row)
+    db.run(
+        "INSERT INTO variants VALUES (?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *(row := _variant_row(variant))
+    )
+    return row[0]
 
 
 def load_variant(db: Database, key: str) -> Variant:
@@ -50,6 +54,12 @@ def load_variant(db: Database, key: str) -> Variant:
         target, columns = None if start is None else (start, stop), tuple(json.loads(metadata).items())
         db.variants[key] = Variant(item, condition, load_passage(db, passage), target, columns)
     return db.variants[key]
+
+
+def _variant_row(variant: Variant) -> tuple[str, *tuple[object, ...]]:
+    metadata = json.dumps(dict(variant.metadata), ensure_ascii=False)
+    row = (variant.item, variant.condition, variant.passage.hash, *(variant.target or (None, None)), metadata)
+    return content_hash(*row), *row
 
 
 def _packed(offsets: Offsets | None) -> bytes | None:

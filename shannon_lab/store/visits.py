@@ -63,7 +63,7 @@ def mark_active(db: Database, visit: str) -> None:
 
 
 def list_counts(
-    db: Database, study_name: str, *, pilot: bool, simulated: bool, active_since_ms: int
+    db: Database, study_name: str, pilot: bool, simulated: bool, active_since_ms: int
 ) -> dict[int, tuple[int, int]]:
     """For each list, over all versions of a study: the visits that hold a slot, and those ever begun.
 
@@ -92,6 +92,24 @@ def lists_in_play(db: Database, study_name: str, *, active_since_ms: int) -> lis
 
 def release_visits(db: Database, subject: str) -> None:
     db.run("UPDATE visits SET released_ms = ? WHERE subject = ? AND released_ms IS NULL", now_ms(), subject)
+
+def item_counts(
+    db: Database, study_name: str, pilot: bool, simulated: bool, active_since_ms: int
+) -> dict[tuple[str, str], int]:
+    """For each item and condition: the subjects who have answered it, or are playing and will come to it."""
+    rows = db.run(
+        "SELECT item, condition, sum(subjects) FROM (SELECT variant, count(*) AS subjects"
+        " FROM studies CROSS JOIN visits AS v ON v.study = hash CROSS JOIN sessions AS s ON visit = v.uuid"
+        " WHERE name = ? AND pilot = ? AND simulated = ?"
+        " AND (s.finished_ms IS NOT NULL OR (v.finished_ms IS NULL AND active_ms >= ?)) GROUP BY variant)"
+        " JOIN variants ON hash = variant GROUP BY item, condition",
+        *(study_name, pilot, simulated, active_since_ms),
+    )
+    return {(item, condition): subjects for item, condition, subjects in rows}
+
+
+def free_play_visits(db: Database, free_play: str, *, simulated: bool) -> int:
+    return int(db.value("SELECT count(*) FROM visits WHERE free_play = ? AND simulated = ?", free_play, simulated))
 
 
 def finish_visit(db: Database, visit: str) -> None:

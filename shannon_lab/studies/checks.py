@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.games.registry import game_named
+from shannon_lab.games.registry import GAMES, game_named
 from shannon_lab.games.task import ContextRule
 from shannon_lab.studies.definition import Block, Study
 from shannon_lab.studies.lists import PILOT, Materials
 from shannon_lab.studies.parser import Problem, key_at
 from shannon_lab.studies.places import block_spans, first_span
 from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
+from shannon_lab.text.units import Unit
 
 
 def study_problems(study: Study) -> Iterator[Problem]:
@@ -54,7 +55,9 @@ def material_problems(study: Study, all_materials: Sequence[Materials | None]) -
     for number, materials in found.items():
         dealt[materials.pool] += materials.per_subject
         problems = list(_place_problems(study, materials))
-        if len(materials.pool) < len(materials.items):
+        if materials.block.items:
+            problems += sheet_problems(materials)
+        elif len(materials.pool) < len(materials.items):
             problems.append(("passages", "It holds the same text twice, and nobody may see a passage twice."))
         elif materials.pool & books and not materials.books:
             problems.append(
@@ -77,7 +80,9 @@ def material_problems(study: Study, all_materials: Sequence[Materials | None]) -
 
 
 def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
-    if not block.passages:
+    if block.items and block.passages:
+        yield "items", "Give `items` or `passages`, not both. Another block can have the other."
+    elif not (block.items or block.passages):
         yield "passages", 'Name at least one file or stored passage, as in passages = ["ferry"].'
     for name in block.conditions:
         if name not in study.conditions:
@@ -92,9 +97,10 @@ def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
     if block.own_places and not block.snippets:
         yield "own_places", "It needs `snippets`. For one span at a random place, set snippets = 1."
     conditions = study.by_condition(block).values()
+    yield from key_problems(list(conditions))
     if not block.snippets and not block.spans and block.start is None:
         contexts = [ContextRule.parse(condition.context) for condition in conditions]
-        if any(rule.extent == "snippet" for rule in contexts) and block.symbols is None:
+        if any(rule.extent == "snippet" for rule in contexts) and not (block.length or block.items):
             yield "context", "Say how many `snippets` to draw from each passage, and of how many `symbols`."
     if block.limits.guesses_per_symbol and not any(game_named(v.game).several_moves for v in conditions):
         yield "limits.guesses_per_symbol", "This game has one move a symbol already. Remove it."
@@ -107,6 +113,36 @@ def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:
         yield "practice", f"Name {ways} passages: one for each game and direction among the conditions."
 
 
+def key_problems(conditions: Sequence[Block]) -> Iterator[tuple[str, str]]:
+    """The keys that do not go with the block's games or with items. Each message also suits an option of that name."""
+    games = [game_named(condition.game) for condition in conditions]
+    if len({game.unit for game in games}) > 1:
+        yield "conditions", "Games on symbols and games on words need blocks of their own."
+    for block, game in zip(conditions, games, strict=True):
+        given = set(block.model_dump(exclude_defaults=True))
+        if game.unit is Unit.WORD and "symbols" in given:
+            yield "symbols", f"The game {game} is played on words. Say how many `words`."
+        if game.unit is Unit.SYMBOL and "words" in given:
+            yield "words", f"The game {game} is played on symbols. Say how many `symbols`."
+        if game.unit is Unit.WORD or block.items:
+            for key in given & {"direction", "feedback"}:
+                yield key, "It is only for the letter games, on passages."
+        for key in (
+            given & {"symbols", "words", "start", "spans", "snippets", "excerpts"} if block.items else ()
+        ):
+            yield key, "An item sheet says itself which words are asked."
+        for other in GAMES.values():
+            for key in given & set(other.option_keys) - {key for own in games for key in own.option_keys}:
+                yield key, f"It is only for the game {other}."
+
+
+def sheet_problems(materials: Materials) -> Iterator[tuple[str, str]]:
+    for item in materials.items:
+        lists = Counter(name for variant in item.variants for name in set(variant.lists))
+        for name in (name for name, count in lists.items() if count > 1):
+            yield "items", f"Item {item.id} stands twice in list {name}, but nobody may meet an item twice."
+
+
 def _place_problems(study: Study, materials: Materials) -> Iterator[tuple[str, str]]:
     block, names = materials.block, [passage.name for passage in materials.passages]
     for name in block.spans:
@@ -114,7 +150,9 @@ def _place_problems(study: Study, materials: Materials) -> Iterator[tuple[str, s
             yield f"spans.{name}", f"The block has no passage of this name.{did_you_mean(name, names)}"
     for variant in materials.variants:
         passage = variant.passage
-        key = "snippets" if block.snippets else "symbols" if block.start is None else "start"
+        key = next(
+            (k for k in ("items", "snippets", "start", "words") if vars(block)[k] is not None), "symbols"
+        )
         try:
             block_spans(block, materials.conditions, variant, str(study.seed))
         except LabError as error:

@@ -35,6 +35,7 @@ class Condition(Section):
     context: Context | None = None
     aids: bool | None = None
     feedback: str | None = None
+    tell: bool | None = None
 
 
 class Limits(Section):
@@ -55,10 +56,14 @@ class Block(Section):
     alphabet: str | None = None
 
     passages: Texts = ()
+    items: str | None = None
+    """An item sheet, in place of `passages`."""
+    tell: bool | None = None
     excerpts: Count | None = None
     per_subject: Count | None = None
     shuffle: bool = True
     symbols: Count | None = None
+    words: Count | None = None
     start: Whole | None = None
     spans: dict[str, tuple[tuple[Whole, Whole], ...]] = Field(default_factory=dict)
     snippets: Annotated[Count, Field(le=MOST_SNIPPETS)] | None = None
@@ -70,6 +75,11 @@ class Block(Section):
     practice: Texts = ()
     practice_symbols: Count = 12
     limits: Limits = Limits()
+
+    @property
+    def length(self) -> int | None:
+        """How many units to play of a passage or a snippet, if the block says."""
+        return self.symbols or self.words
 
 
 class Wording(Section):
@@ -141,7 +151,7 @@ FREE_PLAY = Study.model_construct(name="free-play", blocks=(), show_results=True
 """The study that is played without a study file. Its one block comes from the command's options."""
 
 
-def freeze(study: Study, passages: Sequence[Mapping[str, Sequence[str]]]) -> str:
+def freeze(study: Study, passages: Sequence[Mapping[str, object]]) -> str:
     """A study as it is stored, with every default written out and each block's passages by hash.
 
     Unset keys are left out, so that a release which adds one does not give a running study a new version.

@@ -1,7 +1,8 @@
 """Lists: which items a subject plays, under which conditions, in which order."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -11,10 +12,12 @@ from shannon_lab.errors import LabError
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule, Rules, Span, Task
 from shannon_lab.studies.definition import MOST_LISTS, Block, Study
+from shannon_lab.studies.item_order import Answered, least_answered, unspoiled
 from shannon_lab.studies.places import block_spans, first_span
 from shannon_lab.text.alphabet import Alphabet
-from shannon_lab.text.items import Item, Variant
+from shannon_lab.text.items import PRACTICE, Item, Variant
 from shannon_lab.text.passages import Passage
+from shannon_lab.text.units import Unit
 
 PILOT = "pilot"
 
@@ -41,9 +44,14 @@ class Materials:
                 ContextRule.parse(b.context),
                 b.feedback,
                 label,
+                tuple(sorted(game_named(b.game).options(vars(b)).items())),
             )
             for label, b in self.by_condition.items()
         )
+
+    def offers_aids(self, rules: Rules) -> bool:
+        """The aids are tables of letters, which say nothing about words."""
+        return self.by_condition[rules.label].aids and rules.game.unit is Unit.SYMBOL
 
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
@@ -53,10 +61,16 @@ class Materials:
     def passages(self) -> tuple[Passage, ...]:
         return tuple(variant.passage for variant in self.variants)
 
-    @property
+    @cached_property
     def rotations(self) -> int:
         """The side of the block's Latin square, in which its conditions cross each item's variants."""
-        return len(self.conditions) * math.lcm(*(len(item.variants) for item in self.items))
+        unlisted = (sum(not variant.lists for variant in item.variants) for item in self.items)
+        return len(self.conditions) * math.lcm(*filter(None, (len(self.list_names), *unlisted)))
+
+    @cached_property
+    def list_names(self) -> list[str]:
+        """The lists that the sheet names, with numbers in their order."""
+        return sorted({name for v in self.variants for name in v.lists}, key=lambda name: (len(name), name))
 
     @property
     def per_subject(self) -> int:
@@ -72,6 +86,7 @@ class Dealer:
 
     Each list starts at another item of the pool, and rotates the conditions and variants in a Latin square. Over
     `balanced_lists` lists, each variant of an item stands equally often in each block under each condition.
+    A sheet's items are not shared out by list: under a cap, each subject gets those that have fewest answers.
     """
 
     def __init__(self, study: Study, materials: Sequence[Materials]) -> None:
@@ -79,7 +94,8 @@ class Dealer:
         self.materials = tuple(materials)
         self._sharing: dict[frozenset[str], list[Materials]] = {}
         for each in materials:
-            self._sharing.setdefault(each.pool, []).append(each)
+            if not each.block.items:
+                self._sharing.setdefault(each.pool, []).append(each)
         self._rotations = math.lcm(*(each.rotations for each in materials))
         shifts = math.lcm(*(len(pool) // _least_shift(blocks) for pool, blocks in self._sharing.items()))
         self.balanced_lists = shifts * self._rotations
@@ -87,38 +103,63 @@ class Dealer:
         self._common_spans = cache(self._draw_spans)
         self._first_span = cache(first_span)
 
-    def deal(self, list_number: int, arrival: int = 0, *, pilot: bool = False) -> tuple[Task, ...]:
-        """The tasks of a list, counted from 1, in play order. `arrival` seeds a subject's own order and places."""
-        tasks = tuple(task for each in self.materials for task in self.deal_block(each, list_number, arrival))
-        return tuple(map(_as_pilot, tasks)) if pilot else tasks
+    @property
+    def caps_items(self) -> bool:
+        """Whether what a subject is dealt depends on what others have answered."""
+        return any(each.block.items and each.per_subject < len(each.items) for each in self.materials)
 
-    def deal_block(self, materials: Materials, list_number: int, arrival: int = 0) -> list[Task]:
+    def deal(
+        self, list_number: int, arrival: int = 0, *, pilot: bool = False, answered: Answered | None = None
+    ) -> tuple[Task, ...]:
+        """The tasks of a list, counted from 1, in play order. `arrival` seeds a subject's own order and places."""
+        tasks: list[Task] = []
+        for each in self.materials:
+            tasks += self.deal_block(each, list_number, arrival, tasks, answered)
+        return tuple(map(_as_pilot, tasks) if pilot else tasks)
+
+    def deal_block(
+        self,
+        materials: Materials,
+        list_number: int,
+        arrival: int = 0,
+        earlier: Sequence[Task] = (),
+        answered: Answered | None = None,
+    ) -> list[Task]:
         """One block's part of a list, with practice before each new game or direction."""
-        block, conditions = materials.block, materials.conditions
+        block, number = materials.block, self.materials.index(materials)
         shift, rotation = divmod(list_number - 1, self._rotations)
-        trials = []
-        for slot, item in enumerate(self._items(materials, shift)):
-            condition = (rotation + (0 if block.between_subjects else slot)) % len(conditions)
-            # Variants slip by one whenever their pairing with conditions would repeat, so that every pair comes up.
-            slip = slot // math.lcm(len(conditions), len(item.variants))
-            turn = (rotation // len(conditions) + slot + slip) % len(item.variants)
-            trials.append((item.variants[turn], conditions[condition]))
-        if block.shuffle and len(trials) > 1:
-            # By subject: one order for a whole list would tie conditions to their place in it.
-            Random(f"{self.study.seed} {self.materials.index(materials)} {arrival}").shuffle(trials)
+        items = materials.items if block.items else self._items(materials, shift)
+        trials = [
+            self._task(materials, variant, rules, arrival)
+            for variant, rules in _latin_square(materials, items, rotation)
+        ]
+        # By subject: one order for a whole list would tie conditions to their place in it.
+        random = Random(f"{self.study.seed} {number} {arrival}")
+        if block.items:
+            trials = _of_sheet(materials, trials, earlier, answered or {}, random)
+        elif block.shuffle:
+            random.shuffle(trials)
         tasks, unused, practised = [], list(materials.practice), set()
-        for variant, rules in trials:
-            aids = materials.by_condition[rules.label].aids
+        for trial in trials:
+            rules = trial.rules
             if unused and (rules.game, rules.direction) not in practised:
                 practised.add((rules.game, rules.direction))
                 text = unused.pop(0)
                 span = self._first_span(text, (rules,), block.practice_symbols)
-                tasks.append(Task(rules, text, (span,), aids, practice=True))
-            spans = self._spans(materials, variant, arrival)[:: -1 if rules.reverse else 1]
-            tasks.append(
-                Task(rules, variant.passage, spans, aids, variant=None if variant.is_plain else variant)
-            )
-        return [replace(task, block=self.materials.index(materials)) for task in tasks]
+                tasks.append(Task(rules, text, (span,), trial.aids, practice=True, block=number))
+            tasks.append(trial)
+        return tasks
+
+    def _task(self, materials: Materials, variant: Variant, rules: Rules, arrival: int) -> Task:
+        return Task(
+            rules,
+            variant.passage,
+            self._spans(materials, variant, arrival)[:: -1 if rules.reverse else 1],
+            materials.offers_aids(rules),
+            practice=variant.role == PRACTICE,
+            variant=None if variant.is_plain else variant,
+            block=self.materials.index(materials),
+        )
 
     def _items(self, materials: Materials, shift: int) -> list[Item]:
         blocks = self._sharing[materials.pool]
@@ -137,6 +178,48 @@ class Dealer:
 
     def _draw_spans(self, materials: Materials, variant: Variant, own_seed: str = "") -> tuple[Span, ...]:
         return block_spans(materials.block, materials.conditions, variant, f"{self.study.seed}{own_seed}")
+
+
+def _latin_square(
+    materials: Materials, items: Sequence[Item], rotation: int
+) -> Iterator[tuple[Variant, Rules]]:
+    """One row of the square: each item in one variant, under one condition."""
+    conditions, names = materials.conditions, materials.list_names
+    own_list = names[rotation // len(conditions) % len(names)] if names else None
+    slots: Counter[tuple[str, ...]] = Counter()
+    for item in items:
+        variants = [v for v in item.variants if own_list in v.lists] or [
+            v for v in item.variants if not v.lists
+        ]
+        if not variants:
+            continue
+        # Items take turns among those of their own design, so fillers between them upset nothing.
+        variants.sort(key=lambda variant: variant.condition)
+        design = tuple(variant.condition for variant in variants)
+        slot, slots[design] = slots[design], slots[design] + 1
+        condition = (rotation + (0 if materials.block.between_subjects else slot)) % len(conditions)
+        # Variants slip by one whenever their pairing with conditions would repeat, so that every pair comes up.
+        slip = slot // math.lcm(len(conditions), len(variants)) if len(conditions) > 1 else 0
+        yield variants[(rotation // len(conditions) + slot + slip) % len(variants)], conditions[condition]
+
+
+def _of_sheet(
+    materials: Materials, trials: Sequence[Task], earlier: Sequence[Task], answered: Answered, random: Random
+) -> list[Task]:
+    """A subject's share of a list: under each of the rules in turn, the practice items and then the rest."""
+    own = {variant.passage.hash for variant in materials.variants}
+    met = {(task.item, task.variant.role) for task in earlier if task.variant and task.passage.hash in own}
+    trials = [task for task in trials if task.variant and (task.item, task.variant.role) not in met]
+    if materials.per_subject < len(materials.items):
+        trials = least_answered(trials, materials.per_subject, answered, random)
+    if materials.block.shuffle:
+        random.shuffle(trials)
+    tasks: list[Task] = []
+    for rules in dict.fromkeys(task.rules for task in trials):
+        for practice in (True, False):
+            run = [task for task in trials if task.rules == rules and task.practice == practice]
+            tasks += unspoiled(run, [*earlier, *tasks])
+    return tasks
 
 
 def _least_shift(blocks: Sequence[Materials]) -> int:

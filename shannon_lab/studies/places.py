@@ -10,7 +10,7 @@ from shannon_lab.studies.definition import Block
 from shannon_lab.studies.spans import clean_span, exact_span
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
-from shannon_lab.text.units import Folded
+from shannon_lab.text.units import Folded, Unit
 
 USUAL_SYMBOLS = 75
 USUAL_SNIPPET = 15
@@ -20,16 +20,14 @@ _CLEAN = "without digits or foreign letters, which folding loses"
 
 def block_spans(block: Block, conditions: Sequence[Rules], variant: Variant, seed: str) -> tuple[Span, ...]:
     """A variant's spans in reading order. All conditions get the same ones, so that they can be compared."""
-    passage, folded = variant.passage, conditions[0].folded(variant.passage)
-    if variant.target:
-        start, stop = folded.positions_in_print(*variant.target)
-        if start == stop:
-            raise LabError(f"The target of item {variant.item} holds nothing that can be played.")
-        return (Span(start, stop),)
+    passage, rules = variant.passage, conditions[0]
+    folded = variant.folded(rules.alphabet, rules.game.unit)
+    if not variant.is_plain:
+        return (_item_span(variant, folded, conditions),)
     if passage.name in block.spans:
         return _listed_spans(folded, block.spans[passage.name], passage.name)
     if block.snippets:
-        symbols = block.symbols or USUAL_SNIPPET
+        symbols = block.length or (USUAL_SNIPPET if folded.unit is Unit.SYMBOL else 1)
         before = max((rules.context.size for rules in conditions if not rules.reverse), default=0)
         after = max((rules.context.size for rules in conditions if rules.reverse), default=0)
         spans = _random_spans(
@@ -41,7 +39,7 @@ def block_spans(block: Block, conditions: Sequence[Rules], variant: Variant, see
                 f"{_CLEAN}. Ask for fewer, or give a longer passage."
             )
         return spans
-    symbols = block.symbols or USUAL_SYMBOLS
+    symbols = block.length or (USUAL_SYMBOLS if folded.unit is Unit.SYMBOL else rules.game.usual_length)
     if block.start is not None:
         return (exact_span(folded, block.start, symbols, passage.name),)
     return (first_span(passage, conditions, symbols),)
@@ -53,10 +51,21 @@ def first_span(passage: Passage, conditions: Sequence[Rules], symbols: int) -> S
     span = clean_span(folded, symbols, Span(0, len(folded)), reverse=reverse)
     if span is None:
         raise LabError(
-            f"{passage.name} has {len(folded):,} symbols, and no stretch of {symbols:,} {_CLEAN}. "
+            f"{passage.name} has {len(folded):,} {folded.unit}s, and no stretch of {symbols:,} {_CLEAN}. "
             "Ask for fewer, or give a longer passage."
         )
     return span
+
+
+def _item_span(variant: Variant, folded: Folded, conditions: Sequence[Rules]) -> Span:
+    start, stop = variant.positions(folded)
+    needing_truth = [rules.game for rules in conditions if not (rules.game.may_withhold and variant.target)]
+    if needing_truth and not folded.joined(start, stop).strip():
+        raise LabError(
+            f"Item {variant.passage.name} has no true word in the alphabet, which the game {needing_truth[0]} needs. "
+            "Give it a `target`, or leave the row out."
+        )
+    return Span(start, stop)
 
 
 def _listed_spans(folded: Folded, listed: Sequence[tuple[int, int]], name: str) -> tuple[Span, ...]:

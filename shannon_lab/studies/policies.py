@@ -67,6 +67,8 @@ class Exclusions(Section):
     max_focus_losses: Whole | None = None
     max_passed_share: Annotated[float, Field(strict=True, ge=0, le=1)] | None = None
     """The share of symbols given up on."""
+    max_failed_checks: Whole | None = None
+    """Of a sheet's attention checks. Unset, a subject who fails more than half is flagged."""
     answers: dict[str, Texts] = Field(default_factory=dict)
     """For a question's key, the answers that exclude the subject."""
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import pairwise
 
 from shannon_lab.errors import IllegalMoveError
+from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import Task
 from shannon_lab.studies import lessons
 from shannon_lab.studies.answers import (
@@ -22,6 +23,7 @@ from shannon_lab.studies.definition import FREE_PLAY, Block, Study
 from shannon_lab.studies.pages import LONGEST_ANSWER, Choice, Page, Question
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 
 _WRAPPED_LINE = re.compile(r"\n(?![-*•] |\d+[.)] )")
 
@@ -39,7 +41,6 @@ class Procedure:
         self.study = study
         self.strings = Strings(study.interface, study.replaced_strings)
         self._onward = lessons.onward(self.strings)
-        self._block_ends = list(accumulate(block.per_subject or 0 for block in study.blocks))
 
     @cached_property
     def consent(self) -> Page | None:
@@ -52,26 +53,35 @@ class Procedure:
     def blocks_of(self, tasks: Sequence[Task]) -> list[Block]:
         return [self.study.blocks[task.block] for task in tasks]
 
+    def parts(self, tasks: Sequence[Task]) -> list[range]:
+        """The numbers of the tasks in each game that a subject meets. Items run on until the rules change, or a break."""
+        breaks = self._breaks(tasks)
+        starts = [n for n in range(len(tasks)) if not n or n in breaks or not _run_on(tasks[n - 1], tasks[n])]
+        return [range(*ends) for ends in pairwise([*starts, len(tasks)])]
+
     def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
         """The steps after consent, as far as the answers so far settle it.
 
-        A page comes with the number of the task that it is about, if any; a number alone is that task's game.
+        A page comes with the number of the task that it is about, if any; a number alone is the game that starts
+        with that task.
         """
         yield 0, self._welcome
         for key, alphabet in self._keyboards(tasks).items():
             yield 0, lessons.keyboard_page(key, alphabet, self.strings)
         yield from ((0, page) for page in self._questions(QUESTIONS_BEFORE))
-        blocks, played = self.blocks_of(tasks), 0
-        for number, task in enumerate(tasks):
+        blocks, breaks = self.blocks_of(tasks), self._breaks(tasks)
+        for number in (part.start for part in self.parts(tasks)):
+            task = tasks[number]
+            if number in breaks:
+                total = sum(not other.practice for other in tasks)
+                rest = self.strings(
+                    "words.break" if task.variant else "way.break", done=breaks[number], passages=total
+                )
+                yield number, self._page(f"break-{number - 1}", "break", rest)
             yield from ((number, page) for page in self._leading_in(tasks, blocks, number, answers))
             yield number, None
-            played += not task.practice
-            if self.study.ask_if_known and not task.practice:
+            if self.study.ask_if_known and not (task.practice or task.variant):
                 yield number, self._knew(number)
-            every = self.study.break_every
-            if every and not task.practice and played % every == 0 and number + 1 < len(tasks):
-                rest = self.strings("way.break", done=played, passages=self._block_ends[-1])
-                yield number + 1, self._page(f"break-{number}", "break", rest)
         yield from ((None, page) for page in self._ending)
 
     def checked(self, page: Page, answers: Mapping[str, str], tasks: Sequence[Task]) -> dict[str, str]:
@@ -116,12 +126,20 @@ class Procedure:
             )
         return Page(ending, self.strings("way.closing_title"), tuple(paragraphs), ())
 
+    def _breaks(self, tasks: Sequence[Task]) -> dict[int, int]:
+        """For each task that follows a break, how many have been played, without practice."""
+        every = self.study.break_every
+        played = [number for number, task in enumerate(tasks) if not task.practice]
+        return {played[done - 1] + 1: done for done in range(every, len(played), every)} if every else {}
+
     def _page(self, key: str, kind: str, *paragraphs: str) -> Page:
         return Page(key, self.strings(f"way.{kind}_title"), paragraphs, self._onward)
 
     @cached_property
     def _welcome(self) -> Page:
-        text = paragraphs_of(self.study.instructions.text) or (self.strings("way.welcome"),)
+        in_words = any(game_named(block.game).unit is Unit.WORD for block in self.study.blocks)
+        usual = self.strings("words.welcome" if in_words else "way.welcome")
+        text = paragraphs_of(self.study.instructions.text) or (usual,)
         title = self.study.title or self.strings("way.welcome_title")
         return Page("instructions", title, (*text, self.strings("way.own_head")), self._onward)
 
@@ -136,7 +154,7 @@ class Procedure:
 
     def _keyboards(self, tasks: Sequence[Task]) -> dict[str, Alphabet]:
         wanted = tasks if self.study.instructions.keyboard_check else ()
-        alphabets = dict.fromkeys(task.rules.alphabet for task in wanted)
+        alphabets = dict.fromkeys(task.rules.alphabet for task in wanted if _in_symbols(task))
         return {f"{KEYBOARD}-{number}": alphabet for number, alphabet in enumerate(alphabets, 1)}
 
     def _questions(self, key: str) -> list[Page]:
@@ -163,9 +181,7 @@ class Procedure:
         earlier = [other.rules for other in tasks[:number]]
         first_bet = task.rules.game.has_capital and not any(rules.game.has_capital for rules in earlier)
         if self.study.instructions.lessons:
-            if lessons.punctuation_is_space(task.rules.alphabet) and not any(
-                lessons.punctuation_is_space(rules.alphabet) for rules in earlier
-            ):
+            if _needs_symbols_lesson(task) and not any(map(_needs_symbols_lesson, tasks[:number])):
                 yield lessons.symbols_page(strings)
             if first_bet:
                 yield from lessons.stake_pages(answers, strings)
@@ -191,10 +207,23 @@ class _GamesOnly(Procedure):
         return [Block.model_construct()] * len(tasks)
 
     def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
-        return ((number, None) for number in range(len(tasks)))
+        return ((part.start, None) for part in self.parts(tasks))
 
     def closing(self, ending: str, capital_bits: float | None = None) -> None:
         return None
+
+
+def _in_symbols(task: Task) -> bool:
+    return task.rules.game.unit is Unit.SYMBOL
+
+
+def _needs_symbols_lesson(task: Task) -> bool:
+    return _in_symbols(task) and lessons.punctuation_is_space(task.rules.alphabet)
+
+
+def _run_on(task: Task, following: Task) -> bool:
+    alike = (task.rules, task.block, task.practice) == (following.rules, following.block, following.practice)
+    return alike and task.variant is not None and following.variant is not None
 
 
 def procedure_for(study: Study) -> Procedure:

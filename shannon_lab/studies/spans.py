@@ -2,19 +2,19 @@
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Span
-from shannon_lab.text.units import SPACE, Folded
+from shannon_lab.text.units import SPACE, Folded, Unit
 
-_USUAL_LEAD_IN = 400
+_USUAL_LEAD_IN = {Unit.SYMBOL: 400, Unit.WORD: 70}
 _LONGEST_WORD = 40
 
 
 def exact_span(folded: Folded, start: int, symbols: int, passage_name: str) -> Span:
     if start < 0 or symbols < 1:
-        raise LabError("A span starts at 0 or later and holds at least one symbol.")
+        raise LabError(f"A span starts at 0 or later and holds at least one {folded.unit}.")
     if start + symbols > len(folded):
         raise LabError(
-            f"{passage_name} has {len(folded):,} symbols once folded, so {symbols:,} from position {start:,} "
-            "run past its end. Start earlier, or ask for fewer symbols."
+            f"{passage_name} has {len(folded):,} {folded.unit}s once folded, so {symbols:,} from position {start:,} "
+            f"run past its end. Start earlier, or ask for fewer {folded.unit}s."
         )
     return Span(start, start + symbols)
 
@@ -26,9 +26,9 @@ def clean_span(folded: Folded, symbols: int, unseen: Span, *, reverse: bool = Fa
     """
     size = len(folded)
     # A fiftieth of a book is past its title page and contents.
-    lead_in = max(min(_USUAL_LEAD_IN, size // 3), size // 50)
+    lead_in = max(min(_USUAL_LEAD_IN[folded.unit], size // 3), size // 50)
     first, last = (size - unseen.stop, size - unseen.start) if reverse else unseen
-    text = folded.text[::-1] if reverse else folded.text
+    text = folded.units[::-1] if reverse else folded.units
     latest = last - symbols
     preferred = max(first, min(lead_in, latest))
     for at in (*range(preferred, min(latest + 1, preferred + 100_000)), *range(preferred - 1, first - 1, -1)):

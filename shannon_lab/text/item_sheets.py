@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,6 +41,12 @@ def read_items(path: Path | str, language: str = "en") -> list[Item]:
     if not variants:
         raise LabError(f"{path} has a header but no items. Check that it is the right file.")
     return [Item(item, tuple(own.values())) for (item, _), own in variants.items()]
+
+
+def sheet_as_passage(items: Sequence[Item], name: str) -> Passage:
+    """All the sentences as one text, by which to choose an alphabet and check that it fits."""
+    passages = [variant.passage for item in items for variant in item.variants]
+    return Passage(name, "\n".join(passage.text for passage in passages), passages[0].language)
 
 
 def _variant(row: Row, carried: list[str], language: str) -> Variant:

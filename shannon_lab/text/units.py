@@ -74,7 +74,7 @@ class Folded:
         """Those units as printed. Symbols are cut at the last letter, since punctuation after it would tell."""
         first = self.origin[start] if 0 < start < stop else 0
         if self.unit is Unit.WORD:
-            return self.original[first : self._origin_or_end(stop)] if start < max(stop, 1) else ""
+            return self.original[first : self._origin_or_end(stop)] if start < stop else ""
         cut = stop
         while cut > start and (self.units[cut - 1] == SPACE or self._splits_character(cut)):
             cut -= 1

@@ -13,7 +13,7 @@ from shannon_lab.games.registry import GAMES
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.entry import Database
-from shannon_lab.runtime.free_play import next_task
+from shannon_lab.runtime.free_play import next_tasks
 from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.web import bodies, scores, views
 from shannon_lab.web.bodies import AnyBody, read_body
@@ -109,12 +109,14 @@ def _welcome(db: Database, design: StudyDesign) -> Json:
     """What the page needs before anyone has joined."""
     study, strings = design.study, design.strings
     # Free play opens on its instructions. A study has pages of its own, and its first game is not yet known.
-    game = GameState(next_task(db, design, None)).view() if design.free_play else None
+    game = GameState(*next_tasks(db, design, None)).view() if design.free_play else None
     return {
         "title": strings(f"game.{game.rules.game}") if game else study.title or strings("way.welcome_title"),
         "id_parameter": study.online.link_parameter,
         "language": strings.language,
-        "strings": {key: text for key, text in strings.texts.items() if key.startswith(("game.", "web."))},
+        "strings": {
+            key: text for key, text in strings.texts.items() if key.startswith(("game.", "web.", "words."))
+        },
         "rules": game and views.rules_json(game, strings),
         "games": {
             name: {

@@ -99,7 +99,7 @@ class PlayCalls:
 
 def _view_after(session: Session, outcome: Outcome) -> GameView:
     """The game as an earlier response left it, so that sending that response again gets the same reply."""
-    game = GameState(session.record.task)
+    game = GameState(*session.state.tasks)
     for earlier in session.outcomes[: session.outcomes.index(outcome) + 1]:
         game.advance(earlier)
     return game.view()

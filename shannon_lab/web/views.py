@@ -13,6 +13,7 @@ from shannon_lab.runtime.feedback import Feedback
 from shannon_lab.runtime.visit import VisitView
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 from shannon_lab.web.controls import CONTROLS
 from shannon_lab.web.replies import Json
 
@@ -42,13 +43,16 @@ def game_json(view: GameView, strings: Strings) -> Json:
     """The part of a game that changes with each move."""
     game, lead_in = view.rules.game, view.lead_in
     # A window of context hides older symbols from the trail too.
-    on_show = view.played[len(view.played) - min(_TRAIL, len(view.recent)) :]
+    in_trail = min(_TRAIL, len(view.recent)) if game.unit is Unit.SYMBOL else 0
+    on_show = view.played[len(view.played) - in_trail :]
     shown: Json = {
         "name": game.name,
         "lead_in": _flowing(lead_in[:NEAR_END] if view.rules.reverse else lead_in[-NEAR_END:]),
         "lead_in_left": max(0, len(lead_in) - NEAR_END),
-        "recent": view.recent,
+        "recent": _flowing(view.recent),
+        "after": _flowing(view.after),
         "played": len(view.played),
+        "progress": view.progress,
         "length": view.length,
         "snippet": view.snippet,
         "snippets": view.snippets,
@@ -58,6 +62,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
     } | CONTROLS[game.controls].game_json(view)
     if not game.has_capital:
         shown["first_guesses"] = sum([p.hit and p.guesses == 1 for p in view.played])
+        shown["tally"] = commentary.tally(view, strings)
         return shown
     history = view.capital_bits[:: -math.ceil(len(view.capital_bits) / _HISTORY_POINTS)][::-1]
     shown["capital"] = {
@@ -72,7 +77,7 @@ def game_json(view: GameView, strings: Strings) -> Json:
 def outcome_json(outcome: Outcome, after: GameView, strings: Strings) -> Json:
     good, words = commentary.verdict(outcome, after, strings)
     return {
-        "hit": outcome.hit,
+        "hit": outcome.hit if not outcome.settled or after.played[-1].told else None,
         "settled": outcome.settled,
         "guesses": outcome.guesses,
         "probability": outcome.probability,
@@ -99,6 +104,7 @@ def rules_json(view: GameView, strings: Strings) -> Json:
         "language": rules.alphabet.language,
         "rtl": right_to_left(rules.alphabet.characters),
         "reverse": rules.reverse,
+        "items": view.items,
         "aids": view.aids,
         "practice": view.practice,
         "feedback": bool(rules.feedback),

@@ -5,11 +5,12 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.commentary import coins, wealth
+from shannon_lab.games.commentary import coins, tally, wealth
 from shannon_lab.games.stakes import factor
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 from shannon_lab.tui.pieces import apart, padded, plain
 from shannon_lab.tui.themes import DIFFICULTY_STYLES
 
@@ -22,16 +23,18 @@ def heading(view: GameView, part: str, strings: Strings, width: int) -> Content:
     details = [
         strings("game.reverse") if view.rules.reverse else "",
         strings("game.practice") if view.practice else "",
-        strings("game.snippet", snippet=view.snippet, snippets=view.snippets) if view.snippets > 1 else part,
+        strings("game.snippet", snippet=view.snippet, snippets=view.snippets)
+        if view.snippets > 1 and not view.items
+        else part,
     ]
     title = plain(strings(f"game.{view.rules.game}"), "bold") + plain(
         "".join(f" · {d}" for d in details if d)
     )
-    filled = len(view.played) * _PROGRESS_WIDTH // view.length
+    filled = view.progress * _PROGRESS_WIDTH // view.length
     progress = Content.assemble(
         ("━" * filled, "$primary"),
         ("┄" * (_PROGRESS_WIDTH - filled), "$secondary"),
-        plain(" " + strings("game.progress", done=len(view.played), length=view.length)),
+        plain(" " + strings("game.progress", done=view.progress, length=view.length)),
     )
     return apart(title, progress, width)
 
@@ -39,14 +42,17 @@ def heading(view: GameView, part: str, strings: Strings, width: int) -> Content:
 def guess_trail(view: GameView, strings: Strings, width: int) -> list[Content]:
     """The latest symbols with the number of guesses under each, as Shannon printed them."""
     game, step = view.rules.game, -1 if view.rules.reverse else 1
-    latest = view.played[-(width // 3) :][::step]
+    latest = view.played[-(width // 3) :][::step] if game.unit is Unit.SYMBOL else ()
     symbols = Content().join(_cell(marked(p.symbol)) for p in latest)
     marks = Content().join(_cell(game.mark(p), DIFFICULTY_STYLES[game.difficulty(p)]) for p in latest)
     at_once = [p.hit and p.guesses == 1 for p in view.played]
-    tally = strings("game.first_guesses", count=sum(at_once), done=len(at_once)) if at_once else ""
     streak = len(list(itertools.takewhile(bool, reversed(at_once))))
     cheer = strings("game.streak", count=streak) if streak >= 3 else ""
-    return [symbols, marks, apart(plain(tally, "$secondary"), plain(cheer, "bold $success"), width)]
+    return [
+        symbols,
+        marks,
+        apart(plain(tally(view, strings), "$secondary"), plain(cheer, "bold $success"), width),
+    ]
 
 
 def capital(view: GameView, strings: Strings, width: int) -> list[Content]:
