@@ -139,6 +139,12 @@ class Task:
         """Folded text as a model reads it: backwards in reverse play."""
         return self.folded.joined(*part)[:: -1 if self.rules.reverse else 1]
 
+    def contexts(self) -> list[str]:
+        """For each position in play order, the text before it that the subject reads."""
+        return [
+            self.shown(self.seen(span, position)) for span in self.spans for position in self.positions(span)
+        ]
+
     def as_played(self, part: Span) -> str:
         """Played text as the subject reads it. Words keep their punctuation, without which sentences run together."""
         folded = self.folded

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.games.task import Task
 from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.progress import Track, untracked
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entry import Entrant, join
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
+from shannon_lab.simulation.knowledge import Knowledge
 from shannon_lab.simulation.players import Player
 from shannon_lab.store.database import Database
 from shannon_lab.studies.answers import AGREE, CONSENT
@@ -35,9 +33,7 @@ def simulate(
     track: Track = untracked,
 ) -> SimulationSummary:
     """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
-    predictor = Predictor(model)
-    for rules in design.conditions:
-        predictor.model_for(rules)
+    knowledge = Knowledge(model, design.conditions, seed)
     responses = 0
     for number in track(range(subjects), "Simulating"):
         rng = np.random.default_rng([seed, number])
@@ -46,15 +42,15 @@ def simulate(
         if not visit.stored:
             visit.answer(CONSENT, {"button": AGREE})
         before = visit.seq
-        _go_through(visit, Player.drawn(rng), predictor, rng)
+        _go_through(visit, Player.drawn(rng), knowledge, rng)
         responses += visit.seq - before
     return SimulationSummary(subjects, responses)
 
 
-def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.random.Generator) -> None:
+def _go_through(visit: Visit, player: Player, knowledge: Knowledge, rng: np.random.Generator) -> None:
     # The model runs before the transaction begins, so that it holds up nobody who is playing.
-    beliefs = {
-        session: player.beliefs(_predictions(session.record.task, predictor), rng)
+    hunches = {
+        session: knowledge.hunches(session.state.tasks, player, rng)
         for session in visit.sessions
         if not session.state.done
     }
@@ -62,13 +58,10 @@ def _go_through(visit: Visit, player: Player, predictor: Predictor, rng: np.rand
         visit.catch_up()
         while (step := visit.step) is not None:
             if isinstance(step, Session):
-                rules, belief = step.record.task.rules, beliefs[step][len(step.state.played)]
-                for move in rules.game.simulated_moves(belief, rules.alphabet.symbols):
+                for move in step.record.task.rules.game.simulated_moves(
+                    *hunches[step][len(step.state.played)]
+                ):
                     if visit.respond(visit.seq, move).settled:
                         break
             else:
                 visit.answer(step.key, visit.procedure.attentive_answers(step))
-
-
-def _predictions(task: Task, predictor: Predictor) -> NDArray[np.float64]:
-    return predictor.predictions(task, np.concatenate([task.positions(span) for span in task.spans]))

@@ -93,6 +93,7 @@ def lists_in_play(db: Database, study_name: str, *, active_since_ms: int) -> lis
 def release_visits(db: Database, subject: str) -> None:
     db.run("UPDATE visits SET released_ms = ? WHERE subject = ? AND released_ms IS NULL", now_ms(), subject)
 
+
 def item_counts(
     db: Database, study_name: str, pilot: bool, simulated: bool, active_since_ms: int
 ) -> dict[tuple[str, str], int]:
@@ -109,7 +110,9 @@ def item_counts(
 
 
 def free_play_visits(db: Database, free_play: str, *, simulated: bool) -> int:
-    return int(db.value("SELECT count(*) FROM visits WHERE free_play = ? AND simulated = ?", free_play, simulated))
+    return int(
+        db.value("SELECT count(*) FROM visits WHERE free_play = ? AND simulated = ?", free_play, simulated)
+    )
 
 
 def finish_visit(db: Database, visit: str) -> None:

@@ -54,7 +54,7 @@ class Procedure:
         return [self.study.blocks[task.block] for task in tasks]
 
     def parts(self, tasks: Sequence[Task]) -> list[range]:
-        """The numbers of the tasks in each game that a subject meets. Items run on until the rules change, or a break."""
+        """The tasks in each game that a subject meets. Items run on until the rules change, or a break."""
         breaks = self._breaks(tasks)
         starts = [n for n in range(len(tasks)) if not n or n in breaks or not _run_on(tasks[n - 1], tasks[n])]
         return [range(*ends) for ends in pairwise([*starts, len(tasks)])]

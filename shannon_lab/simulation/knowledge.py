@@ -1,0 +1,68 @@
+"""What a simulated subject has to go on at each place of a task: some candidates, and a model's chance for each."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.games.game import Belief
+from shannon_lab.games.task import Rules, Task
+from shannon_lab.models.protocol import Ability
+from shannon_lab.models.word_predictor import WordPredictor
+from shannon_lab.simulation.players import Player
+from shannon_lab.text.units import Unit
+
+_DRAWS = 200
+_WORDS_IN_MIND = 3
+
+
+class Hunch(NamedTuple):
+    belief: Belief
+    candidates: Sequence[str]
+
+
+class Knowledge:
+    """One model, which all the subjects of a simulation share. It never sees the unit that is asked."""
+
+    def __init__(self, model: str, conditions: Sequence[Rules], seed: int) -> None:
+        self._seed = seed
+        self._letters = cache(lambda: Predictor(model))
+        self._words = cache(lambda alphabet: WordPredictor(model, alphabet))
+        self._drawn: dict[tuple[Rules, str], Counter[str]] = {}
+        for rules in conditions:
+            if rules.game.unit is Unit.SYMBOL:
+                self._letters().model_for(rules)
+            else:
+                self._words(rules.alphabet).require(Ability.DRAWS)
+
+    def hunches(self, tasks: Sequence[Task], player: Player, rng: np.random.Generator) -> list[Hunch]:
+        """One for each unit of tasks that share their rules, in play order."""
+        rules = tasks[0].rules
+        if rules.game.unit is Unit.WORD:
+            contexts = [context for task in tasks for context in task.contexts()]
+            return [_recalled(drawn, player, rng) for drawn in self._draws(rules, contexts)]
+        rows = [
+            self._letters().predictions(task, np.concatenate([task.positions(span) for span in task.spans]))
+            for task in tasks
+        ]
+        return [Hunch(belief, rules.alphabet.symbols) for belief in player.beliefs(np.concatenate(rows), rng)]
+
+    def _draws(self, rules: Rules, contexts: Sequence[str]) -> list[Counter[str]]:
+        new = [context for context in dict.fromkeys(contexts) if (rules, context) not in self._drawn]
+        seeds = [self._seed << 32 | zlib.crc32(context.encode()) for context in new]
+        for context, draws in zip(
+            new, self._words(rules.alphabet).draws(new, _DRAWS, seed=seeds), strict=True
+        ):
+            self._drawn[rules, context] = Counter(word for (word,) in draws)
+        return [self._drawn[rules, context] for context in contexts]
+
+
+def _recalled(drawn: Counter[str], player: Player, rng: np.random.Generator) -> Hunch:
+    """A few words come to mind, each as often as the model draws it."""
+    words, shares = list(drawn), np.array(list(drawn.values())) / drawn.total()
+    in_mind = np.unique(rng.choice(len(words), _WORDS_IN_MIND, p=shares))
+    return Hunch(player.beliefs(shares[in_mind], rng), [words[number] for number in in_mind])
