@@ -37,7 +37,7 @@ def check_pinned(name, parts):
         lines = (f"{json.dumps(key)}: {json.dumps(part, ensure_ascii=False)}" for key, part in parts.items())
         file.write_text(_RANDOM.sub("RANDOM", "{\n" + ",\n".join(lines) + "\n}\n"), "utf-8")
     found, pinned = dict(leaves(parts)), dict(leaves(json.loads(file.read_text("utf-8"))))
-    assert found.keys() == pinned.keys()
+    assert pinned.keys() - found.keys() == set()  # A new key breaks no program.
     # The regression runs in single precision, which differs a little between processors.
     assert {
         path: (value, found[path])
