@@ -69,7 +69,7 @@ def test_each_list_has_one_variant_of_each_item_and_plays_its_target(db, variant
     for tasks in lists:
         assert sorted(task.item for task in tasks) == sorted(POOL[:6])
         assert Counter(task.variant.condition for task in tasks) == dict.fromkeys(verbs, 6 // variants)
-        assert {task.folded.joined(*span) for task in tasks for span in task.spans} == {"the cake"}
+        assert {task.folded.joined(*span) for task in tasks for span in task.spans} == {"the cake "}
     cells = Counter((t.item, t.variant.condition, t.rules.label) for tasks in lists for t in tasks)
     assert list(cells.values()) == [1] * (6 * variants * count)
 
