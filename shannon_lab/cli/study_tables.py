@@ -1,5 +1,6 @@
 """A study's design, for its experimenter."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from shannon_lab.games.task import Task
@@ -9,6 +10,7 @@ from shannon_lab.studies.definition import Study
 from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.outline import advice, rough_minutes
 from shannon_lab.text.display import counted
+from shannon_lab.text.units import Unit
 
 
 def design_summary(design: StudyDesign, standing: str) -> Iterator[Block]:
@@ -18,7 +20,7 @@ def design_summary(design: StudyDesign, standing: str) -> Iterator[Block]:
     rows = [
         row for number, each in enumerate(dealer.materials, 1) for row in _block_rows(dealer, number, each)
     ]
-    yield Table(["Block", "Game", "Context", "Alphabet", "Passages", "Symbols", "Also"], rows)
+    yield Table(["Block", "Game", "Context", "Alphabet", "Texts", "Length", "Also"], rows)
     yield from (Paragraph(f"{label:<12}{value}") for label, value in _facts(design))
     if notes := [Paragraph(f"- {note}") for note in advice(dealer)]:
         yield from (Paragraph("Before you recruit:", "strong"), *notes)
@@ -41,6 +43,8 @@ def _block_rows(dealer: Dealer, number: int, materials: Materials) -> list[list[
     block = materials.block
     lengths = sorted({task.length for task in dealer.deal_block(materials, 1) if not task.practice})
     symbols = f"{block.snippets} × {lengths[0] // block.snippets}" if block.snippets else str(lengths[0])
+    if block.items:
+        symbols = "by item"
     limits = [
         f"{limit:g} {name.replace('_', ' ')}"
         for name, limit in block.limits.model_dump(exclude_none=True).items()
@@ -48,10 +52,11 @@ def _block_rows(dealer: Dealer, number: int, materials: Materials) -> list[list[
     rows: list[list[str]] = []
     for rules in materials.conditions:
         also = [
-            *(["aids"] if materials.by_condition[rules.label].aids else []),
+            *(["aids"] if materials.offers_aids(rules) else []),
             *(["practice"] if materials.practice else []),
             *([f"feedback by {rules.feedback}"] if rules.feedback else []),
             *(["between subjects"] if block.between_subjects else []),
+            *(f"{key} {value}" for key, value in rules.options),
             *limits,
         ]
         rows.append(
@@ -72,12 +77,15 @@ def _facts(design: StudyDesign) -> Iterator[tuple[str, str]]:
     study, dealer = design.study, design.dealer
     tasks, cap = [task for task in dealer.deal(1) if not task.practice], study.recruitment.max_subjects
     subjects = f"up to {cap:,}" if cap else "any number"
-    lists, symbols = counted(dealer.lists, "list"), counted(sum(task.length for task in tasks), "symbol")
+    texts = Counter("item" if task.variant else "passage" for task in tasks)
+    for task in tasks:
+        texts[task.rules.game.unit] += task.length
+    lists = counted(dealer.lists, "list")
     minutes = max(1, round(rough_minutes(dealer, design.procedure)))
     yield "Subjects", f"{subjects}, over {lists}" if study.recruitment.open else "closed"
-    yield "Each plays", f"{counted(len(tasks), 'passage')}, {symbols}"
+    yield "Each plays", ", ".join(counted(count, name) for name, count in texts.items())
     yield "Duration", f"roughly {minutes} minutes; time a pilot to be sure"
-    yield "Pages", ", ".join(_pages(study))
+    yield "Pages", ", ".join(_pages(study, in_symbols=Unit.SYMBOL in texts))
     yield "Interface", study.interface
     yield "Exclusions", ", ".join(_exclusions(study)) or "none"
     if bonus := study.bonus:
@@ -89,12 +97,12 @@ def _facts(design: StudyDesign) -> Iterator[tuple[str, str]]:
         yield "Recruiter", study.online.recruiter
 
 
-def _pages(study: Study) -> list[str]:
+def _pages(study: Study, *, in_symbols: bool) -> list[str]:
     shown = {
         "consent": study.consent,
         "instructions": True,
-        "keyboard check": study.instructions.keyboard_check,
-        "lessons": study.instructions.lessons,
+        "keyboard check": study.instructions.keyboard_check and in_symbols,
+        "lessons": study.instructions.lessons and in_symbols,
         "breaks": study.break_every,
         counted(len(study.questions), "question"): study.questions,
         "debrief": study.debrief,
@@ -104,7 +112,7 @@ def _pages(study: Study) -> list[str]:
 
 def _exclusions(study: Study) -> list[str]:
     rules = study.exclusions.model_dump(exclude={"answers"}, exclude_none=True)
-    rules["knew_text"] &= study.ask_if_known
+    rules["knew_text"] &= study.ask_if_known and not all(block.items for block in study.blocks)
     limits = [
         name if value is True else f"{name} {value:g}" for name, value in rules.items() if value is not False
     ]

@@ -67,7 +67,7 @@ def advice(dealer: Dealer) -> Iterator[str]:
         t.passage.name
         for tasks in lists
         for t in tasks
-        if any(t.folded.loses_text(*span) for span in t.spans)
+        if not t.rules.game.may_withhold and any(t.folded.loses_text(*span) for span in t.spans)
     }
     if lossy:
         yield f"The spans of {', '.join(sorted(lossy))} cross digits or other signs that folding loses."
@@ -85,8 +85,8 @@ def _some_lists(dealer: Dealer) -> Sequence[tuple[Task, ...]]:
 
 
 def _seconds(task: Task) -> float:
-    lead_ins = [task.seen(span, task.positions(span)[0]) for span in task.spans]
-    read = min(_MOST_CHARACTERS_READ, sum(stop - start for start, stop in lead_ins))
+    lead_ins = [task.folded.joined(*task.seen(span, task.positions(span)[0])) for span in task.spans]
+    read = min(_MOST_CHARACTERS_READ, sum(map(len, lead_ins)))
     return task.length * task.rules.game.seconds_a_unit + read / _CHARACTERS_READ_A_SECOND
 
 

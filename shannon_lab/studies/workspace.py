@@ -12,6 +12,7 @@ DEFAULT_DATABASE = STUDIES / "lab.db"
 TEMPLATES = {
     "shannon-1951": "guessing: running text, and the snippets of Shannon's Table I",
     "cover-king-1978": "gambling: everyone bets on the same 75 symbols",
+    "cloze": "cloze norms for a sheet of sentences, with a sample sheet",
     "classroom": "ten minutes of guessing, on phones",
     "online": "a paid study with two conditions, on Prolific or SONA",
 }
@@ -37,7 +38,10 @@ def init_workspace(folder: Path | str = ".") -> list[Path]:
 
 
 def new_study(template: str, path: Path | str | None = None) -> Path:
-    """Write a commented study file, named after `path`. The start of a template's name is enough."""
+    """Write a commented study file, named after `path`. The start of a template's name is enough.
+
+    Its item sheet, if it has one, is written beside it.
+    """
     names = [name for name in TEMPLATES if template and name.startswith(template.lower())]
     if len(names) != 1:
         raise LabError(
@@ -47,12 +51,15 @@ def new_study(template: str, path: Path | str | None = None) -> Path:
     path = Path(path or STUDIES / f"{chosen}.toml")
     package = Path(__file__).parents[1]
     shipped = package / "study_templates"
-    text = ((shipped if shipped.is_dir() else package.parent / STUDIES) / f"{chosen}.toml").read_text("utf-8")
+    templates = shipped if shipped.is_dir() else package.parent / STUDIES
+    text = (templates / f"{chosen}.toml").read_text("utf-8")
     name = re.sub(r"[^\w.-]+", "-", path.stem).lstrip("_.-")[:60] or chosen
     line = f'name = "{name}"'.ljust(30)
     text = re.sub(r'(?m)^name = ".*?" +', f"{line} ", text, count=1)
     if not _create(path, text):
         raise LabError(f"{path} is there already, and was left alone. Name another file with -o FILE.")
+    for sheet in re.findall(r'(?m)^items = "(.+)"', text):
+        _create(path.parent / sheet, (templates / sheet).read_text("utf-8"))
     return path
 
 

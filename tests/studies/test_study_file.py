@@ -169,5 +169,5 @@ def test_the_printed_strings_can_be_pasted_into_a_study(cli, db):
 
 
 def test_the_manual_describes_every_key():
-    manual = (ROOT / "docs/studies.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     assert [key for _, key in KEYS if not re.search(rf"[`\[.]{key}[`\]]", manual)] == []
