@@ -88,6 +88,8 @@ class PageScreen(Screen[Answers | None]):
         await self._send(event.button.name or "")
 
     async def _send(self, button: str) -> None:
+        if not self.is_active:  # A second press has waited behind the first.
+            return
         answers = {"button": button}
         for question, field in zip(self._page.questions, self._fields, strict=True):
             if isinstance(field, Input):

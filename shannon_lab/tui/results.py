@@ -34,7 +34,7 @@ class ResultScreen(Screen[None]):
         self._result: SessionResult | None = None
         self._instead = strings("game.working")
         self._body = Static()
-        self._last_key = time.monotonic()
+        self._last_key = time.perf_counter()
 
     def compose(self) -> ComposeResult:
         yield Lines(plain(self._strings(f"game.{self._view.rules.game}"), "bold"), classes="heading")
@@ -50,9 +50,9 @@ class ResultScreen(Screen[None]):
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("enter", "escape"):
-            if event.time - self._last_key > _IGNORE_KEYS_S:
+            before, self._last_key = self._last_key, time.perf_counter()
+            if self._last_key - before > _IGNORE_KEYS_S:
                 self.dismiss()
-            self._last_key = event.time
 
     async def _score(self) -> None:
         try:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import mimetypes
 import time
 from collections.abc import Awaitable, Callable
 from functools import cache
@@ -23,6 +22,8 @@ _PAGE_HEADERS = _API_HEADERS | {
     "referrer-policy": "no-referrer",
     "x-robots-tag": "noindex",
 }
+# Not `mimetypes`: it reads the Windows registry, where a wrong type would have browsers refuse the file.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _QUIET_S = 10
 _encode = json.JSONEncoder(
     separators=(",", ":"), check_circular=False, allow_nan=False, ensure_ascii=False
@@ -41,10 +42,7 @@ def page_reply(content: bytes | str, media_type: str | None, status: int = 200) 
 def file_reply(name: str) -> Response:
     if name not in _files():
         return json_reply({"error": "There is no such file.", "code": "missing"}, 404)
-    # Windows may list scripts as plain text, which browsers refuse to run.
-    return page_reply(
-        _files()[name], "text/javascript" if name.endswith(".js") else mimetypes.guess_type(name)[0]
-    )
+    return page_reply(_files()[name], _MEDIA_TYPES.get(Path(name).suffix))
 
 
 class Failures:

@@ -12,6 +12,7 @@ import time
 
 import pyte
 
+from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from tests.support.commands import COMMAND, ENVIRONMENT
 
 ENTER, ESCAPE, TAB, BACKSPACE, F1 = "\r", "\x1b", "\t", "\x7f", "\x1bOP"
@@ -20,6 +21,7 @@ ENTER, ESCAPE, TAB, BACKSPACE, F1 = "\r", "\x1b", "\t", "\x7f", "\x1bOP"
 class Terminal:
     def __init__(self, *arguments, cwd, command=COMMAND, environment=ENVIRONMENT, columns=80, rows=24):
         self.screen = pyte.Screen(columns, rows)
+        self._last_key = ""
         self._stream = pyte.ByteStream(self.screen)
         self.fd, child = pty.openpty()
         fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
@@ -52,6 +54,10 @@ class Terminal:
         return "\n".join(self.screen.display)
 
     def send(self, keys):
+        """An Enter or Esc waits, so as not to be taken for the second half of a double press."""
+        if keys[:1] == self._last_key == ENTER or keys == self._last_key == ESCAPE:
+            time.sleep(DOUBLE_PRESS_S)
+        self._last_key = keys[-1:]
         os.write(self.fd, keys.encode())
 
     def read(self, timeout=0.02):

@@ -13,6 +13,7 @@ from textual import events
 import shannon_lab as lab
 from shannon_lab.tui import flows
 from shannon_lab.tui.app import LabApp
+from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from shannon_lab.tui.flows import run_home, run_kiosk, run_visit
 from shannon_lab.tui.game.keys import Key, KeyStream
 from shannon_lab.tui.game.line_breaks import reflowed, wrapped
@@ -44,6 +45,8 @@ class Driver:
             await asyncio.sleep(0.01)
 
     async def do(self, keys, then):
+        if keys and keys[0] in ("\n", "\x1b"):
+            await asyncio.sleep(DOUBLE_PRESS_S)
         for key in keys:
             self.app.post_message(
                 events.Key(NAMED.get(key, key), key if len(key) == 1 and key not in "↑↓" else None)

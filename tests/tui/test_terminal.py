@@ -104,6 +104,43 @@ def test_accents_count_in_one_code_point_or_two(start, stored, language, text, t
     assert stored("symbol, hit") == [*((symbol, 1) for symbol in text[:3].lower()), (typed[-1], 0)]
 
 
+def test_escape_in_the_kitty_protocol_stops_the_game(start, stored):
+    with start(game="gamble") as terminal:
+        terminal.send(ENTER + ENTER + "h")
+        terminal.wait_for("How sure are you of “h”")
+        terminal.send("\x1b[27u")
+        terminal.wait_for("The same command carries on")
+    assert stored() == []
+
+
+def test_a_word_from_an_input_method_costs_nothing(start, stored):
+    with start("--language", "zh", text="我们明天去学校") as terminal:
+        begin(terminal)
+        terminal.send("我们明天")
+        terminal.wait_for("is not one symbol")
+        terminal.send("我")
+        terminal.wait_for("1 of 7")
+    assert stored() == ["我"]
+
+
+def test_telex_gives_one_symbol(start, stored):
+    with start("--language", "vi", text="Hôm nay tôi", at=1) as terminal:
+        begin(terminal)
+        for keys in ("o", "\x7fô"):
+            terminal.send(keys)
+            terminal.wait_for(f"“{keys[-1]}”: type the rest")
+        terminal.send(ENTER)
+        terminal.wait_for("1 of")
+    assert stored("symbol, hit") == [("ô", 1)]
+
+
+def test_a_double_enter_makes_one_move(start, stored):
+    with start(game="spread") as terminal:
+        terminal.send(ENTER + ENTER + "h5" + ENTER + ENTER + "e")
+        terminal.wait_for("How sure are you of “e”")
+    assert stored("shares") == ['{"h": 0.5}']
+
+
 def test_a_clock_set_back_changes_no_response_time(start, stored):
     backwards = (
         "import itertools, time; ticks = itertools.count(2 * 10**9, -3600);"

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import begin, button, status, tap_letters
+from tests.support.browsing import begin, button, double_press, status, tap_letters
 from tests.support.serving import TRUTH
 
 LOG = "SELECT kind, symbol, amount, shares FROM responses ORDER BY session, seq"
@@ -66,7 +66,7 @@ def test_spreading_by_touch_to_the_end(serve, visit):
 def test_a_double_tap_places_one_bet(serve, visit):
     site = serve(game="spread", symbols=2)
     page = begin(visit(site.url, phone=True))
-    button(page, "Place the bet").evaluate("button => (button.click(), button.click())")
+    double_press(button(page, "Place the bet"))
     tap_letters(page, "u")
     for key in ("50%", "Place the bet"):
         button(page, key).tap()
@@ -83,7 +83,7 @@ def test_keys_that_count_for_nothing_and_a_reload(serve, visit):
     page.keyboard.type("7")
     expect(status(page)).to_contain_text("“7” is not one of the symbols")
     page.keyboard.insert_text("he llamas")
-    expect(status(page)).to_contain_text("Pasted text does not count")
+    expect(status(page)).to_contain_text("“he llamas” is not one symbol")
     for _ in range(5):
         page.keyboard.down("e")
     page.keyboard.up("e")
@@ -95,7 +95,6 @@ def test_keys_that_count_for_nothing_and_a_reload(serve, visit):
     page.keyboard.type("xa")
     expect(status(page)).to_contain_text("“a”, at guess 3.")
     assert site.rows(GUESSES) == [("e llxya",)]
-    assert site.rows("SELECT count(*) FROM events WHERE kind = 'paste'") == [(1,)]
 
 
 def test_a_paste_of_one_letter_counts_for_nothing(serve, visit):
@@ -107,6 +106,9 @@ def test_a_paste_of_one_letter_counts_for_nothing(serve, visit):
     begin(page).keyboard.press("ControlOrMeta+v")
     expect(status(page)).to_contain_text("Pasted text does not count")
     assert site.rows(LOG) == []
+    page.keyboard.type("q")
+    expect(page.locator(".recent")).to_have_text("q")
+    assert site.rows("SELECT kind FROM events") == [("paste",)]
 
 
 def test_a_lost_reply_a_failed_write_and_a_restart_lose_and_double_nothing(serve, visit):
@@ -120,6 +122,7 @@ def test_a_lost_reply_a_failed_write_and_a_restart_lose_and_double_nothing(serve
     page.keyboard.type("u")
     expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
     expect(page.locator(".recent")).to_have_text("q")
+    page.wait_for_timeout(1000)
     page.keyboard.type("z")
     site.close()
     serve(port=site.port)
@@ -157,9 +160,16 @@ def test_times_focus_and_aids_are_logged_and_the_keyboard_can_leave(serve, visit
             page.evaluate(f"dispatchEvent(new Event('{change}'))")
     page.keyboard.press("F1")
     expect(page.locator(".entries")).to_contain_text("question")
+    expect(page.get_by_role("textbox", name="Dictionary")).to_be_focused()
+    # A busy browser tells the page late that the dialog has closed, after the next key.
+    page.evaluate(
+        "addEventListener('close', (e) => (e.stopPropagation(), (late = e)), {capture: true, once: true})"
+    )
     page.keyboard.press("Escape")
     expect(page.get_by_label("What comes next?")).to_be_focused()
     page.keyboard.press("Escape")
+    page.wait_for_function("() => window.late")
+    page.evaluate("document.querySelector('dialog').dispatchEvent(new Event('close'))")
     expect(page.get_by_role("region", name="The text so far")).to_be_focused()
     page.keyboard.type("u")
     expect(page.locator(".recent")).to_have_text("qu")

@@ -3,21 +3,22 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browsing import begin
 from tests.support.serving import START, TEXT
-from tests.support.terminal import BACKSPACE, ENTER, TAB, Terminal
+from tests.support.terminal import BACKSPACE, ENTER, Terminal
 
-UP, DOWN = "\x1b[A", "\x1b[B"
-NAMES = {ENTER: "Enter", TAB: "Tab", BACKSPACE: "Backspace", UP: "ArrowUp", DOWN: "ArrowDown"}
+UP, DOWN, RIGHT = "\x1b[A", "\x1b[B", "\x1b[C"
+NAMES = {ENTER: "Enter", RIGHT: "ArrowRight", BACKSPACE: "Backspace", UP: "ArrowUp", DOWN: "ArrowDown"}
 LOG = (
     "SELECT seq, position, kind, symbol, amount, shares, guesses, hit, settled, probability"
     " FROM responses JOIN sessions ON id = session WHERE origin = '{}' ORDER BY seq"
 )
-SIGNS = {"⏎": ENTER, "⇥": TAB, "⌫": BACKSPACE, "↑": UP, "↓": DOWN}
+SIGNS = {"⏎": ENTER, "→": RIGHT, "⌫": BACKSPACE, "↑": UP, "↓": DOWN}
 # Each plays "quiet ", with slips of every kind on the way. Beside it stands the number of rows that it makes.
 PLAYS = {
-    "guess": ("⇥e7E?⏎Q" + "abc⇥def⇥" + "⌫ i" + "ett ", 15),
-    "once": ("7Q⏎x⌫?i⇥ t ", 6),
-    "gamble": ("5e⌫5xe3e4Q0" + "u=2.25⏎" + "a.7,5⏎⇥" + "e=100⏎⌫x⌫⌫⌫5" + "t=1x2.56⏎" + " =⇥", 8),
+    "guess": ("→e7E?⏎Q" + "abc→def→" + "⌫ i" + "ett ", 15),
+    "once": ("7Q⏎x⌫?i→ t ", 6),
+    "gamble": ("5e⌫5xe3e4Q0" + "u=2.25⏎" + "a.7,5⏎→" + "e=100⏎⌫x⌫⌫⌫5" + "t=1x2.56⏎" + " =→", 8),
     "spread": ("⏎" + "5u7e9↓⏎" + "i⏎5↑↑a↑⌫⏎" + "e=0⏎.05⏎⌫⌫⌫3.35⏎⏎" + "t1a2⌫⌫↑T0t⏎" + "↓ 4↓?⏎", 6),
 }
 
@@ -27,7 +28,10 @@ def test_the_same_keys_give_the_same_log(serve, visit, tmp_path, game):
     site, (written, rows) = serve(game=game, symbols=6), PLAYS[game]
     keys = [SIGNS.get(sign, sign) for sign in written]
     page = visit(site.url)
-    for key in (ENTER, *keys):
+    begin(page).wait_for_timeout(
+        400
+    )  # Or an Enter would be the second half of the one that started the game.
+    for key in keys:
         page.keyboard.press(NAMES.get(key, key))
     expect(page.locator(".headline")).to_be_visible()
     in_browser = site.rows(LOG.format("browser"))

@@ -13,22 +13,23 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError, OutOfStepError
-from shannon_lab.games.commentary import instructions, percent, verdict
+from shannon_lab.games.commentary import instructions, named, percent, verdict
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.feedback import feedback_for, when_ready
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.display import marked
+from shannon_lab.text.units import Unit
+from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from shannon_lab.tui.game import score
 from shannon_lab.tui.game.controls import CONTROLS
 from shannon_lab.tui.game.controls.base import Hint
-from shannon_lab.tui.game.keys import Key, KeyStream
+from shannon_lab.tui.game.keys import SLOW_COMMIT_S, Key, KeyStream
 from shannon_lab.tui.game.passage import PassageBox
+from shannon_lab.tui.game.spelling import spelled
 from shannon_lab.tui.pieces import Lines, apart, key_hints, key_name, label, plain
 from shannon_lab.tui.worker import off_screen
 
-_SLOW_COMMIT_S = 1.0
-_TYPED_AHEAD_S = 0.25
 _MARGINS = 4
 
 
@@ -48,6 +49,8 @@ class GameScreen(Screen[bool]):
         self._keys = KeyStream(self._view.rules.alphabet, self._show_held_back)
         self._news = Content()
         self._asked_at = 0.0
+        self._spent: Key | None = None
+        """The key that brought up what is on show, until another is taken."""
         self._instructions = Static()
         self._rules = VerticalScroll(self._instructions, id="rules", can_focus=False)
         self._passage = PassageBox(strings)
@@ -78,7 +81,7 @@ class GameScreen(Screen[bool]):
             typed = (
                 event.character if event.character and event.is_printable and "alt+" not in event.key else ""
             )
-            self._keys.put(Key(event.key, typed, time.monotonic()))
+            self._keys.put(Key(event.key, typed, time.perf_counter()))
         event.stop()
         event.prevent_default()
 
@@ -87,14 +90,20 @@ class GameScreen(Screen[bool]):
         self._tell(self._strings("game.pasted"))
 
     async def _play(self) -> None:
-        async for key in self._keys:
+        rules = self._view.rules
+        by_symbol = rules.game.unit is Unit.SYMBOL
+        async for key in (
+            spelled(self._keys, rules.alphabet, self._show_unfinished) if by_symbol else self._keys
+        ):
+            if self._is_second_half(key):
+                continue
             if key.name == "escape":
                 if await self._may_leave():
                     break
             elif self._rules.display:
                 if key.name in ("enter", "f3"):
                     self._show_rules(False)
-                    self._asked_at = self._asked_at or key.time
+                    self._asked_at, self._spent = self._asked_at or key.time, key
             elif key.name == "f3":
                 self._show_rules(True)
             elif key.name == "f1":
@@ -105,25 +114,36 @@ class GameScreen(Screen[bool]):
                     break
         self.dismiss(self._visit.step is not self._session)
 
+    def _is_second_half(self, key: Key) -> bool:
+        """A double Enter or Tab would make a move on something that nobody has looked at."""
+        spent, self._spent = self._spent, None
+        return (
+            not key.text
+            and spent is not None
+            and spent.name == key.name
+            and key.time - spent.time < DOUBLE_PRESS_S
+        )
+
     async def _press(self, key: Key) -> None:
         reaction = self._controls.press(key)
         if isinstance(reaction, Move):
-            await self._commit(reaction, rt_ms=round(max(0.0, key.time - self._asked_at) * 1000, 1))
+            await self._commit(reaction, key)
         elif isinstance(reaction, Hint):
             self._tell(reaction.text)
         else:
             self._draw()
 
-    async def _commit(self, move: Move, rt_ms: float) -> None:
-        strings, before, began = self._strings, self._view, time.monotonic()
+    async def _commit(self, move: Move, key: Key) -> None:
+        strings, before, sent_at = self._strings, self._view, time.perf_counter()
+        rt_ms = round(max(0.0, key.time - self._asked_at) * 1000, 1)
         saving = off_screen(self._visit.respond, self._seq, move, rt_ms=rt_ms)
-        if not (await asyncio.wait([saving], timeout=_SLOW_COMMIT_S))[0]:
+        if not (await asyncio.wait([saving], timeout=SLOW_COMMIT_S))[0]:
             self._tell(strings("game.saving"))
             await asyncio.wait([saving])
-            self._keys.discard_waiting(since=began + _TYPED_AHEAD_S)  # Later keys were typed blind.
+        dropped, self._spent = self._keys.drop_blind(key, sent_at), key
         self._seq, self._view = self._visit.seq, self._session.state.view()
         self._controls = CONTROLS[self._view.rules.game.controls](self._view, strings)
-        self._asked_at = time.monotonic()
+        self._asked_at = time.perf_counter()
         try:
             went_well, sentence = verdict(saving.result(), self._view, strings)
         except OutOfStepError:
@@ -134,6 +154,8 @@ class GameScreen(Screen[bool]):
         self._news = plain(f"✓ {sentence}", "$success") if went_well else plain(f"✗ {sentence}", "$error")
         if self._view.snippet != before.snippet:
             self._news += plain(" " + strings("game.new_snippet"), "bold")
+        if dropped:
+            self._news += plain(" " + strings("game.dropped"), "$warning")
         return self._draw()
 
     async def _open_aids(self) -> None:
@@ -153,6 +175,12 @@ class GameScreen(Screen[bool]):
     def _show_held_back(self, key: Key | None) -> None:
         symbol = key and self._view.rules.alphabet.symbol_for_key(key.text)
         self._passage.draw(self._view, marked(symbol or self._controls.chosen or "?"))
+
+    def _show_unfinished(self, text: str) -> None:
+        waiting = self._strings("game.unfinished", symbol=named(text, self._strings))
+        self._news = plain(waiting, "$warning") if text else Content()
+        self._draw()
+        self._passage.draw(self._view, marked((self._controls.chosen or "") + text or "?"))
 
     def _tell(self, sentence: str, *, alarm: bool = False) -> None:
         self._news = plain(f"! {sentence}", "bold $error" if alarm else "$warning")

@@ -1,14 +1,12 @@
 """The controls that name symbols of an alphabet: guesses, spreads and wagers."""
 
-from functools import lru_cache
-
 from pydantic import Field
 
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, factor
 from shannon_lab.games.task import Rules
 from shannon_lab.games.view import GameView
-from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.keyboard import other_spellings, unfinished_spellings
 from shannon_lab.web.bodies import Body, Number, OptionalNumber, Text, checked
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json
@@ -40,7 +38,8 @@ class Symbols:
     def rules_json(self, rules: Rules) -> Json:
         return {
             "symbols": rules.alphabet.symbols,
-            "keys": _other_keys(rules.alphabet),
+            "keys": other_spellings(rules.alphabet),
+            "unfinished": sorted(unfinished_spellings(rules.alphabet)),
             "stakes": list(STAKE_KEYS.items()),
             "stake_range": (LOWEST_STAKE, HIGHEST_STAKE),
         }
@@ -52,10 +51,3 @@ class Symbols:
 class Wager(Symbols):
     def game_json(self, view: GameView) -> Json:
         return {"payoffs": {key: [*map(factor, view.payoffs(stake))] for key, stake in STAKE_KEYS.items()}}
-
-
-@lru_cache(maxsize=16)
-def _other_keys(alphabet: Alphabet) -> dict[str, str]:
-    """The symbol for each key that is not one as it stands, so that the page needs no rules of case."""
-    keys = {*alphabet.characters.upper(), *dict(alphabet.replace), "ẞ", "\u00a0", "\u202f", "\u3000"}
-    return {key: symbol for key in sorted(keys) if (symbol := alphabet.symbol_for_key(key)) and symbol != key}

@@ -8,7 +8,7 @@ const AIDS = ["dictionary", "letters", "digrams", "trigrams", "initials", "words
 const TYPING_PAUSE_MS = 350;
 
 /** `nearest` is the text beside the next symbol, which the dialog would otherwise hide. */
-export function openAids(token, rules, nearest, onClose) {
+export function openAids(token, rules, nearest) {
   let asked = 0;
   let timer;
   const about = element("p.muted");
@@ -16,7 +16,6 @@ export function openAids(token, rules, nearest, onClose) {
   const query = element("input", {
     ...UNAIDED,
     ...passageText(rules),
-    type: "search",
     maxlength: 60,
     "aria-label": words("game.aid_dictionary"),
     oninput: () => {
@@ -31,11 +30,12 @@ export function openAids(token, rules, nearest, onClose) {
     clearTimeout(timer);
     tabs.forEach((tab, number) => tab.setAttribute("aria-pressed", AIDS[number] === aid));
     query.hidden = aid !== "dictionary";
+    const typedBefore = query.value;
     fill(about, words("game.working"));
     const reply = await call("aid", { token, aid, query: letters }, { quiet: true });
     if (mine !== asked) return;
     const entries = reply.entries ?? [];
-    if (letters === undefined && document.activeElement !== query) query.value = reply.query ?? "";
+    if (letters === undefined && query.value === typedBefore) query.value = reply.query ?? "";
     fill(about, reply.error ?? words(entries.length ? `game.aid_${aid}_about` : "game.aid_nothing"));
     const row = ([entry, share, said]) =>
       element("li", { "--share": share / entries[0][1] }, element("span", {}, entry), element("bdi", {}, said));
@@ -51,7 +51,6 @@ export function openAids(token, rules, nearest, onClose) {
       onclose: () => {
         clearTimeout(timer);
         dialog.remove();
-        onClose();
       },
     },
     element("header", {}, element("h2", {}, words("game.aids")), close),
@@ -63,5 +62,7 @@ export function openAids(token, rules, nearest, onClose) {
   );
   document.querySelector("main").append(dialog);
   dialog.showModal();
+  // On a phone, the focus in a field would bring up a keyboard over the table.
+  (matchMedia("(pointer: coarse)").matches ? tabs[0] : query).focus();
   lookUp(AIDS[0]);
 }

@@ -5,9 +5,6 @@ import { words } from "./words.js";
 const PATIENCE_MS = 1500;
 const banner = document.querySelector("#banner");
 
-/** True while a request that the subject is waiting for keeps failing. */
-export let stalled = false;
-
 export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
 /**
@@ -19,16 +16,14 @@ export async function call(name, body = {}, { quiet = false, patient = quiet, on
   const tell = (text) => {
     if (!quiet && banner.textContent !== text) banner.textContent = text;
   };
-  const slow = setTimeout(() => stalled || patient || tell(words("game.saving")), PATIENCE_MS);
+  const slow = setTimeout(() => patient || tell(words("game.saving")), PATIENCE_MS);
   for (let wait = 250; ; wait = Math.min(wait * 2, 3000)) {
     const reply = await attempt(name, body, patient ? 300_000 : 10_000);
+    clearTimeout(slow);
     if (!reply.again) {
-      clearTimeout(slow);
-      if (!quiet) stalled = false;
       tell("");
       return reply;
     }
-    stalled ||= !quiet;
     tell(words(reply.code === "not_saved" ? "web.not_saved" : "web.offline") || "Connecting…");
     // A whole class must not come back in the same instant.
     await pause(wait * (0.5 + Math.random()));

@@ -18,7 +18,7 @@ export class Board {
     this.score = element("div.score");
     this.status = element("p", { role: "status" });
     this.model = element("p.model", { role: "status", hidden: !rules.feedback });
-    this.action = tap("button.action", keys, () => ({ command: this.command, tapped: true }));
+    this.action = tap("button.action", keys, () => ({ command: this.command }));
     keys.field.setAttribute("aria-label", controls.prompt(view.game));
     keys.field.setAttribute("aria-describedby", "help");
 
@@ -66,11 +66,18 @@ export class Board {
     fill(this.score, wealth, sparkline(capital.history));
   }
 
-  /** Draw the move being put together. */
-  drawControls(game) {
+  /** Mark a move, and the button that sent it, until the server has answered. */
+  showPending(move, button) {
+    for (const node of this.node.querySelectorAll(".pending")) node.classList.remove("pending");
+    if (move?.symbol) fill(this.asked, glyph(move.symbol));
+    for (const node of move ? [this.asked, button] : []) node?.classList.add("pending");
+  }
+
+  /** Draw the move being put together, with any keys that are not yet a whole symbol. */
+  drawControls(game, unfinished = "") {
     const { controls } = this;
     controls.draw(game);
-    fill(this.asked, controls.latest === null ? "?" : glyph(controls.latest));
+    fill(this.asked, glyph((controls.latest ?? "") + unfinished || "?"));
     const { command, label, primary = false } = controls.action(game) || {};
     this.command = command;
     this.action.hidden = !command;

@@ -1,5 +1,7 @@
 // Building elements. Text only ever becomes a text node, so nothing that a user wrote is read as markup.
 
+import { guard } from "./guard.js";
+
 export function element(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = ["svg", "polyline", "line"].includes(tag)
@@ -12,6 +14,7 @@ export function element(selector, attributes = {}, ...children) {
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
   fill(node, ...children);
+  guard(node);
   return node;
 }
 

@@ -1,26 +1,31 @@
 // One queue for keys and taps, so that typing ahead of the server loses nothing.
 //
-// A press is {text} from a keyboard, {symbol} or {pad} from the screen, {command}, or {pasted}. Its time `at` is
-// from the page's monotonic clock.
+// A press is {text} or {unfinished} from a keyboard, {symbol} or {pad} from the screen with its {button}, {command},
+// or {pasted}. Its time `at` is from the page's monotonic clock.
 
-import { stalled } from "./api.js";
-import { controlsOf } from "./controls/index.js";
 import { UNAIDED, element } from "./dom.js";
+import { GLANCE_MS } from "./guard.js";
+import { Speller } from "./spelling.js";
 
-const COMMANDS = new Set(["Enter", "Tab", "Backspace", "Escape", "ArrowUp", "ArrowDown"]);
-const ACCENT_WAIT_MS = 30;
+// Tab is never one of them: it moves the focus.
+const COMMANDS = new Set(["Enter", "Backspace", "Escape", "ArrowUp", "ArrowDown", "ArrowRight"]);
+/** A reply that takes longer has left the subject waiting, and no longer typing ahead. */
+const SLOW_REPLY_MS = 1000;
+const TYPING_GAP_MS = 250;
+const SAME_STROKE_MS = 30;
+
+const isSame = (a, b) => ["text", "symbol", "pad", "command"].every((kind) => a[kind] === b[kind]);
 
 export class Keys {
   #queue = [];
   #wake = () => {};
-  #held = null;
+  #composedAt = -Infinity;
+  /** The press that brought up the present screen, until another is taken. */
+  #spent = { command: "Enter", at: performance.now() };
   #listening = new AbortController();
 
   constructor(rules) {
-    const symbols = [...(rules.symbols ?? [])];
-    const decomposed = symbols.map((symbol) => [...symbol.normalize("NFD")]).filter((parts) => parts.length > 1);
-    this.takesAccent = new Set(decomposed.map(([base]) => base));
-    this.takesTab = controlsOf(rules).takesTab(rules);
+    this.speller = new Speller(rules, (press, at) => this.push(press, at));
     // Dead keys and input methods work only in a real field, and screen readers pass keys only to one.
     this.field = element("input.unseen", {
       ...UNAIDED,
@@ -50,8 +55,7 @@ export class Keys {
   }
 
   push(press, at = performance.now()) {
-    // Keys pressed while the connection is down would be guesses made blind.
-    if (!stalled) this.#queue.push({ ...press, at });
+    this.#queue.push({ ...press, at });
     this.#wake();
   }
 
@@ -59,50 +63,58 @@ export class Keys {
     this.#queue = [];
   }
 
-  /** The next press, or nothing after so long a wait. */
-  async next(wait) {
-    if (!this.#queue.length) {
-      let timer;
-      await new Promise((wake) => {
-        this.#wake = wake;
-        timer = setTimeout(wake, wait);
-      });
-      clearTimeout(timer);
-    }
-    return this.#queue.shift();
+  /** Wait until there is a press to take, or for so long. */
+  async arrival(wait) {
+    if (this.#queue.length) return;
+    let timer;
+    await new Promise((wake) => {
+      this.#wake = wake;
+      timer = setTimeout(wake, wait);
+    });
+    clearTimeout(timer);
+  }
+
+  /** The next press, if there is one. The second half of a double Enter is none. */
+  next() {
+    const [press, spent] = [this.#queue.shift(), this.#spent];
+    if (!press) return;
+    this.#spent = null;
+    return press.command && spent?.command === press.command && press.at - spent.at < GLANCE_MS ? this.next() : press;
+  }
+
+  /**
+   * The server has answered `press`, which was sent at `sentAt`. Drop the presses made blind meanwhile, and say
+   * whether there were any: the same key again after a pause and, if the reply was slow, all but one run of typing.
+   */
+  dropBlind(press, sentAt) {
+    this.#spent = press;
+    const slowFrom = sentAt + SLOW_REPLY_MS;
+    const slow = performance.now() > slowFrom;
+    const first = this.#queue.findIndex((next, number) => {
+      const before = this.#queue[number - 1] ?? press;
+      const gap = next.at - before.at;
+      if (!slow) return isSame(next, before) && gap > GLANCE_MS;
+      return gap > TYPING_GAP_MS || next.at > slowFrom || (number === 0 && isSame(next, press));
+    });
+    if (first >= 0) this.#queue.length = first;
+    return first >= 0;
   }
 
   #command(event) {
     if (event.isComposing || event.keyCode === 229) return;
-    if (event.repeat && !/^(Arrow|Page|Backspace)/.test(event.key)) return event.preventDefault();
+    if (event.repeat && !/^(ArrowUp|ArrowDown|Page|Backspace)/.test(event.key)) return event.preventDefault();
     if (!COMMANDS.has(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
-    if (event.key === "Tab" && (event.shiftKey || !this.takesTab)) return;
     event.preventDefault();
-    this.#release();
-    this.push({ command: event.key }, event.timeStamp);
+    if (!this.speller.takes(event.key, event.timeStamp)) this.push({ command: event.key }, event.timeStamp);
   }
 
   #read(event) {
-    const typed = this.field.value;
+    const [typed, at, composed] = [this.field.value, event.timeStamp, event.type === "compositionend"];
     this.field.value = "";
-    if (!typed) return;
-    // Some keyboards send an accent as a second key, straight after its letter.
-    if (this.#held && [...(this.#held.text + typed).normalize("NFC")].length === 1) {
-      this.#held.text += typed;
-      return this.#release();
-    }
-    this.#release();
-    const held = (this.#held = { text: typed, at: event.timeStamp });
-    if (this.takesAccent.has(typed.toLowerCase())) {
-      setTimeout(() => this.#held === held && this.#release(), ACCENT_WAIT_MS);
-    } else this.#release();
-  }
-
-  #release() {
-    if (!this.#held) return;
-    const text = this.#held.text.normalize("NFC");
-    this.push([...text].length > 1 ? { pasted: true } : { text }, this.#held.at);
-    this.#held = null;
+    // Some input methods pass on the space that told them to commit.
+    if (!typed || (typed === " " && at - this.#composedAt < SAME_STROKE_MS)) return;
+    if (composed) this.#composedAt = at;
+    this.speller.type(typed.trim() || typed, at, composed);
   }
 
   #refusePaste(event) {

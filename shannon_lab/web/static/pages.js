@@ -3,6 +3,7 @@
 import { keyHelp } from "./board.js";
 import { controlsOf } from "./controls/index.js";
 import { UNAIDED, element, fill, show } from "./dom.js";
+import { runsOn } from "./guard.js";
 import { resultSection } from "./result.js";
 import { words } from "./words.js";
 
@@ -22,7 +23,7 @@ export const notice = (title, text) => sheet(title, paragraphs([text]));
 /**
  * A screen with a form. `submit(answers)` gives a value to leave with, or {problem} to stay.
  * Where there is one button, Enter presses it from anywhere. Among several, it presses the first only from
- * a field of text, so that consent is never given by a stray key.
+ * a field of text, so that consent is never given by a stray key. In any field but the last, it moves on.
  */
 function formSheet(title, parts, buttons, submit) {
   return new Promise((leave) => {
@@ -52,7 +53,10 @@ function formSheet(title, parts, buttons, submit) {
       if (event.repeat) return event.preventDefault();
       if (busy || event.target.closest("button, a") || !(single || event.target.type === "text")) return;
       event.preventDefault();
-      send(buttons[0].value);
+      const fields = [...form.querySelectorAll("input")];
+      const following = event.target.name && fields.slice(fields.indexOf(event.target)).find(({ name }) => name !== event.target.name);
+      if (following) following.focus();
+      else if (!runsOn(event, row[0])) send(buttons[0].value);
     }
 
     document.addEventListener("keydown", onKey, { signal: listening.signal });

@@ -6,10 +6,9 @@ import { Board } from "./board.js";
 import { controlsOf } from "./controls/index.js";
 import { fill, show } from "./dom.js";
 import { Passage } from "./passage.js";
-import { words } from "./words.js";
+import { named, words } from "./words.js";
 
 export const POLL_MS = 5000;
-const DOUBLE_TAP_MS = 500;
 
 /** Play until the game on show is no longer the one in play, and give the reply that said so. */
 export async function play(view, keys) {
@@ -17,7 +16,7 @@ export async function play(view, keys) {
     return await new Play(view, keys).run();
   } finally {
     keys.close();
-    document.querySelector("dialog")?.close();
+    document.querySelector("dialog[open]")?.close();
   }
 }
 
@@ -41,7 +40,8 @@ class Play {
     this.draw(this.view, this.controls.prompt(this.view.game));
     if (this.rules.feedback) this.showModel();
     for (;;) {
-      const press = await this.keys.next(POLL_MS);
+      await this.keys.arrival(POLL_MS);
+      const press = this.keys.next();
       const reply = press ? await this.take(press) : await this.poll();
       if (!reply) continue;
       if (reply.done || reply.page || reply.part !== this.view.part || !reply.game) return reply;
@@ -52,37 +52,41 @@ class Play {
   /** Find out whether the teacher has stopped the round, or another window has moved on. */
   async poll() {
     if (document.hidden) return;
-    const reply = await call("view", { token: this.token }, { once: true });
-    return reply.again || (reply.seq === this.view.seq && !reply.done) ? undefined : reply;
+    const reply = await Promise.race([call("view", { token: this.token }, { once: true }), this.keys.arrival(POLL_MS)]);
+    return !reply || reply.again || (reply.seq === this.view.seq && !reply.done) ? undefined : reply;
   }
 
   async take(press) {
     const { controls, board, view } = this;
-    if (this.isSecondTap(press)) return;
     if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
-    const { move, hint } = (press.pasted ? { hint: words("game.pasted") } : controls.take(press, view.game)) ?? {};
-    if (move) {
-      const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
-      return call("respond", { token: this.token, seq: view.seq, rt_ms, ...move });
-    }
-    board.drawControls(view.game);
+    const { move, hint } = this.react(press) ?? {};
+    if (move) return this.send(move, press);
+    board.drawControls(view.game, press.unfinished);
     board.say(hint ?? controls.prompt(view.game), hint ? "hint" : "");
     if (!hint) controls.laterPrompt(view.game).then((text) => text && board.say(text));
   }
 
-  /** The second half of a double tap would place an empty bet on a symbol that nobody has looked at. */
-  isSecondTap(press) {
-    const before = this.lastPress;
-    this.lastPress = press;
-    return press.tapped && press.command === before?.command && press.at - before.at < DOUBLE_TAP_MS;
+  react(press) {
+    if (press.pasted) return { hint: words("game.pasted") };
+    if (press.unfinished) return { hint: words("game.unfinished", { symbol: named(press.unfinished) }) };
+    return press.unfinished === "" ? undefined : this.controls.take(press, this.view.game);
+  }
+
+  async send(move, press) {
+    const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
+    const sentAt = performance.now();
+    this.board.showPending(move, press.button);
+    const reply = await call("respond", { token: this.token, seq: this.view.seq, rt_ms, ...move });
+    return { ...reply, dropped: this.keys.dropBlind(press, sentAt) };
   }
 
   receive(reply) {
+    this.board.showPending(null);
     const { outcome } = reply;
     if (outcome) {
       const snippet = reply.game.snippet === this.view.game.snippet ? "" : ` ${words("game.new_snippet")}`;
-      this.draw(reply, outcome.words + snippet, outcome.good ? "good" : "bad");
+      this.draw(reply, outcome.words + snippet + (reply.dropped ? ` ${words("game.dropped")}` : ""), outcome.good ? "good" : "bad");
       fill(this.board.model);
       if (outcome.settled && this.rules.feedback) this.showModel();
     } else if (reply.seq === this.view.seq) {
@@ -113,8 +117,9 @@ class Play {
   }
 
   showAids() {
-    if (!this.rules.aids || document.querySelector("dialog")) return;
-    openAids(this.token, this.rules, this.passage.nearest, () => this.keys.focus());
+    if (!this.rules.aids || document.querySelector("dialog[open]")) return;
+    this.keys.focus(); // A dialog gives the focus back as it closes. Its `close` event comes later, after other keys.
+    openAids(this.token, this.rules, this.passage.nearest);
   }
 
   shortcut(event) {

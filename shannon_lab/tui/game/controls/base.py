@@ -17,6 +17,8 @@ class Hint(NamedTuple):
     text: str
 
 
+PASS_KEYS = ("tab", "right")
+"""The browser has only the arrow, since Tab moves its focus."""
 Reaction = Move | Hint | None
 KeyList = Sequence[tuple[str, str]]
 

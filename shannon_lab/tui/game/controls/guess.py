@@ -7,7 +7,7 @@ from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
-from shannon_lab.tui.game.controls.base import Controls, Hint, KeyList, Reaction
+from shannon_lab.tui.game.controls.base import PASS_KEYS, Controls, Hint, KeyList, Reaction
 from shannon_lab.tui.game.keys import Key
 from shannon_lab.tui.pieces import LABEL_WIDTH, label, plain
 
@@ -22,7 +22,7 @@ class Guess(Controls):
 
     def press(self, key: Key) -> Reaction:
         if not key.text:
-            return PASS if key.name == "tab" and self._may_pass else None
+            return PASS if key.name in PASS_KEYS and self._may_pass else None
         symbol = untried_symbol(key.text, self.view, self.strings)
         return symbol if isinstance(symbol, Hint) else Move.guess(symbol)
 
@@ -37,7 +37,9 @@ def untried_symbol(typed: str, view: GameView, strings: Strings) -> str | Hint:
     """The symbol that was typed, or why it cannot be named."""
     symbol = view.rules.alphabet.symbol_for_key(typed)
     if symbol is None:
-        return Hint(strings("game.outside", symbol=named(typed, strings)))
+        return Hint(
+            strings("game.several" if len(typed) > 1 else "game.outside", symbol=named(typed, strings))
+        )
     return Hint(strings("game.repeated", symbol=named(symbol, strings))) if symbol in view.misses else symbol
 
 

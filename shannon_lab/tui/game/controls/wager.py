@@ -6,7 +6,7 @@ from shannon_lab.games.commentary import percent
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.stakes import STAKE_KEYS, factor
 from shannon_lab.tui.game.controls.amounts import AmountControls
-from shannon_lab.tui.game.controls.base import KeyList, Reaction
+from shannon_lab.tui.game.controls.base import PASS_KEYS, KeyList, Reaction
 from shannon_lab.tui.game.controls.guess import symbols_left
 from shannon_lab.tui.game.keys import Key
 from shannon_lab.tui.pieces import LABEL_WIDTH, label, plain
@@ -17,7 +17,7 @@ class Wager(AmountControls):
     help_keys = (("symbol", "name"), ("1-9, 0", "stake"), ("=", "exact"), ("tab", "even"))
 
     def press(self, key: Key) -> Reaction:
-        return PASS if key.name == "tab" else super().press(key)
+        return PASS if key.name in PASS_KEYS else super().press(key)
 
     def give(self, symbol: str, share: float) -> Reaction:
         return Move.wager(symbol, share)

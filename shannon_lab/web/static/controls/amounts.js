@@ -97,6 +97,7 @@ class Pad {
       key({ command: "ArrowDown" }, words("web.less"), "−1"),
       key({ command: "ArrowUp" }, words("web.more"), "+1"),
     ].map((button) => !!nudges && button);
+    for (const button of [erase, less, more]) if (button) button.toggleAttribute("data-repeats");
     const buttons = this.stakes.map(({ button }) => button);
     const rows = [buttons.slice(0, 5), more, this.exact, buttons.slice(5), less, erase];
     this.node = element(nudges ? "div.pad.nudging" : "div.pad", { role: "group", dir: "ltr", "aria-label": words("game.stake") }, rows);
@@ -110,6 +111,7 @@ class Pad {
     for (const { digit, stake, button } of this.stakes) {
       const [win, loss] = (!this.typing && game.payoffs?.[digit]) || [];
       const face = this.typing ? digit : percent(stake);
+      button.toggleAttribute("data-repeats", this.typing);
       fill(button, element("b", {}, face), win && element("small", {}, element("ins", {}, win), element("span", {}, loss)));
       button.setAttribute("aria-label", win ? `${face}. ${words("web.payoff", { win, loss })}` : face);
     }

@@ -7,10 +7,6 @@ import { words } from "../words.js";
 export class Controls {
   /** The NAME of the strings `web.keys_NAME` and `web.touch_NAME`. */
   static help(rules) {}
-  /** Whether Tab is one of the game's keys. */
-  static takesTab(rules) {
-    return false;
-  }
 
   /** What the subject has put forward but not yet sent. It shows in the trail. */
   get latest() {
@@ -48,7 +44,8 @@ export class Controls {
 
 /** A button that leaves the focus where keys are read. */
 export function tap(selector, keys, press, attributes = {}, ...children) {
-  const onclick = (event) => keys.push(typeof press === "function" ? press() : press, event.timeStamp);
+  const onclick = ({ currentTarget: button, timeStamp }) =>
+    keys.push({ ...(typeof press === "function" ? press() : press), button }, timeStamp);
   const onmousedown = (event) => event.preventDefault();
   return element(selector, { type: "button", onclick, onmousedown, ...attributes }, ...children);
 }

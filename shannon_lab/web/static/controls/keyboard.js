@@ -35,7 +35,9 @@ class Letters {
       const state = `${missed.has(symbol)} ${latest === symbol} ${share}`;
       if (button.dataset.state === state) continue;
       button.dataset.state = state;
-      button.setAttribute("aria-disabled", missed.has(symbol));
+      // `guard` has a new button disabled, and looks at data-spent when it lets go.
+      if (button.hasAttribute("data-spent") !== missed.has(symbol)) button.setAttribute("aria-disabled", missed.has(symbol));
+      button.toggleAttribute("data-spent", missed.has(symbol));
       button.classList.toggle("chosen", latest === symbol);
       button.style.setProperty("--share", share ?? 0);
       const label = symbol === " " ? element("span.word", {}, words("game.space")) : glyph(symbol);

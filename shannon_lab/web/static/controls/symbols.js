@@ -16,7 +16,7 @@ export class SymbolControls extends Controls {
   take(press, game) {
     if (press.command) return this.command(press.command, game);
     const symbol = press.symbol ?? this.symbolFor(press.text);
-    if (!symbol) return { hint: words("game.outside", { symbol: named(press.text) }) };
+    if (!symbol) return { hint: words([...press.text].length > 1 ? "game.several" : "game.outside", { symbol: named(press.text) }) };
     if ([...game.misses].includes(symbol)) return { hint: words("game.repeated", { symbol: named(symbol) }) };
     return this.choose(symbol);
   }

@@ -5,20 +5,19 @@ import { AmountControls } from "./amounts.js";
 
 export class Wager extends AmountControls {
   static help = () => "gamble";
-  static takesTab = () => true;
 
   give(stake) {
     return { move: { symbol: this.chosen, stake } };
   }
 
   command(key, game) {
-    if (key === "Tab") return game.may_pass ? { move: { pass: true } } : undefined;
+    if (key === "ArrowRight") return game.may_pass ? { move: { pass: true } } : undefined;
     if (this.typed !== null) return this.editExact(key);
     if (key === "Backspace") this.chosen = null;
   }
 
   action(game) {
-    return super.action() ?? (game.may_pass && { command: "Tab", label: "web.spread_rest" });
+    return super.action() ?? (game.may_pass && { command: "ArrowRight", label: "web.spread_rest" });
   }
 
   async laterPrompt() {
