@@ -40,6 +40,7 @@ def test_gambling_by_touch_to_the_end(serve, visit):
         button(page, key).tap()
     expect(status(page)).to_have_text("2.5% on “a”. If right ×0.68, if wrong ×1.")
     button(page, "OK").tap()
+    page.wait_for_timeout(400)  # The next button is in the same place.
     button(page, "Spread the rest evenly").tap()
     expect(page.locator(".result")).to_contain_text("Capital: 14 coins")
     assert site.rows(LOG) == [
