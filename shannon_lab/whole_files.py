@@ -69,6 +69,12 @@ def clear_drafts(folder: Path, pattern: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+def clear_scratch_folders(folder: Path, prefix: str) -> None:
+    """Delete the hidden folders that a killed export or backup of an earlier release left."""
+    for scratch in folder.glob(prefix + "[a-z0-9_]" * 8):
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def _prepare(draft: Path, target: Path) -> None:
     """Meet, before any file is replaced, whatever would stop this one."""
     if draft.exists():

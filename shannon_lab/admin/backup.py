@@ -1,11 +1,13 @@
 """A copy of the database, made while people play."""
 
+import glob
 from pathlib import Path
 
 from shannon_lab.errors import LabError
 from shannon_lab.store.copies import write_copy
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasure import scrub
+from shannon_lab.whole_files import clear_drafts, clear_scratch_folders
 
 
 def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path:
@@ -18,9 +20,8 @@ def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path
     if target.exists() and not overwrite:
         raise LabError(f"{target} exists already. Name a new file, or add --force to replace it.")
     scrub(db)
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_copy(db, target)
-    except OSError as error:
-        raise LabError(f"Cannot write {target}: {error.strerror}. Name a file in another folder.") from None
+    # What killed backups left, under whatever name, may hold subjects who have withdrawn since.
+    clear_drafts(target.parent, f"*{glob.escape(target.suffix or target.name)}")
+    clear_scratch_folders(target.parent, ".backup")
+    write_copy(db, target)
     return target

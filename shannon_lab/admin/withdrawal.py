@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 
 from shannon_lab.admin.roster import find_subject, find_subjects
 from shannon_lab.store.database import Database
-from shannon_lab.store.erasure import add_tombstone, erase_withdrawn, scrub
+from shannon_lab.store.erasure import erase, scrub
 from shannon_lab.store.roster import Enrolled
+from shannon_lab.store.subjects import Subject
+from shannon_lab.store.tombstones import add_tombstones
 
 
 def withdraw(
@@ -17,7 +19,7 @@ def withdraw(
 ) -> list[Enrolled]:
     """Erase the subject with this name, recruiter id or id, and return who was erased.
 
-    Only their id stays, so that no merge or import brings them back. A name that several subjects have is
+    A tombstone stays, so that no merge or import brings them back. A name that several subjects have is
     refused unless `every_match` is set. `confirm` is asked first, while the file is not locked.
     """
     scrub(db)
@@ -29,8 +31,7 @@ def withdraw(
     if not confirm(found):
         return []
     with db.transaction():
-        for leaving in found:
-            add_tombstone(db, leaving.uuid)
-        erase_withdrawn(db)
+        add_tombstones(db, [Subject(each.uuid, each.name, each.simulated) for each in found])
+        erase(db, [each.uuid for each in found])
     scrub(db)
     return found

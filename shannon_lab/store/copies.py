@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shannon_lab.errors import StorageError
 from shannon_lab.store.database import APPLICATION_ID, Database
-from shannon_lab.store.files import write_file
+from shannon_lab.store.files import read_only_address, write_file
 
 _LOCK_WAIT_S = 60
 LARGEST_MERGE_MB = 2000
@@ -38,7 +38,7 @@ class ForeignCopy(Database):
             raise
 
     def _load(self) -> None:
-        address = f"{self.path.resolve().as_uri()}?mode=ro"
+        address = read_only_address(self.path.resolve())
         with self._explained(), closing(sqlite3.connect(address, _LOCK_WAIT_S, uri=True)) as source:
             try:
                 [(owner,)] = source.execute("PRAGMA application_id").fetchall()

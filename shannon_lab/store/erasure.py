@@ -1,20 +1,19 @@
 """Erasing subjects for good."""
 
+import glob
+from collections.abc import Sequence
+
 from shannon_lab.errors import StorageError
-from shannon_lab.store.database import FORMAT_VERSION, Database, now_ms
-from shannon_lab.store.files import former_file, partial_file
+from shannon_lab.store.database import FORMAT_VERSION, Database
+from shannon_lab.store.files import former_file
+from shannon_lab.whole_files import clear_drafts
 
 
-def add_tombstone(db: Database, subject: str) -> None:
-    db.run("INSERT INTO tombstones VALUES (?, ?) ON CONFLICT DO NOTHING", subject, now_ms())
-
-
-def erase_withdrawn(db: Database) -> list[str]:
-    """Delete all that hangs from a subject with a tombstone, and return their names. `scrub` after the commit."""
-    erased = db.run("DELETE FROM subjects WHERE uuid IN (SELECT subject FROM tombstones) RETURNING name")
-    if erased:
-        db.run("INSERT INTO scrub_due VALUES (1) ON CONFLICT DO NOTHING")
-    return [name for (name,) in erased]
+def erase(db: Database, subjects: Sequence[str]) -> None:
+    """Delete all that hangs from the subjects with these UUIDs. `scrub` after the commit."""
+    db.run_many("DELETE FROM main.subjects WHERE uuid = ?", [(uuid,) for uuid in subjects])
+    if subjects:
+        db.run("INSERT INTO main.scrub_due VALUES (1) ON CONFLICT DO NOTHING")
 
 
 def scrub(db: Database) -> None:
@@ -26,8 +25,9 @@ def scrub(db: Database) -> None:
         return
     # A copy from before a migration still holds them.
     for version in range(1, 0 if db.in_memory else FORMAT_VERSION):
-        for copy in (former := former_file(db.path, version), partial_file(former)):
-            copy.unlink(missing_ok=True)
+        former = former_file(db.path, version)
+        former.unlink(missing_ok=True)
+        clear_drafts(former.parent, glob.escape(former.name))
     try:
         db.run("VACUUM")
     except StorageError as error:

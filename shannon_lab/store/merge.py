@@ -7,9 +7,10 @@ from shannon_lab.errors import LabError
 from shannon_lab.progress import Track
 from shannon_lab.store.copies import attached, table_columns
 from shannon_lab.store.database import Database
-from shannon_lab.store.erasure import erase_withdrawn
+from shannon_lab.store.erasure import erase
 from shannon_lab.store.merge_rules import LOCAL_COLUMNS, ROW_RULES, MergeRule
 from shannon_lab.store.subjects import SHORT_ID
+from shannon_lab.store.tombstones import Withdrawn
 from shannon_lab.store.transfer import drop_stand_ins
 
 # Times differ when one log was imported twice, and the verdict follows from the move.
@@ -48,7 +49,11 @@ def leave_out(copy: Database, subjects: list[str]) -> None:
 def absorb(db: Database, other: Database, track: Track) -> MergeSummary:
     """Merge `other` into `db` in one transaction. `other` is not changed. `scrub` afterwards."""
     with attached(db, other), db.transaction():
-        return _Merge(db, str(other.path)).run(track)
+        withdrawn = Withdrawn(db, other)
+        erased, kept_out = withdrawn.among(db), withdrawn.among(other)
+        erase(db, erased)
+        db.run_many("DELETE FROM other.subjects WHERE uuid = ?", [(uuid,) for uuid in kept_out])
+        return _Merge(db, str(other.path)).run(len(erased), len(kept_out), track)
 
 
 class _Merge:
@@ -56,19 +61,16 @@ class _Merge:
         self._db, self._source = db, source
         self._columns = table_columns(db)
 
-    def run(self, track: Track) -> MergeSummary:
+    def run(self, erased: int, kept_out: int, track: Track) -> MergeSummary:
         db = self._db
-        kept_out = db.value("SELECT count(*) FROM other.subjects JOIN main.tombstones ON subject = uuid")
         known = db.value("SELECT coalesce(max(id), 0) FROM main.sessions")
         added: Counter[str] = Counter()
         drop_stand_ins(db, "other", "main")
-        completed, erased = drop_stand_ins(db, "main", "other"), 0
+        completed = drop_stand_ins(db, "main", "other")
         for table, rule in ROW_RULES.items():
             self._check_rows(table, rule)
             completed += self._complete_rows(table, rule)
             added[table] = self._add_rows(table, rule)
-            if table == "tombstones":
-                erased = len(erase_withdrawn(db))
         self._check_ordinals()
         pairs = db.run(
             "SELECT ours.id, theirs.id, ours.subject FROM other.sessions AS theirs"
@@ -114,9 +116,8 @@ class _Merge:
 
     def _add_rows(self, table: str, rule: MergeRule) -> int:
         columns = self._shared(table)
-        wanted = f"NOT EXISTS (SELECT 1 FROM main.tombstones WHERE subject = {rule.owner})"
-        if table == "payments":  # Those of a subject who was left out count too.
-            wanted = "theirs.visit IN (SELECT uuid FROM main.visits)"
+        # The payments of a subject who was left out count too, where their visit is here.
+        wanted = "theirs.visit IN (SELECT uuid FROM main.visits)" if table == "payments" else "TRUE"
         return self._changes(
             f"INSERT INTO main.{table} ({', '.join(columns)}) SELECT {', '.join(columns)}"
             f" FROM other.{table} AS theirs"

@@ -10,6 +10,7 @@ from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion, record_imported_flag
 from shannon_lab.store.passages import load_passage
 from shannon_lab.store.texts import save_segmentation
+from shannon_lab.store.tombstones import veil_tombstones
 from shannon_lab.text.alphabet import Alphabet
 
 
@@ -42,6 +43,7 @@ def _format_2(db: Database) -> None:
             *(len(alphabet), rules),
         )
     _number_blocks(db)
+    veil_tombstones(db)
     for subject, session, listed in db.run(
         "DELETE FROM exclusions WHERE at_ms = 0 RETURNING subject, session_uuid, reason"
     ):

@@ -1,4 +1,4 @@
-"""Subjects and their tombstones."""
+"""Subjects, and what is known of them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -41,10 +41,6 @@ def subject_with_id(db: Database, short_id: str) -> Subject | None:
         *(SHORT_ID, short_id),
     )
     return Subject(*rows[0]) if len(rows) == 1 else None
-
-
-def withdrawn_subjects(db: Database) -> set[str]:
-    return {uuid for (uuid,) in db.run("SELECT subject FROM tombstones")}
 
 
 def save_attributes(db: Database, attributes: Mapping[str, Mapping[str, str]]) -> None:

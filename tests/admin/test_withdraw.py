@@ -5,7 +5,7 @@ import pytest
 from shannon_lab import LabError, StorageError, exclude, import_log, withdraw
 from shannon_lab.runtime.entry import Entrant
 from shannon_lab.store.database import Database
-from shannon_lab.store.erasure import add_tombstone, erase_withdrawn
+from shannon_lab.store.erasure import erase
 from shannon_lab.store.visits import save_answers
 from tests.support.labs import contents, copy_of, guess, quick, sit
 
@@ -60,8 +60,7 @@ def test_an_interrupted_withdrawal_is_finished_by_the_next(db):
     subject = enrol(db).record.subject.uuid
     db.run("PRAGMA secure_delete = OFF")
     with db.transaction():
-        add_tombstone(db, subject)
-        erase_withdrawn(db)
+        erase(db, [subject])
     assert traces(db)
     with pytest.raises(LabError, match="No subject"):
         withdraw(db, NAME)

@@ -17,6 +17,7 @@ from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion, record_imported_flag
+from shannon_lab.store.play_digests import Play
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import (
     Origin,
@@ -26,7 +27,8 @@ from shannon_lab.store.sessions import (
     session_with_uuid,
     set_spans,
 )
-from shannon_lab.store.subjects import save_attributes, save_subject, withdrawn_subjects
+from shannon_lab.store.subjects import Subject, save_attributes, save_subject
+from shannon_lab.store.tombstones import Withdrawn, remember_plays
 from shannon_lab.store.transfer import clear_responses, set_times_trusted, study_for_import
 from shannon_lab.text.alphabet import alphabet_for, language_code
 
@@ -150,7 +152,7 @@ def check_log(
 def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> ImportSummary:
     skipped, added, known, gaps = log.skipped.copy(), 0, 0, 0
     with collector_paused(), db.transaction():
-        withdrawn = withdrawn_subjects(db)
+        withdrawn = _withdrawn_subjects(db, log)
         new = {s.logged.study for s in log.sessions if s.logged.subject.uuid not in withdrawn}
         studies = {study: study_for_import(db, study.name, study.hash_start) for study in sorted(new)}
         for session in track(log.sessions, "Storing"):
@@ -169,6 +171,21 @@ def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> Import
     subjects = len({session.logged.subject.uuid for session in log.sessions})
     keys = tuple(sorted({key for own in attributes.values() for key in own}))
     return ImportSummary(len(log.sessions), subjects, added, known, dict(skipped), gaps, keys)
+
+
+def _withdrawn_subjects(db: Database, log: CheckedLog) -> set[str]:
+    withdrawn, found = Withdrawn(db), set()
+    by_subject: dict[Subject, list[CheckedSession]] = {}
+    for session in log.sessions:
+        by_subject.setdefault(session.logged.subject, []).append(session)
+    for subject, sessions in by_subject.items():
+        plays = (Play(task.passage.hash, [r.outcome for r in responses]) for _, task, responses in sessions)
+        if withdrawn.by_name(subject):
+            remember_plays(db, subject, list(plays))
+            found.add(subject.uuid)
+        elif withdrawn.include(subject, plays):
+            found.add(subject.uuid)
+    return found
 
 
 def _stored_already(
