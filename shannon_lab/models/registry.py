@@ -19,7 +19,7 @@ from shannon_lab.models.built_in import BUILT_IN
 from shannon_lab.models.cache import file_stamp, library_version
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.files import read_model
-from shannon_lab.models.neural.folders import locate
+from shannon_lab.models.neural.folders import MAY_BE_MEMORISED, locate
 from shannon_lab.models.protocol import Ability, Model, NarrowedModel
 from shannon_lab.models.spelled_words import SpelledWords
 from shannon_lab.models.trained import TrainedModel
@@ -114,10 +114,22 @@ class _Neural(ResolvedModel):
     def build(self, alphabet: Alphabet, reverse: bool) -> Model:
         if reverse:
             raise LabError(f"A neural model reads only forwards. For play in reverse, use {DEFAULT_MODEL}.")
-        network = _network(self.name.partition(":")[2], self.fingerprint())
+        network = self._network()
         from shannon_lab.models.neural.model import NeuralModel
 
         return NeuralModel(network, load_model(DEFAULT_MODEL, alphabet))
+
+    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
+        network = self._network()
+        from shannon_lab.models.neural.words import NeuralWords
+
+        return NeuralWords(network, alphabet)
+
+    def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
+        return [MAY_BE_MEMORISED]
+
+    def _network(self) -> "Network":
+        return _network(self.name.partition(":")[2], self.fingerprint())
 
 
 @dataclass(frozen=True)

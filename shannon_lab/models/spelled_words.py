@@ -8,7 +8,7 @@ import numpy as np
 from shannon_lab.models.blocks import blocks
 from shannon_lab.models.contexts import has_word_breaks, run_starts
 from shannon_lab.models.protocol import Cases, Model
-from shannon_lab.models.word_scorer import LONGEST_DRAW, Bits, Phrase, TrueWords, space_follows
+from shannon_lab.models.word_scorer import LONGEST_DRAW, Bits, Phrase, TrueWords, parted, space_follows
 from shannon_lab.progress import Track
 from shannon_lab.text.folding import fold_text
 from shannon_lab.text.units import SPACE
@@ -42,13 +42,13 @@ class SpelledWords:
         hyphens = np.array([text.count(SPACE) for _, text in cases]) - words
         bits = _summed(self._letter_bits(cases, track), [len(text) for _, text in cases])
         bits -= hyphens * np.log2(HYPHEN) + words * np.log2(1 - HYPHEN)
-        return _parted(bits, [len(phrases) for phrases in candidates])
+        return parted(bits, [len(phrases) for phrases in candidates])
 
     def true_bits(self, texts: Sequence[TrueWords], track: Track) -> list[Bits]:
         runs = [run for text in texts for run in self._runs(text)]
         letter_bits = self._letter_bits([(context, "".join(words)) for context, words in runs], track)
         bits = _summed(letter_bits, [len(word) for _, words in runs for word in words])
-        return _parted(bits, [len(text.positions) for text in texts])
+        return parted(bits, [len(text.positions) for text in texts])
 
     def draws(
         self,
@@ -122,7 +122,3 @@ class SpelledWords:
 
 def _summed(values: Bits, lengths: list[int]) -> Bits:
     return np.add.reduceat(values, np.cumsum([0, *lengths[:-1]])) if lengths else values
-
-
-def _parted(values: Bits, lengths: list[int]) -> list[Bits]:
-    return [values[start:stop] for start, stop in pairwise(np.cumsum([0, *lengths]).tolist())]

@@ -14,6 +14,7 @@ _LISTED_AS = {"hr": "sh", "bs": "sh", "no": "nb", "tl": "fil"}
 _ELIDED = {"fr": "l d qu n s c j m t", "it": "l d c", "ca": "l d s m t n"}
 _AFTER_ELISION = re.compile("[aeiouhyàâèéêíîòóôúœ]")
 _RAREST_ELISION = 700
+_RAREST_MARKED = 650
 
 
 def bands_for(alphabet: Alphabet) -> Bands:
@@ -32,6 +33,19 @@ def bands_for(alphabet: Alphabet) -> Bands:
 def common_letters(language: str, words: int = 5000) -> str:
     """The characters of a language's commonest words."""
     return "".join(islice(chain.from_iterable(_bands(language)), words))
+
+
+def marked_words(alphabet: Alphabet) -> list[str]:
+    """The language's commoner words that have an apostrophe or an accent which the alphabet lacks."""
+    try:
+        bands = _bands(alphabet.language)[:_RAREST_MARKED]
+    except LabError:
+        return []
+    letters = set(alphabet.characters)
+    words = list(chain.from_iterable(bands))
+    hosts = list(filter(_AFTER_ELISION.match, words[:20_000]))
+    words += [f"{elided}'{host}" for elided in _ELIDED.get(alphabet.language, "").split() for host in hosts]
+    return [word for word in words if not letters.issuperset(word) and word.replace("'", "").isalpha()]
 
 
 def _with_elisions(bands: Bands, elided: list[str]) -> Bands:

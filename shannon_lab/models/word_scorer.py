@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ Phrase = tuple[str, ...]
 """One or more folded words. A space inside a word is where a hyphen was."""
 LONGEST_DRAW = 200
 """In symbols a word. A model that never ends its word is cut off here."""
-_OPENING = re.compile(r"""(?:(?:^|\s)["'“‘„«‹(\[{¿¡_*]+|[^\s—–-](?:—|–|--))\Z""")
+_OPENING = re.compile(r"""(?:(?:^|\s)["'“‘’„«‹(\[{¿¡_*]+|[^\s—–-](?:—|–|--))\Z""")
 
 
 class TrueWords(NamedTuple):
@@ -50,6 +51,10 @@ class WordScorer(Protocol):
     def true_bits(self, texts: Sequence[TrueWords], track: Track) -> list[Bits]:
         """The bits of each word asked, as it is printed, after all that is printed before it."""
         ...
+
+
+def parted(values: Bits, lengths: list[int]) -> list[Bits]:
+    return [values[start:stop] for start, stop in pairwise(np.cumsum([0, *lengths]).tolist())]
 
 
 def space_follows(context: str) -> bool:

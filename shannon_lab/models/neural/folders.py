@@ -9,6 +9,9 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 
 SUGGESTION = "Start with hf:HuggingFaceTB/SmolLM2-135M."
+MAY_BE_MEMORISED = (
+    "If this text is published, it may be in the model's training data, which would flatter it."
+)
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SETTINGS = ["*.json", "*.txt", "*.model", "*.tiktoken"]
 _WEIGHTS = ["model*.safetensors"]

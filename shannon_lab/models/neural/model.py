@@ -7,6 +7,7 @@ import numpy as np
 
 from shannon_lab.models.neural.beam import Beam, Effort, effort_for
 from shannon_lab.models.neural.folded_tokens import Speller
+from shannon_lab.models.neural.folders import MAY_BE_MEMORISED
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.prefetch import likely_tokens
 from shannon_lab.models.protocol import Model, Probabilities
@@ -42,7 +43,7 @@ class NeuralModel(Model):
         return np.fromiter((row[symbol] for row, symbol in rows), np.float64)
 
     def caveats(self, text: str) -> list[str]:
-        return ["If this text is published, it may be in the model's training data, which would flatter it."]
+        return [MAY_BE_MEMORISED]
 
     def _rows(self, context: str, text: str, track: Track) -> Iterator[Probabilities]:
         if not text:

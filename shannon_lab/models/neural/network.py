@@ -7,18 +7,14 @@ import numpy as np
 import torch
 
 from shannon_lab.models.neural.acceleration import best_device, group_queries, pack_linear_layers
-from shannon_lab.models.neural.tree import CachedTree, Node, Tree, lift_slot_masks
+from shannon_lab.models.neural.local_attention import lift_slot_masks
+from shannon_lab.models.neural.tree import CachedTree, Node, Tree
 from shannon_lab.models.neural.vocabulary import TokenVocabulary
 
 _LONGEST_WINDOW = 2048
 """In tokens. Each pass reads the whole window, so a longer one would cost more than it gives."""
-_WINDOW_SETTINGS = (
-    "max_position_embeddings",
-    "max_seq_len",
-    "sliding_window",
-    "window_size",
-    "attention_chunk_size",
-)
+_WINDOW_SETTINGS = ("max_position_embeddings", "max_seq_len", "attention_chunk_size")
+_LOCAL_SETTINGS = ("sliding_window", "window_size")
 _MOST_PARAMETERS_IN_32_BITS = 2e9
 
 
@@ -27,7 +23,9 @@ class Network:
 
     def __init__(self, module: Any, vocabulary: TokenVocabulary, device: str | None = None) -> None:
         config = module.config.get_text_config()
-        limits = [getattr(config, setting, None) for setting in _WINDOW_SETTINGS]
+        sets_layers_apart = hasattr(config, "attention_layers") or getattr(config, "layer_types", None)
+        settings = _WINDOW_SETTINGS + (() if sets_layers_apart else _LOCAL_SETTINGS)
+        limits = [getattr(config, setting, None) for setting in settings]
         self.window = min([_LONGEST_WINDOW, *(n for n in limits if isinstance(n, int) and n > 0)])
         self.vocabulary = vocabulary
         if module.num_parameters() <= _MOST_PARAMETERS_IN_32_BITS:

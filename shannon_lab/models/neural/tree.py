@@ -1,6 +1,7 @@
 """Many token paths on one key-value cache, so that a pass of the network extends them all."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,10 @@ import torch
 from numpy.typing import NDArray
 from transformers import Cache, DynamicLayer
 
+from shannon_lab.models.neural.local_attention import local_window, mask_argument
+
 _CHUNK = 256
-"""The most tokens of a lead-in in one pass."""
+"""The most tokens in one pass."""
 _SPARE_SLOTS = 128
 """How many slots abandoned paths may take before they are cleared out."""
 
@@ -65,6 +68,14 @@ class Tree:
         paths = (self._row(node.last_tokens(self._window)) for node in nodes)
         return [self._module(input_ids=path, use_cache=False).logits[0, -1].clone() for path in paths]
 
+    def logits_after(self, nodes: Sequence[Node]) -> Iterator[tuple[list[Node], Any]]:
+        """The logits after nodes that fit the window, some nodes at a time and in any order."""
+        for node in nodes:
+            yield [node], self._logits([node], (), list)[0][None]
+
+    def keep_path(self, node: Node) -> None:
+        """Say that no nodes will be needed again but this one and those before it."""
+
     def _row(self, numbers: list[int]) -> Any:
         return torch.tensor([numbers], device=self._module.device)
 
@@ -75,6 +86,7 @@ class CachedTree(Tree):
     def __init__(self, module: Any, window: int, cache_argument: str) -> None:
         super().__init__(module, window)
         self._cache_argument = cache_argument
+        self._local_window = local_window(module)
         self._cache = Cache(layer_class_to_replicate=_GrowingLayer)
         self._slots: list[Node] = []
         self._sees = np.zeros((0, 0), np.bool_)
@@ -131,26 +143,34 @@ class CachedTree(Tree):
         return nodes
 
     def _score(self, nodes: list[Node]) -> None:
-        unread = list(dict.fromkeys(step for node in nodes for step in self._unread_before(node, nodes)))
-        self._most_slots += len(unread)
-        while len(unread) > _CHUNK:
-            self._pass(unread[:_CHUNK], 1)
-            del unread[:_CHUNK]
-        self._scored.update(zip(nodes, self._pass(unread + nodes, len(nodes)), strict=True))
+        before = len(self._slots)
+        for some, logits in self.logits_after(nodes):
+            self._scored.update(zip(some, logits, strict=True))
+        self._most_slots += len(self._slots) - before - len(nodes)
 
-    def _unread_before(self, node: Node, coming: list[Node]) -> list[Node]:
-        unread = []
-        while (
-            (parent := node.parent)
-            and parent.slot < 0
-            and parent.depth >= self._forgotten
-            and parent not in coming
-        ):
-            unread.append(node := parent)
-        return unread[::-1]
+    def logits_after(self, nodes: Sequence[Node]) -> Iterator[tuple[list[Node], Any]]:
+        wanted, unread = set(nodes), dict[Node, None]()
+        for node in sorted(nodes, key=lambda node: node.depth):
+            path = [node]
+            while (parent := path[-1].parent) and parent.slot < 0 and parent.depth >= self._forgotten:
+                if parent in unread:
+                    break
+                path.append(parent)
+            unread.update(dict.fromkeys(reversed(path)))
+        order = list(unread)
+        size = math.ceil(len(order) / math.ceil(len(order) / _CHUNK)) if order else 1
+        for start in range(0, len(order), size):
+            some = order[start : start + size]
+            places = [place for place, node in enumerate(some) if node in wanted]
+            logits = self._pass(some, places or [0])
+            if places:
+                yield [some[place] for place in places], logits
 
-    def _pass(self, nodes: list[Node], wanted: int) -> Any:
-        """Give the nodes slots, parents first, and return the logits after the last `wanted`."""
+    def keep_path(self, node: Node) -> None:
+        self._keep([node.slot] if node.slot >= 0 else [])
+
+    def _pass(self, nodes: list[Node], wanted: list[int]) -> Any:
+        """Give the nodes slots, parents first, and return the logits after those at the places `wanted`."""
         first, stop = len(self._slots), len(self._slots) + len(nodes)
         if stop > len(self._sees):
             self._sees = np.pad(self._sees, (0, stop + _CHUNK - len(self._sees)))
@@ -160,24 +180,30 @@ class CachedTree(Tree):
             self._sees[slot, slot] = True
             node.slot = slot
         self._slots += nodes
-        module = self._module
-        hidden = torch.from_numpy(~self._sees[first:stop, :stop]).to(module.device)
-        return module(
+        positions = [min(max(0, node.depth - self._forgotten), self._window - 1) for node in nodes]
+        logits = self._module(
             input_ids=self._row([node.token for node in nodes]),
-            position_ids=self._row([max(0, node.depth - self._forgotten) for node in nodes]),
-            attention_mask=(hidden.to(module.dtype) * torch.finfo(module.dtype).min)[None, None],
+            position_ids=self._row(positions),
+            attention_mask=self._masks(self._sees[first:stop, :stop]),
             use_cache=True,
-            logits_to_keep=wanted,
+            logits_to_keep=self._row(wanted)[0],
             **{self._cache_argument: self._cache},
-        ).logits[0, -wanted:]
+        ).logits[0]
+        return logits if len(logits) == len(wanted) else logits[wanted]
 
+    def _masks(self, sees: NDArray[np.bool_]) -> Any:
+        """For the newest slots."""
+        module = self._module
 
-def lift_slot_masks(module: Any) -> None:
-    """GPT-Neo also masks by distance in the cache, which on a tree is not distance in the text."""
-    for layer in module.modules():
-        own_mask = dict(layer.named_buffers(recurse=False)).get("bias")
-        if own_mask is not None and own_mask.dtype == torch.bool:
-            layer.bias = own_mask.new_ones(()).expand(1, 1, 2**20, 2**20)
+        def additive(seen: NDArray[np.bool_]) -> Any:
+            hidden = torch.from_numpy(~seen).to(module.device)
+            return (hidden.to(module.dtype) * torch.finfo(module.dtype).min)[None, None]
+
+        if self._local_window is None:
+            return additive(sees)
+        depths = np.array([node.depth for node in self._slots])
+        near = depths[-len(sees) :, None] - depths < self._local_window
+        return mask_argument(module, additive(sees), additive(sees & near))
 
 
 class _GrowingLayer(DynamicLayer):  # type: ignore[misc]

@@ -22,6 +22,7 @@ class TokenVocabulary:
     def __init__(self, tokenizer: Any, size: int) -> None:
         """`size` is the number of tokens that the network scores."""
         self._tokenizer = tokenizer
+        self.size = size
         added = tokenizer.added_tokens_decoder
         special = {*tokenizer.all_special_ids, *(token for token in added if added[token].special)}
         pieces = {t: piece for piece, t in tokenizer.get_vocab().items() if t < size and t not in special}
@@ -31,15 +32,14 @@ class TokenVocabulary:
             for token, piece in sorted(pieces.items())
         }
         starts = (tokenizer.bos_token_id, tokenizer.eos_token_id, tokenizer.cls_token_id)
-        self.start: int = next((token for token in starts if token is not None), 0)
+        self.start: int = next((t for t in (*starts, *self.encode("\n")) if t is not None and t < size), 0)
         """The token that comes before a document."""
-        self._size = size
 
     def encode(self, text: str) -> list[int]:
         tokens = self._tokenizer.encode(
             text, add_special_tokens=False, split_special_tokens=True, verbose=False
         )
-        return [token for token in tokens if token < self._size]
+        return [token for token in tokens if token < self.size]
 
     def encode_continuation(self, text: str) -> list[int]:
         """As `encode`, without the space that some tokenizers put before a text. A digit joins no word."""
@@ -55,7 +55,7 @@ class TokenVocabulary:
     def agreeing_with(self, beginning: bytes) -> NDArray[np.bool_]:
         """For each token, whether a text that has this beginning could start with it."""
         tokens, written = self._as_arrays
-        agreeing = np.zeros(self._size, np.bool_)
+        agreeing = np.zeros(self.size, np.bool_)
         agreeing[tokens] = np.strings.startswith(written, beginning) | np.strings.startswith(
             beginning, written
         )

@@ -20,6 +20,8 @@ _SETTINGS = {
         "attention_types": [[["global", "local"], 1]],
         "window_size": 32,
     },
+    "gemma3_text": _SIZES
+    | {"num_key_value_heads": 2, "head_dim": 4, "layer_types": ["sliding_attention", "full_attention"]},
     "bloom": {"hidden_size": 16, "n_layer": 2, "n_head": 2},
     "mamba": {"hidden_size": 16, "num_hidden_layers": 2, "state_size": 4},
 }
