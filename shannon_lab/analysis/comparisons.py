@@ -23,14 +23,12 @@ def usual_pairs(kept: Mapping[int, Plays]) -> list[tuple[int, int]]:
 
     Among many, each meets its own reverse, and the next shorter context or else the first condition that suits.
     """
-    family = {number: context_family(plays.condition) for number, plays in kept.items()}
-    few = len(kept) <= ALL_PAIRS_UP_TO
-    pairs = [
-        (first, second)
-        for first, second in itertools.pairwise(() if few else kept)
-        if family[first] == family[second]
-        and kept[first].condition.rules.context != kept[second].condition.rules.context
-    ]
+    few, pairs, latest = len(kept) <= ALL_PAIRS_UP_TO, [], dict[object, int]()
+    for number, plays in () if few else kept.items():
+        shorter = latest.get(family := context_family(plays.condition), number)
+        if kept[shorter].condition.rules.context != plays.condition.rules.context:
+            pairs.append((shorter, number))
+        latest[family] = number
     for first, second in itertools.combinations(kept, 2):
         a, b = kept[first].condition, kept[second].condition
         if _mirrored(a, b):

@@ -9,6 +9,7 @@ from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.store.database import Database
 from shannon_lab.store.rounds import visit_rounds
 from shannon_lab.store.sessions import SessionRecord
+from shannon_lab.store.subjects import load_attributes
 from shannon_lab.store.visits import load_answers
 from shannon_lab.studies.answers import question_answers
 
@@ -18,7 +19,7 @@ ROUND = "round"
 
 def group_values(db: Database, sessions: Sequence[SessionRecord], key: str) -> dict[int, str]:
     """Each session's value of `key`, by its id. It is empty where the subject gave none."""
-    attributes, rounds = dict[str, dict[str, str]](), visit_rounds(db)
+    attributes, rounds = load_attributes(db), visit_rounds(db)
 
     @cache
     def facts(subject: str, visit: str | None) -> dict[str, str]:

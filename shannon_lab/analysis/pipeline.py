@@ -77,12 +77,10 @@ def analysed_conditions(dataset: Dataset, *, keep_excluded: bool = False) -> lis
     if keep_excluded:
         conditions = [replace(c, exclusions={}, waived=c.exclusions) for c in conditions]
     conditions = [c for c in conditions if not _is_pilot(c)] or conditions
-    families = [context_family(condition) for condition in conditions]
-    order = [
-        (families.index(family), c.rules.context.extent == "all", c.rules.context.size)
-        for family, c in zip(families, conditions, strict=True)
-    ]
-    return [conditions[number] for number in sorted(range(len(order)), key=order.__getitem__)]
+    waiting: defaultdict[object, list[Condition]] = defaultdict(list)
+    for c in sorted(conditions, key=lambda c: (c.rules.context.extent == "all", c.rules.context.size)):
+        waiting[context_family(c)].append(c)
+    return [waiting[context_family(c)].pop(0) for c in conditions]
 
 
 def _is_pilot(condition: Condition) -> bool:
