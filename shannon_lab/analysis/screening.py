@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from shannon_lab.analysis.conditions import Condition, first_of_each
+from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.estimators.base import Estimators
 from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Omission
 from shannon_lab.analysis.flags import Mask, flagged_sessions
 from shannon_lab.analysis.plays import Plays
-from shannon_lab.stats.intervals import numbered
+from shannon_lab.analysis.repeats import repeated_symbols
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +63,8 @@ class Screening:
 
 
 def screen(condition: Condition) -> Screening:
-    symbols = condition.symbols
     excluded = np.array([session.id in condition.exclusions for session in condition.sessions])
     flagged = flagged_sessions(condition)
     rare = 2 * (flagged & ~excluded).sum() < (~excluded).sum()
-    meeting = numbered(numbered(symbols["subject"], symbols["passage"]), symbols["position"])
-    repeated = np.ones(len(symbols), np.bool_)
-    repeated[first_of_each(meeting)] = False
+    repeated = repeated_symbols(condition)
     return Screening(condition, excluded, flagged, flagged & rare, repeated)

@@ -1,12 +1,12 @@
 """Giving a subject a slot in a study. Call these within a transaction, so that joins cannot race."""
 
 import uuid
-from functools import cache
 
 from shannon_lab.errors import LabError
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
 from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject
 from shannon_lab.runtime.free_play import next_tasks
+from shannon_lab.runtime.history import History
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
 from shannon_lab.store.rounds import begun_round
@@ -88,23 +88,19 @@ def _free_slot(db: Database, design: StudyDesign, entrant: Entrant, known: Subje
     """The emptiest list that holds no passage the subject has seen, and the seed of their own order and places."""
     recruitment, dealer = design.study.recruitment, design.dealer
     counts = list_counts(db, *_peers(design, entrant))
-    seen: set[str] = set()  # Texts.
+    earlier = []
     if not (entrant.pilot or entrant.simulated):
         if not recruitment.open:
             raise StudyClosedError("closed", design.strings)
         if recruitment.max_subjects and sum(held for held, _ in counts.values()) >= recruitment.max_subjects:
             raise StudyClosedError("full", design.strings)
-        seen = {session.task.passage.text for session in sessions_of_subject(db, known)} if known else seen
-
-    @cache
-    def was_seen(text: str) -> bool:
-        return any(text in other or other in text for other in seen)  # One may be an excerpt of the other.
-
+        earlier = sessions_of_subject(db, known) if known else []
+    history = History(earlier, dealer.materials)
     in_turn = ((recruitment.first_list - 1 + step) % dealer.lists + 1 for step in range(dealer.lists))
     arrival = (recruitment.first_list - 1) * _ARRIVALS_APART + sum(begun for _, begun in counts.values())
     for number in sorted(in_turn, key=lambda number: counts.get(number, (0,))[0]):
         # Practice is left out of the analysis, so knowing its passage does no harm.
-        if not (seen and any(was_seen(t.passage.text) for t in dealer.deal(number) if not t.practice)):
+        if not (earlier and any(history.spoils(task) for task in dealer.deal(number) if not task.practice)):
             return number, arrival
     raise LabError(
         "This subject has already seen a passage of this study, and so cannot take part. "

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from shannon_lab.errors import LabError
-from shannon_lab.games.game import Game
 from shannon_lab.games.registry import DEFAULT_GAME, game_named
-from shannon_lab.games.task import Direction, Rules, Span, Task
+from shannon_lab.games.task import Direction, Span, Task
 from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.history import History
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import positions_answered
@@ -25,6 +27,8 @@ from shannon_lab.text.folding import check_fit
 from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
+from shannon_lab.text.repeats import Seen, SharedText
+from shannon_lab.text.units import Folded
 
 
 def free_play(
@@ -109,7 +113,8 @@ def next_tasks(
     sheet = {passage.hash for passage in design.dealer.materials[0].passages}
     earlier = sessions_of_subject(db, subject) if subject else []
     met = {session.task.item for session in earlier if session.task.passage.hash in sheet}
-    return [task for task in tasks if task.item not in met] or [
+    history = History(earlier, design.dealer.materials)
+    return [task for task in tasks if task.item not in met and not history.spoils(task)] or [
         replace(task, practice=True) for task in tasks
     ]
 
@@ -117,15 +122,16 @@ def next_tasks(
 def _next_span(db: Database, design: StudyDesign, subject: Subject | None) -> Task:
     [materials] = design.dealer.materials
     block, [rules] = materials.block, materials.conditions
-    # With a start of their own choosing, people may compare the games on one span.
-    game = None if block.start is None else rules.game
+    seen = _shown_so_far(db, subject, materials)
     for practice in (False, True):
         for passage in materials.passages:
-            whole = Span(0, len(rules.folded(passage)))
-            unseen = _unseen(db, subject, passage, rules, game) if subject and not practice else whole
-            span = _span(materials, passage, unseen)
-            if span and unseen.start <= span.start and span.stop <= unseen.stop:
-                return Task(rules, passage, (span,), materials.offers_aids(rules), practice)
+            folded = rules.folded(passage)
+            for unseen in (
+                _unseen_stretches(seen, folded) if subject and not practice else [Span(0, len(folded))]
+            ):
+                span = _span(materials, passage, unseen)
+                if span and unseen.start <= span.start and span.stop <= unseen.stop:
+                    return Task(rules, passage, (span,), materials.offers_aids(rules), practice)
     unit = rules.game.unit
     raise LabError(
         f"{materials.passages[0].name} has no stretch of {block.length or 'enough'} {unit}s without digits or "
@@ -144,23 +150,25 @@ def _span(materials: Materials, passage: Passage, unseen: Span) -> Span | None:
     return clean_span(folded, symbols, unseen, reverse=rules.reverse)
 
 
-def _unseen(db: Database, subject: Subject, passage: Passage, rules: Rules, game: Game | None) -> Span:
-    """The part of a passage beyond all that a subject has been shown of it, in one game or in any."""
-    origin = rules.folded(passage).origin
-    start, stop = 0, len(origin)
-    for session in sessions_of_subject(db, subject):
+def _shown_so_far(db: Database, subject: Subject | None, materials: Materials) -> Seen:
+    """All up to the furthest that a subject has got in each text."""
+    # With a start of their own choosing, people may compare the games on one span.
+    game = None if materials.block.start is None else materials.conditions[0].game
+    sessions = sessions_of_subject(db, subject) if subject else []
+    sessions = [session for session in sessions if game in (None, session.task.rules.game)]
+    passages = [*(session.task.passage for session in sessions), *(materials.passages if sessions else ())]
+    seen = Seen(SharedText(passage.text for passage in passages))
+    for session in sessions:
         task = session.task
-        if task.passage.hash != passage.hash or game not in (None, task.rules.game):
-            continue
         # An unfinished session keeps its whole span, or resuming it would be spoiled.
         whole = (min(task.spans).start, max(task.spans).stop - 1)
-        answered = whole if game is None else positions_answered(db, session.id)
-        if answered is None:
-            continue
-        # The session may have had another alphabet, so compare places in the printed text.
-        lowest, highest = task.folded.origin[list(answered)]
-        if task.rules.reverse:
-            stop = min(stop, int(origin.searchsorted(lowest)))
-        else:
-            start = max(start, int(origin.searchsorted(highest, side="right")))
-    return Span(start, max(start, stop))
+        if answered := whole if game is None else positions_answered(db, session.id):
+            lowest, highest = answered
+            seen.add(task.folded, *((lowest, len(task.folded)) if task.rules.reverse else (0, highest + 1)))
+    return seen
+
+
+def _unseen_stretches(seen: Seen, folded: Folded) -> list[Span]:
+    """The longest first."""
+    edges = np.flatnonzero(np.diff(~seen.at(folded, np.arange(len(folded))), prepend=False, append=False))
+    return sorted(map(Span._make, edges.reshape(-1, 2).tolist()), key=lambda span: span.start - span.stop)

@@ -1,7 +1,7 @@
 """Checks of a study as a whole, once each key is valid alone."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from shannon_lab.errors import LabError, did_you_mean
@@ -11,6 +11,7 @@ from shannon_lab.studies.definition import Block, Study
 from shannon_lab.studies.lists import PILOT, Materials
 from shannon_lab.studies.parser import Problem, key_at
 from shannon_lab.studies.places import block_spans, first_span
+from shannon_lab.text.repeats import Seen, SharedText
 from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
 from shannon_lab.text.units import Unit
 
@@ -52,6 +53,7 @@ def material_problems(study: Study, all_materials: Sequence[Materials | None]) -
     played = {passage.hash for each in found.values() for passage in each.passages}
     books = {book.hash for each in found.values() for book in each.books}
     dealt: Counter[frozenset[str]] = Counter()
+    overlaps = _overlaps(found)
     for number, materials in found.items():
         dealt[materials.pool] += materials.per_subject
         problems = list(_place_problems(study, materials))
@@ -76,7 +78,29 @@ def material_problems(study: Study, all_materials: Sequence[Materials | None]) -
                     ("practice", f"{passage.name} is played elsewhere in the study. Choose another.")
                 )
             played.add(passage.hash)
+        if not problems:
+            problems += overlaps[number][:1]
         yield from (Problem(key_at("blocks", number, key), message) for key, message in problems)
+
+
+def _overlaps(found: dict[int, Materials]) -> defaultdict[int, list[tuple[str, str]]]:
+    """By block, the passages that a subject could have met already, in part or in another file."""
+    texts = {n: (*each.practice, *(() if each.block.items else each.passages)) for n, each in found.items()}
+    names = {passage.text: passage.name for passages in texts.values() for passage in passages}
+    seen, problems = Seen(SharedText(names)), defaultdict(list)
+    for number, materials in found.items():
+        # Where a subject plays one passage of a pool, the others may be versions of it.
+        plays_one = sum(each.per_subject for each in found.values() if each.pool == materials.pool) == 1
+        for passage in texts[number]:
+            key = "practice" if passage in materials.practice else "passages"
+            if (twin := seen.twin_of(passage.text)) not in (None, passage.text):
+                both = f"{passage.name} and {names[twin or '']} have much of their text in common"
+                problems[number].append((key, f"{both}, and nobody may see a text twice. Choose another."))
+            if key == "practice" or not plays_one:
+                seen.add_text(passage.text)
+        for passage in texts[number] if plays_one else ():
+            seen.add_text(passage.text)
+    return problems
 
 
 def _block_problems(study: Study, block: Block) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,50 @@
+"""Repeats: symbols that were asked of a subject who had already been shown them in the same condition."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.conditions import Condition, first_of_each
+from shannon_lab.games.task import Span, Task
+from shannon_lab.stats.intervals import numbered
+from shannon_lab.text.repeats import Mask, Seen, SharedText
+
+
+def repeated_symbols(condition: Condition) -> Mask:
+    """For each of the condition's symbols, whether its subject had played it or read it, in any file."""
+    symbols, sessions = condition.symbols, condition.sessions
+    repeated = np.ones(len(symbols), np.bool_)
+    repeated[
+        first_of_each(numbered(numbered(symbols["subject"], symbols["passage"]), symbols["position"]))
+    ] = False
+    if len(sessions) == len(condition.subjects):
+        return repeated
+    shared = SharedText(session.task.folded.original for session in sessions)
+    meetings = defaultdict(list)
+    for number, session in enumerate(sessions):
+        meetings[session.subject.uuid, shared.family[session.task.folded.original]].append(number)
+    starts = np.cumsum([0, *np.bincount(symbols["session"], minlength=len(sessions))])
+    for numbers in meetings.values():
+        if len(numbers) == 1:
+            continue
+        seen = Seen(shared)
+        for number in numbers:
+            task, own = sessions[number].task, slice(starts[number], starts[number + 1])
+            positions = symbols["position"][own]
+            # A blank with no true word has nothing that could have been shown.
+            if not (task.variant and task.variant.target and not task.variant.printed_target):
+                repeated[own] |= seen.at(task.folded, positions)
+            for shown in _shown(task, positions):
+                seen.add(task.folded, *shown)
+    return repeated
+
+
+def _shown(task: Task, positions: NDArray[np.integer]) -> list[Span]:
+    """Each run of the positions played, with its context."""
+    ordered = np.sort(positions)
+    breaks = np.flatnonzero((np.diff(ordered) > 1) & (task.rules.context.extent != "all")) + 1
+    runs = [Span(int(run[0]), int(run[-1]) + 1) for run in np.split(ordered, breaks) if len(run)]
+    if task.rules.reverse:
+        return [Span(run.start, task.seen(run, run.stop - 1).stop) for run in runs]
+    return [Span(task.seen(run, run.start).start, run.stop) for run in runs]
