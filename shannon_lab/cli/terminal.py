@@ -9,6 +9,7 @@ from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
     from shannon_lab.runtime.designs import StudyDesign
+    from shannon_lab.runtime.visit import Visit
 
 GUEST = "guest"
 
@@ -53,8 +54,14 @@ def open_design(path: Path, design: "StudyDesign", subject: str | None, *, kiosk
             return _say_where(path)
         # In a study, each run without a name is another person.
         name = subject or (GUEST if design.free_play else None)
-        visit = join(db, design, Entrant(name, Origin.TERMINAL, pilot=pilot))
-        LabApp(partial(run_visit, visit=visit)).run_to_end()
+        entrant = Entrant(name, Origin.TERMINAL, pilot=pilot)
+        visit = join(db, design, entrant)
+
+        def another() -> "Visit":
+            nonlocal visit
+            return (visit := join(db, design, entrant))
+
+        LabApp(partial(run_visit, visit=visit, again=another if design.free_play else None)).run_to_end()
     if not visit.stored:
         return print("Nothing was stored.")
     if visit.step is not None:

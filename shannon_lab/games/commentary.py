@@ -4,8 +4,9 @@ import math
 from bisect import bisect_right
 
 from shannon_lab.games.moves import Outcome
-from shannon_lab.games.stakes import factor
+from shannon_lab.games.stakes import factor, signed
 from shannon_lab.games.view import GameView
+from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.text.units import SPACE, Unit
 
@@ -16,7 +17,9 @@ _WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
 
 def instructions(view: GameView, strings: Strings) -> list[str]:
     """What a subject needs to know before the first key, apart from the keys."""
-    paragraphs = [_task(view, strings), strings(f"game.{view.rules.game}_rules")]
+    game, odds = view.rules.game, view.rules.odds
+    rules = strings(f"game.{game}_rules", odds=f"{odds:g}", par=percent(game.par(odds) / odds))
+    paragraphs = [_task(view, strings), rules]
     return [*paragraphs, strings("game.practice_note")] if view.practice else paragraphs
 
 
@@ -45,8 +48,7 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
         good, key = sentence
         return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings))
     if outcome.probability is not None and outcome.payoff is not None:
-        share, change = percent(outcome.probability), factor(outcome.payoff)
-        return outcome.payoff >= 1, strings("game.paid", symbol=symbol, share=share, factor=change)
+        return _payment(outcome, outcome.probability, outcome.payoff, view, strings)
     if not outcome.hit:
         return False, strings("game.told", symbol=symbol)
     key = "game.right_at_once" if outcome.guesses == 1 else "game.right_after"
@@ -60,8 +62,41 @@ def tally(view: GameView, strings: Strings) -> str:
     return strings(key, count=sum(at_once), done=len(at_once)) if at_once else ""
 
 
+def _payment(
+    outcome: Outcome, share: float, payoff: float, view: GameView, strings: Strings
+) -> tuple[bool, str]:
+    """Where the share that paid is not the one that the subject gave, the sentence says why."""
+    truth, points = view.played[-1].symbol, view.rules.game.points(share, payoff)
+    key, given = "game.paid", dict(outcome.move.shares or ()).get(truth)
+    if given is not None and percent(given) != percent(share):
+        key = "game.paid_after_reserve"
+    elif outcome.hit and outcome.guesses > 1:
+        key, given = "game.paid_after_misses", outcome.move.amount
+    return outcome.hit or points >= 0, strings(
+        key,
+        symbol=named(truth, strings),
+        given=percent(given or 0),
+        share=percent(share),
+        factor=factor(payoff),
+        points=signed(points),
+    )
+
+
+def prospect(view: GameView, stake: float) -> dict[str, str]:
+    """What a wager would win and lose, as the values of the strings `game.win` and `game.loss`."""
+    payoff, _ = view.payoffs(stake)
+    points = view.rules.game.points(view.unstaked * stake, payoff)
+    return {"points": signed(points), "factor": factor(payoff), "left": percent(view.unstaked * (1 - stake))}
+
+
+def standing(points: int, strings: Strings) -> str:
+    return strings(
+        f"game.par_{'ahead' if points > 0 else 'behind' if points else 'level'}", points=signed(points)
+    )
+
+
 def named(symbol: str, strings: Strings) -> str:
-    return f"“{strings('game.space') if symbol == SPACE else symbol}”"
+    return f"“{strings('game.space') if symbol == SPACE else marked(symbol)}”"
 
 
 def percent(share: float) -> str:

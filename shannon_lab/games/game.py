@@ -1,5 +1,6 @@
 """What a game declares. Nothing outside a game's own module asks which game it is."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from shannon_lab.text.units import Unit
 
 Belief = NDArray[np.float64]
 """A simulated subject's probability for each candidate: the symbols of the alphabet, or some words."""
+POINTS_A_DOUBLING = 10
 
 
 class Bets(Enum):
@@ -105,6 +107,16 @@ class Game(ABC):
     def odds(self, alphabet: Alphabet) -> float:
         """What one coin on the true symbol pays."""
         return len(alphabet)
+
+    def par(self, odds: float) -> float:
+        """The payoff that scores no points. It is half of the bits at stake, and so tells nothing of the text."""
+        return math.sqrt(odds)
+
+    def points(self, share: float | None, payoff: float | None) -> int:
+        """What a bet wins or loses against par. Capital nearly always grows, but points can be lost."""
+        if not (share and payoff):
+            return 0
+        return round(POINTS_A_DOUBLING * math.log2(payoff / self.par(payoff / share)))
 
     def offers_pass(self, misses: int) -> bool:
         """Whether a face offers to pass after so many misses."""

@@ -1,6 +1,5 @@
 """What the games with capital have in common."""
 
-import math
 from functools import lru_cache
 
 from shannon_lab.errors import IllegalMoveError
@@ -35,7 +34,7 @@ class StakedGame(Game):
         return Move.wager(symbol, stake) if MoveKind.WAGER in self.moves else Move.spread({symbol: stake})
 
     def mark(self, played: Played) -> str:
-        return factor(played.payoff or 0)
+        return signed(self.points(played.probability, played.payoff))
 
     def difficulty(self, played: Played) -> int:
         return sum((played.probability or 0) < share for share in (0.5, 0.2, 0.05))
@@ -43,7 +42,11 @@ class StakedGame(Game):
 
 @lru_cache(maxsize=4096)
 def factor(payoff: float) -> str:
-    """A change of capital: ×5.4 for a gain, ÷30 for a heavy loss."""
-    if payoff < 0.095:
-        return f"÷{1 / payoff:,.0f}" if payoff > 1e-5 else f"÷1e{-math.log10(payoff):.0f}"
-    return f"×{payoff:,.0f}" if payoff >= 9.95 else f"×{payoff:.2g}"
+    """A change of capital: ×5.4 for a gain, ×0.03 for a heavy loss."""
+    if payoff < 0.0001:
+        return "<×0.0001"
+    return f"×{payoff:,.0f}" if payoff >= 9.95 else f"×{payoff:.{1 if payoff < 0.095 else 2}g}"
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−") if points else "0"

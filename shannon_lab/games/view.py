@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from shannon_lab.games.gamble import wager_share
 from shannon_lab.games.moves import Played
@@ -44,6 +44,12 @@ class GameView:
         odds, untried = self.rules.odds, len(self.rules.alphabet) - len(self.misses)
         win, loss = (wager_share(stake, self.unstaked, untried, hit=hit) for hit in (True, False))
         return odds * win, odds * loss
+
+    @property
+    def points(self) -> list[int]:
+        """The lead over par, at the start and after each bet."""
+        won = (self.rules.game.points(played.probability, played.payoff) for played in self.played)
+        return list(accumulate(won, initial=0))
 
     @property
     def snippets_played(self) -> list[list[Played]]:

@@ -20,8 +20,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def marked(symbols: str) -> str:
-    """Symbols with the space made visible."""
-    return symbols.replace(" ", SPACE_MARK)
+    """Symbols with the space and the Persian half-space made visible."""
+    return symbols.replace(" ", SPACE_MARK).replace("\u200c", "¦")
 
 
 def check_terminal_script(symbols: Iterable[str]) -> None:

@@ -1,6 +1,6 @@
 """The order of the screens: for one visit, for the home screen, and for a kiosk."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -25,8 +25,16 @@ KIOSK_PATIENCE_S = 90.0
 # Screens other than the game's are imported when they are reached, to show the first frame sooner.
 
 
-async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> None:
-    """Take a subject through a visit until it is done or they stop."""
+async def run_visit(
+    app: App[None], visit: Visit, *, kiosk: bool = False, again: Callable[[], Visit] | None = None
+) -> None:
+    """Take a subject through a visit until it is done or they stop. `again` starts another, if they ask."""
+    while await _run_steps(app, visit, kiosk=kiosk, replayable=again is not None) and again:
+        visit = await off_screen(again)
+
+
+async def _run_steps(app: App[None], visit: Visit, *, kiosk: bool, replayable: bool) -> bool:
+    """True if the subject asks to play again."""
     patience_s = KIOSK_PATIENCE_S if kiosk else None
 
     async def may_leave() -> bool:
@@ -35,13 +43,19 @@ async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> Non
     async def answer(page: str, answers: Mapping[str, str]) -> None:
         await off_screen(visit.answer, page, answers)
 
-    if visit.step is None and visit.sessions:
-        await _show_result(app, visit, visit.sessions[-1], patience_s)
+    async def wants_more(session: Session) -> bool:
+        return await _show_result(
+            app, visit, session, patience_s, replayable=replayable and visit.step is None
+        )
+
+    if visit.step is None and visit.sessions and await wants_more(visit.sessions[-1]):
+        return True
     while (step := visit.step) is not None:
         if isinstance(step, Session):
             if not await app.push_screen_wait(GameScreen(visit, step, may_leave)):
-                return
-            await _show_result(app, visit, step, patience_s)
+                return False
+            if await wants_more(step):
+                return True
         else:
             from shannon_lab.tui.page import PageScreen
 
@@ -50,9 +64,10 @@ async def run_visit(app: App[None], visit: Visit, *, kiosk: bool = False) -> Non
                 await app.push_screen_wait(PageScreen(step, visit.strings, submit)) is None
                 and await may_leave()
             ):
-                return
+                return False
     if visit.view().page or not visit.shows_results:
         await _show_closing(app, visit, patience_s)
+    return False
 
 
 async def run_home(app: App[None], db: Database, subject: str) -> None:
@@ -77,7 +92,8 @@ async def run_home(app: App[None], db: Database, subject: str) -> None:
     while choice := await app.push_screen_wait(HomeScreen(settings, passages, visits_of, Strings(), problem)):
         (settings, visit), problem = choice, ""
         try:
-            await run_visit(app, visit or await off_screen(start, settings))
+            another = partial(start, settings)
+            await run_visit(app, visit or await off_screen(another), again=None if visit else another)
         except LabError as error:
             problem = str(error)
 
@@ -102,13 +118,17 @@ async def run_kiosk(app: App[None], db: Database, design: StudyDesign, *, pilot:
             await run_visit(app, admitted.pop(), kiosk=True)
 
 
-async def _show_result(app: App[None], visit: Visit, session: Session, patience_s: float | None) -> None:
+async def _show_result(
+    app: App[None], visit: Visit, session: Session, patience_s: float | None, *, replayable: bool
+) -> bool:
     if visit.shows_results and session.state.played:
         from shannon_lab.runtime.results import session_result
         from shannon_lab.tui.results import ResultScreen
 
         scoring = partial(off_screen, session_result, visit.db, session)
-        await _show(app, ResultScreen(session.state.view(), visit.strings, scoring), patience_s)
+        screen = ResultScreen(session.state.view(), visit.strings, scoring, replayable=replayable)
+        return bool(await _show(app, screen, patience_s))
+    return False
 
 
 async def _confirm_leaving(app: App[None], strings: Strings) -> bool:
@@ -132,11 +152,11 @@ async def _show_closing(app: App[None], visit: Visit, patience_s: float | None) 
     await _show(app, PageScreen(page, strings), patience_s)
 
 
-async def _show(app: App[None], screen: Screen[Any], patience_s: float | None) -> None:
+async def _show(app: App[None], screen: Screen[Any], patience_s: float | None) -> object:
     def close() -> None:
         if screen.is_active:
             screen.dismiss()
 
     if patience_s:
         app.set_timer(patience_s, close)
-    await app.push_screen_wait(screen)
+    return await app.push_screen_wait(screen)

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, wealth
+from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, standing, wealth
 from shannon_lab.games.game import Bets
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.results import SessionResult, comparison, headline
@@ -25,12 +25,20 @@ _MARKS = "·▂▅█"
 _IGNORE_KEYS_S = 0.5  # Keys meant for the game must not close its result.
 
 
-class ResultScreen(Screen[None]):
+class ResultScreen(Screen[bool]):
+    """Dismissed with true when the subject asks to play again."""
+
     def __init__(
-        self, view: GameView, strings: Strings, scoring: Callable[[], Awaitable[SessionResult]]
+        self,
+        view: GameView,
+        strings: Strings,
+        scoring: Callable[[], Awaitable[SessionResult]],
+        *,
+        replayable: bool,
     ) -> None:
         super().__init__()
         self._view, self._strings, self._scoring = view, strings, scoring
+        self._replayable = replayable
         self._result: SessionResult | None = None
         self._instead = strings("game.working")
         self._body = Static()
@@ -39,7 +47,12 @@ class ResultScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Lines(plain(self._strings(f"game.{self._view.rules.game}"), "bold"), classes="heading")
         yield VerticalScroll(self._body, id="result")
-        hints = [("enter", "continue"), ("↑↓", "more"), ("F2", "theme")]
+        hints = [
+            ("enter", "continue"),
+            *[("F5", "again")] * self._replayable,
+            ("↑↓", "more"),
+            ("F2", "theme"),
+        ]
         yield Lines(key_hints(hints, self._strings), classes="hints")
 
     def on_mount(self) -> None:
@@ -49,10 +62,12 @@ class ResultScreen(Screen[None]):
         self._draw()
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("enter", "escape"):
+        if event.key == "f5" and self._replayable:
+            self.dismiss(True)
+        elif event.key in ("enter", "escape"):
             before, self._last_key = self._last_key, time.perf_counter()
             if self._last_key - before > _IGNORE_KEYS_S:
-                self.dismiss()
+                self.dismiss(False)
 
     async def _score(self) -> None:
         try:
@@ -78,6 +93,7 @@ def _figures(result: SessionResult, strings: Strings, width: int) -> list[Conten
     ]
     if view.rules.game.has_capital:
         bits = view.capital_bits[-1]
+        lines.append(plain(standing(view.points[-1], strings), "bold"))
         lines.append(plain(f"{strings('game.capital')}: {coins(bits, strings)}, {wealth(bits, strings)}."))
     lines.append(Content())
     rows, note = comparison(result, strings)

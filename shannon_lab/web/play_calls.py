@@ -1,6 +1,7 @@
 """The calls that a subject makes during a game. Each is one job for the writer, and returns its reply."""
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
+from shannon_lab.games.commentary import prospect
 from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import MoveKind, Outcome
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, factor
@@ -72,7 +73,7 @@ class PlayCalls:
         game = self.game(body)
         if MoveKind.WAGER not in game.rules.game.moves or not LOWEST_STAKE <= body.stake <= HIGHEST_STAKE:
             raise IllegalMoveError("That stake cannot be made here.")
-        return {"payoff": [*map(factor, game.payoffs(body.stake))]}
+        return {"payoff": [*map(factor, game.payoffs(body.stake))], "prospect": prospect(game, body.stake)}
 
     def game(self, body: TokenBody) -> GameView:
         if game := self._visits.find(body.token).view().game:

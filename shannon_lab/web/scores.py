@@ -61,6 +61,7 @@ def result(db: Database, token: str, part: int) -> Json:
     if rules.game.has_capital:
         bits = view.capital_bits[-1]
         reply["capital"] = f"{commentary.coins(bits, strings)} ({commentary.wealth(bits, strings)})"
+        reply["points"] = commentary.standing(view.points[-1], strings)
     return reply
 
 

@@ -64,7 +64,9 @@ def game_json(view: GameView, strings: Strings) -> Json:
         shown["first_guesses"] = sum([p.hit and p.guesses == 1 for p in view.played])
         shown["tally"] = commentary.tally(view, strings)
         return shown
-    history = view.capital_bits[:: -math.ceil(len(view.capital_bits) / _HISTORY_POINTS)][::-1]
+    step, points = -math.ceil(len(view.capital_bits) / _HISTORY_POINTS), view.points
+    history = view.capital_bits[::step][::-1]
+    shown["points"] = {"standing": commentary.standing(points[-1], strings), "history": points[::step][::-1]}
     shown["capital"] = {
         "bits": view.capital_bits[-1],
         "coins": commentary.coins(view.capital_bits[-1], strings),

@@ -170,4 +170,4 @@ def test_capital_in_words(bits, amount, measure):
 
 
 def test_changes_of_capital():
-    assert [factor(gain) for gain in (26.73, 2.7, 0.52, 0.0104)] == ["×27", "×2.7", "×0.52", "÷96"]
+    assert [factor(gain) for gain in (26.73, 2.7, 0.52, 0.0104)] == ["×27", "×2.7", "×0.52", "×0.01"]

@@ -84,9 +84,9 @@ async def test_gambling(db):
     async with playing(db, "gamble", symbols=3) as screen:
         await screen.do("5", "Choose a symbol first")
         await screen.do("x", "How sure are you of “x”?")
-        assert "×2.7  ×5.4" in screen.text
+        assert "50%  If right: +14 points, capital ×14" in screen.text
         await screen.do("\ba3", "You have 70% of your capital left")
-        await screen.do("zh0", "▲ ×19")
+        await screen.do("zz\b\bh0", "✓ It was “h”. 99% of what was left is 69%: capital ×19, +18 points.")
         await screen.do("e=150\n", "Give a percentage")
         await screen.do("\b\b2.5", "×3.4")
         await screen.do("\n\t", "Cover and King")
@@ -99,12 +99,21 @@ async def test_gambling(db):
     ]
 
 
+async def test_a_run_of_wagers_stops_at_a_miss_and_a_late_hit_is_a_hit(db):
+    async with playing(db, "gamble") as screen:
+        await screen.do("help me", "each symbol of “help␣me”")
+        await screen.do("9", "Not “p”")
+        await screen.do("a9l1", "✓ It was “l”")
+        assert "−10 points: behind  ▼ −76" in screen.text
+    assert [symbol for _, symbol, *_ in log(db)] == list("helpal")
+
+
 async def test_spreading(db):
     async with playing(db, "spread") as screen:
         await screen.do("h7a9", "Only 30% was left")
         await screen.do("\b 1↑↑↓", "Not yet given: 19%")
         assert "70% █" in screen.text
-        await screen.do("\n", "You had 69% on it")
+        await screen.do("\n", "Your 70% is 69% with the reserve")
     assert log(db) == [("spread", None, None, '{" ": 0.11, "h": 0.7}')]
 
 

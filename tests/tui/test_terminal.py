@@ -141,6 +141,19 @@ def test_a_double_enter_makes_one_move(start, stored):
     assert stored("shares") == ['{"h": 0.5}']
 
 
+def test_playing_again_goes_on_to_unseen_text(tmp_path, stored):
+    with Terminal("play", "--game", "once", "--symbols", 1, cwd=tmp_path) as terminal:
+        for _ in range(2):
+            terminal.wait_for("Press Enter")
+            begin(terminal)
+            terminal.send("e")
+            terminal.wait_for("F5 play again")
+            terminal.send("\x1b[15~")
+        terminal.wait_for("Press Enter")
+    first, second = stored("position")
+    assert first < second
+
+
 def test_a_clock_set_back_changes_no_response_time(start, stored):
     backwards = (
         "import itertools, time; ticks = itertools.count(2 * 10**9, -3600);"

@@ -32,13 +32,19 @@ def test_gambling_by_touch_to_the_end(serve, visit):
     site = serve(game="gamble", symbols=2)
     page = begin(visit(site.url, phone=True))
     assert fits(page)
-    tap_letters(page, "xq")
-    button(page, "50%. If right ×14, if wrong ×0.52.").tap()
+    tap_letters(page, "xy")
+    button(page, "Take back").tap()
+    button(page, "Take back").tap()
+    tap_letters(page, "q")
+    expect(page.locator(".prospect")).to_have_text(
+        "50% If right: +14 points, capital ×14 If wrong: 50% of your capital is left"
+    )
+    button(page, "50%").tap()
     expect(page.locator(".score")).to_contain_text("14 coins")
     tap_letters(page, "a")
     for key in ("Exact percentage", "2", ".", "5"):
         button(page, key).tap()
-    expect(status(page)).to_have_text("2.5% on “a”. If right ×0.68, if wrong ×1.")
+    expect(page.locator(".prospect")).to_contain_text("2.5% If right: −29 points, capital ×0.68")
     button(page, "OK").tap()
     page.wait_for_timeout(400)  # The next button is in the same place.
     button(page, "Spread the rest evenly").tap()
@@ -48,6 +54,27 @@ def test_gambling_by_touch_to_the_end(serve, visit):
         ("wager", "a", 0.025, None),
         ("pass", None, None, None),
     ]
+
+
+def test_one_stake_bets_on_each_letter_of_a_word_until_one_is_wrong(serve, visit):
+    site = serve(game="gamble")
+    page = begin(visit(site.url))
+    page.keyboard.type("quite 9")
+    expect(status(page)).to_contain_text("Not “t”")
+    page.keyboard.type("a9et")
+    for key in ("ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator(".prospect")).to_contain_text("30% If right: −60 points")
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Enter")
+    expect(page.locator(".prompt .good")).to_contain_text("30% of what was left is 0.3%")
+    expect(page.locator(".score b")).to_have_text("+6 points: ahead")
+    page.keyboard.press("F3")
+    expect(page.get_by_role("dialog")).to_contain_text("pays 27 times over")
+    page.keyboard.press("F3")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".score b")).to_have_text("−18 points: behind")
+    assert [row[1:3] for row in site.rows(LOG)] == [*((s, 0.9) for s in "quita"), ("e", 0.3), (None, None)]
 
 
 def test_spreading_by_touch_to_the_end(serve, visit):

@@ -5,8 +5,8 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.commentary import coins, tally, wealth
-from shannon_lab.games.stakes import factor
+from shannon_lab.games.commentary import coins, standing, tally
+from shannon_lab.games.stakes import signed
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
@@ -56,37 +56,33 @@ def guess_trail(view: GameView, strings: Strings, width: int) -> list[Content]:
 
 
 def capital(view: GameView, strings: Strings, width: int) -> list[Content]:
-    bits, gain = view.capital_bits[-1], view.played[-1].payoff if view.played else None
-    amount = plain(f"{strings('game.capital')}  ") + plain(coins(bits, strings), "bold $accent")
-    if gain is not None:
-        amount += (
-            plain(f"  ▲ {factor(gain)}", "$success") if gain >= 1 else plain(f"  ▼ {factor(gain)}", "$error")
-        )
+    points, bits = view.points, view.capital_bits[-1]
+    lead = plain(standing(points[-1], strings), "bold $error" if points[-1] < 0 else "bold $accent")
+    if len(points) > 1:
+        won = points[-1] - points[-2]
+        lead += plain(f"  ▲ {signed(won)}", "$success") if won >= 0 else plain(f"  ▼ {signed(won)}", "$error")
     words = [
-        amount,
-        plain(wealth(bits, strings) if view.played else ""),
-        plain(strings("game.doubled", count=max(0, math.floor(bits))), "$secondary"),
+        lead,
+        plain(f"{strings('game.capital')}  {coins(bits, strings)}", "$secondary"),
+        plain(strings("game.doubled", count=math.floor(max(0, bits))), "$secondary"),
     ]
     left = min(width, 42)
-    return [
-        padded(line, left) + row
-        for line, row in zip(words, _history(view.capital_bits, width - left), strict=True)
-    ]
+    return [padded(line, left) + row for line, row in zip(words, _history(points, width - left), strict=True)]
 
 
-def _history(capital_bits: tuple[float, ...], width: int) -> list[Content]:
-    """The latest capitals on a log scale, one column each."""
-    shown = capital_bits[-width:] if width > 0 else capital_bits[-1:]
+def _history(points: list[int], width: int) -> list[Content]:
+    """The latest leads over par, one column each."""
+    shown = points[-width:] if width > 0 else points[-1:]
     lowest = min(shown)
-    scale = (_CHART_ROWS * 8 - 1) / max(max(shown) - lowest, 12)
+    scale = (_CHART_ROWS * 8 - 1) / max(max(shown) - lowest, 80)
     rows = []
     for floor in range((_CHART_ROWS - 1) * 8, -1, -8):
         cells = [
             (
-                _LEVELS[max(0, min(8, 1 + round((bits - lowest) * scale) - floor))],
-                "$error" if bits < before else "$primary",
+                _LEVELS[max(0, min(8, 1 + round((lead - lowest) * scale) - floor))],
+                "$error" if lead < before else "$primary",
             )
-            for before, bits in zip((shown[0], *shown), shown, strict=False)
+            for before, lead in zip((shown[0], *shown), shown, strict=False)
         ]
         runs = itertools.groupby(cells, key=lambda cell: cell[1])
         rows.append(Content.assemble(*(("".join(mark for mark, _ in run), style) for style, run in runs)))

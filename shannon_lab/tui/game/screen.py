@@ -127,13 +127,18 @@ class GameScreen(Screen[bool]):
     async def _press(self, key: Key) -> None:
         reaction = self._controls.press(key)
         if isinstance(reaction, Move):
-            await self._commit(reaction, key)
+            snippet = self._view.snippet
+            for move in (reaction, *self._controls.following):
+                hit = await self._commit(move, key)
+                if not hit or self._view.done or self._view.snippet != snippet:
+                    break
         elif isinstance(reaction, Hint):
             self._tell(reaction.text)
         else:
             self._draw()
 
-    async def _commit(self, move: Move, key: Key) -> None:
+    async def _commit(self, move: Move, key: Key) -> bool:
+        """Save a move and show what came of it. True if it named the true symbol."""
         strings, before, sent_at = self._strings, self._view, time.perf_counter()
         rt_ms = round(max(0.0, key.time - self._asked_at) * 1000, 1)
         saving = off_screen(self._visit.respond, self._seq, move, rt_ms=rt_ms)
@@ -147,16 +152,19 @@ class GameScreen(Screen[bool]):
         try:
             went_well, sentence = verdict(saving.result(), self._view, strings)
         except OutOfStepError:
-            return self._tell(strings("game.moved_on"))
+            self._tell(strings("game.moved_on"))
+            return False
         except LabError as error:
             self._keys.discard_waiting()
-            return self._tell(strings("game.not_saved", cause=error), alarm=True)
+            self._tell(strings("game.not_saved", cause=error), alarm=True)
+            return False
         self._news = plain(f"✓ {sentence}", "$success") if went_well else plain(f"✗ {sentence}", "$error")
         if self._view.snippet != before.snippet:
             self._news += plain(" " + strings("game.new_snippet"), "bold")
         if dropped:
             self._news += plain(" " + strings("game.dropped"), "$warning")
-        return self._draw()
+        self._draw()
+        return saving.result().hit
 
     async def _open_aids(self) -> None:
         if self._view.aids:

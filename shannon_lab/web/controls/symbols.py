@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from shannon_lab.games.commentary import prospect
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, factor
 from shannon_lab.games.task import Rules
@@ -50,4 +51,7 @@ class Symbols:
 
 class Wager(Symbols):
     def game_json(self, view: GameView) -> Json:
-        return {"payoffs": {key: [*map(factor, view.payoffs(stake))] for key, stake in STAKE_KEYS.items()}}
+        return {
+            "payoffs": {key: [*map(factor, view.payoffs(stake))] for key, stake in STAKE_KEYS.items()},
+            "prospects": {key: prospect(view, stake) for key, stake in STAKE_KEYS.items()},
+        }

@@ -2,12 +2,12 @@
 
 import { sparkline } from "./charts.js";
 import { tap } from "./controls/base.js";
-import { controlsOf } from "./controls/index.js";
 import { element, fill, glyph, passageText } from "./dom.js";
+import { keyHelp } from "./rules.js";
 import { games, words } from "./words.js";
 
 export class Board {
-  constructor(view, keys, controls, passage, onAids) {
+  constructor(view, keys, controls, passage, onAids, onRules) {
     const rules = (this.rules = view.rules);
     Object.assign(this, { controls, passage });
     this.count = element("span.count");
@@ -31,10 +31,11 @@ export class Board {
     const subtitle = element("small", {}, remarks.flatMap((remark) => [" · ", remark]).slice(1));
     const title = element("h1", {}, words(`game.${rules.name}`), subtitle);
     const aids = rules.aids && element("button.quiet", { onclick: onAids }, words("game.aids"));
+    const again = element("button.quiet", { onclick: onRules }, words("web.rules"));
     this.node = element(
       `div.board.${games[rules.name].controls}`,
       {},
-      element("header", {}, title, this.count, aids),
+      element("header", {}, title, this.count, again, aids),
       this.progress,
       passage.node,
       element(
@@ -44,8 +45,8 @@ export class Board {
         element("div.prompt", {}, element("div", {}, this.status, this.model), this.action),
         keys.field.className === "unseen" && keys.field,
         controls.nodes,
-        keyHelp(rules),
       ),
+      Object.assign(keyHelp(rules), { id: "help" }),
     );
   }
 
@@ -62,8 +63,9 @@ export class Board {
     const { capital } = game;
     const firstGuesses = words("game.first_guesses", { count: game.first_guesses, done: game.played });
     if (!capital) return fill(this.score, game.played > 0 && element("small", {}, firstGuesses));
-    const wealth = element("p", {}, element("b", {}, capital.coins), element("small", {}, capital.wealth));
-    fill(this.score, wealth, sparkline(capital.history));
+    const { standing, history } = game.points;
+    const lead = element(history.at(-1) < 0 ? "b.bad" : "b", {}, standing);
+    fill(this.score, element("p", {}, lead, element("small", {}, capital.coins)), sparkline(history));
   }
 
   /** Mark a move, and the button that sent it, until the server has answered. */
@@ -91,11 +93,4 @@ export class Board {
     fill(this.status, text, readText && element("span.unseen", passageText(this.rules), ` ${this.passage.nearest}`));
     if (tone === "bad") this.asked.classList.add("shaken");
   }
-}
-
-/** The keys, for those who have a keyboard. A key's name stands between square brackets in the strings. */
-export function keyHelp(rules) {
-  const help = [words(`web.keys_${controlsOf(rules).help(rules)}`), rules.aids && words("web.keys_aids"), words("web.keys_leave")];
-  const parts = help.filter(Boolean).join(" ").split(/[[\]]/);
-  return element("p.help", { id: "help" }, parts.map((part, number) => (number % 2 ? element("kbd", {}, part) : part)));
 }

@@ -3,9 +3,9 @@
 import { element } from "./dom.js";
 import { bits } from "./words.js";
 
-/** The capital's history on a log scale, with a dashed line at the first coin. */
+/** The history of the points, with a dashed line at par. */
 export function sparkline(history) {
-  const [low, high] = [Math.min(0, ...history), Math.max(4, ...history)];
+  const [low, high] = [Math.min(-20, ...history), Math.max(20, ...history)];
   const y = (value) => 28 - (26 * (value - low)) / (high - low);
   const points = history.map((value, step) => `${(100 * step) / Math.max(8, history.length - 1)},${y(value)}`);
   return element(

@@ -38,5 +38,5 @@ export const passageText = ({ language, rtl }) => ({ lang: language, dir: rtl ? 
 /** The attributes of a field in which a phone must not suggest or correct. */
 export const UNAIDED = { autocomplete: "off", autocorrect: "off", autocapitalize: "none", spellcheck: "false" };
 
-/** A symbol that can stand alone: the space gets a mark, and a vowel sign something to sit on. */
-export const glyph = (symbol) => (symbol === " " ? "␣" : /^\p{M}/u.test(symbol) ? `◌${symbol}` : symbol);
+/** A symbol that can stand alone: a space or half-space gets a mark, and a vowel sign something to sit on. */
+export const glyph = (symbol) => symbol.replaceAll(" ", "␣").replaceAll("\u200c", "¦").replace(/^\p{M}/u, "◌$&");

@@ -1,10 +1,9 @@
 // The screens that are not games. Each gives a promise of what the subject did.
 
-import { keyHelp } from "./board.js";
-import { controlsOf } from "./controls/index.js";
 import { UNAIDED, element, fill, show } from "./dom.js";
 import { runsOn } from "./guard.js";
 import { resultSection } from "./result.js";
+import { rulesText } from "./rules.js";
 import { words } from "./words.js";
 
 const paragraphs = (texts) => texts.map((text) => element("p", { dir: "auto" }, text));
@@ -75,9 +74,7 @@ function nameField({ longest: maxlength, last: value } = {}) {
 export function instructions(rules, submit, name) {
   const parts = [
     nameField(name),
-    paragraphs(rules.instructions),
-    element("p.touch-help", {}, words(`web.touch_${controlsOf(rules).help(rules)}`)),
-    keyHelp(rules),
+    rulesText(rules),
     element("p.muted", {}, words("game.saved")),
   ];
   return formSheet(words(`game.${rules.name}`), parts.flat(), [{ label: words("web.start") }], submit);

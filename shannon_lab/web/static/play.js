@@ -6,6 +6,7 @@ import { Board } from "./board.js";
 import { controlsOf } from "./controls/index.js";
 import { fill, show } from "./dom.js";
 import { Passage } from "./passage.js";
+import { openRules } from "./rules.js";
 import { named, words } from "./words.js";
 
 export const POLL_MS = 5000;
@@ -25,7 +26,7 @@ class Play {
     Object.assign(this, { view, keys, token: view.token, rules: view.rules });
     this.controls = new (controlsOf(this.rules))(this.rules, keys, (name, body) => this.ask(name, body));
     this.passage = new Passage(this.rules, (left) => this.ask("text", { left }));
-    this.board = new Board(view, keys, this.controls, this.passage, () => this.showAids());
+    this.board = new Board(view, keys, this.controls, this.passage, () => this.showAids(), () => this.showRules());
     show(this.board.node);
     keys.focus();
     keys.on(document, "keydown", (event) => this.shortcut(event));
@@ -44,9 +45,13 @@ class Play {
       const press = this.keys.next();
       const reply = press ? await this.take(press) : await this.poll();
       if (!reply) continue;
-      if (reply.done || reply.page || reply.part !== this.view.part || !reply.game) return reply;
+      if (!this.goesOn(reply)) return reply;
       this.receive(reply);
     }
+  }
+
+  goesOn(reply) {
+    return reply.game && !reply.done && !reply.page && reply.part === this.view.part;
   }
 
   /** Find out whether the teacher has stopped the round, or another window has moved on. */
@@ -60,11 +65,10 @@ class Play {
     const { controls, board, view } = this;
     if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
-    const { move, hint } = this.react(press) ?? {};
-    if (move) return this.send(move, press);
+    const { move, following = [], hint } = this.react(press) ?? {};
+    if (move) return this.send([move, ...following], press);
     board.drawControls(view.game, press.unfinished);
     board.say(hint ?? controls.prompt(view.game), hint ? "hint" : "");
-    if (!hint) controls.laterPrompt(view.game).then((text) => text && board.say(text));
   }
 
   react(press) {
@@ -73,12 +77,16 @@ class Play {
     return press.unfinished === "" ? undefined : this.controls.take(press, this.view.game);
   }
 
-  async send(move, press) {
+  /** Send moves one by one, for as long as each is a hit on the same stretch of text. */
+  async send([move, ...following], press) {
     const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
     const sentAt = performance.now();
     this.board.showPending(move, press.button);
     const reply = await call("respond", { token: this.token, seq: this.view.seq, rt_ms, ...move });
-    return { ...reply, dropped: this.keys.dropBlind(press, sentAt) };
+    reply.dropped = this.keys.dropBlind(press, sentAt);
+    if (!(following.length && reply.outcome?.hit && this.goesOn(reply) && reply.game.snippet === this.view.game.snippet)) return reply;
+    this.receive(reply);
+    return this.send(following, press);
   }
 
   receive(reply) {
@@ -117,14 +125,25 @@ class Play {
   }
 
   showAids() {
-    if (!this.rules.aids || document.querySelector("dialog[open]")) return;
+    if (this.rules.aids) this.showDialog(() => openAids(this.token, this.rules, this.passage.nearest));
+  }
+
+  showRules() {
+    const open = document.querySelector("dialog.rules[open]");
+    if (open) open.close();
+    else this.showDialog(() => openRules(this.rules));
+  }
+
+  showDialog(open) {
+    if (document.querySelector("dialog[open]")) return;
     this.keys.focus(); // A dialog gives the focus back as it closes. Its `close` event comes later, after other keys.
-    openAids(this.token, this.rules, this.passage.nearest);
+    open();
   }
 
   shortcut(event) {
     const turn = { PageUp: -1, PageDown: 1 }[event.key];
     if (event.key === "F1") this.showAids();
+    else if (event.key === "F3") this.showRules();
     else if (turn && event.target === this.keys.field) this.passage.turnPage(turn);
     else return;
     event.preventDefault();

@@ -22,6 +22,7 @@ function drawn(result) {
       {},
       element("p.headline", {}, result.headline),
       element("p.muted", {}, result.interval),
+      result.points && element("p", {}, result.points),
       result.capital && element("p", {}, `${words("game.capital")}: ${result.capital}`),
     ),
     element("p", {}, words("game.result_explained")),

@@ -47,10 +47,15 @@ class AmountControls(Controls):
             self.exact = ""
         elif key.text in STAKE_KEYS and key.text not in self.view.rules.alphabet:
             return Hint(self.strings("game.symbol_first"))
-        elif isinstance(symbol := untried_symbol(key.text, self.view, self.strings), Hint):
-            return symbol
         else:
-            self.chosen = symbol
+            return self.choose(key.text)
+        return None
+
+    def choose(self, typed: str) -> Hint | None:
+        symbol = untried_symbol(typed, self.view, self.strings)
+        if isinstance(symbol, Hint):
+            return symbol
+        self.chosen = symbol
         return None
 
     def keys_now(self) -> KeyList:

@@ -35,6 +35,8 @@ class Controls(ABC):
         self.view, self.strings = view, strings
         self.chosen: str | None = None
         """What the subject has put forward but not yet sent. It shows at the cursor."""
+        self.following: Sequence[Move] = ()
+        """Moves to send after the one that `press` gave, for as long as each before was a hit."""
 
     @property
     def begun(self) -> bool:

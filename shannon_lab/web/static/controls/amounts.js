@@ -36,7 +36,7 @@ export class AmountControls extends SymbolControls {
 
   draw(game) {
     super.draw(game);
-    this.pad.update(game, this);
+    this.pad.update(this);
   }
 
   action() {
@@ -103,17 +103,15 @@ class Pad {
     this.node = element(nudges ? "div.pad.nudging" : "div.pad", { role: "group", dir: "ltr", "aria-label": words("game.stake") }, rows);
   }
 
-  update(game, controls) {
+  update(controls) {
     this.typing = controls.typed !== null;
     this.node.classList.toggle("idle", controls.latest === null);
     fill(this.exact, this.typing ? "." : "=");
     this.exact.setAttribute("aria-label", this.typing ? "." : words("web.exact"));
     for (const { digit, stake, button } of this.stakes) {
-      const [win, loss] = (!this.typing && game.payoffs?.[digit]) || [];
-      const face = this.typing ? digit : percent(stake);
       button.toggleAttribute("data-repeats", this.typing);
-      fill(button, element("b", {}, face), win && element("small", {}, element("ins", {}, win), element("span", {}, loss)));
-      button.setAttribute("aria-label", win ? `${face}. ${words("web.payoff", { win, loss })}` : face);
+      const face = this.typing ? digit : percent(stake);
+      if (button.textContent !== face) fill(button, face);
     }
   }
 }

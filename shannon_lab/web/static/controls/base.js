@@ -24,7 +24,7 @@ export class Controls {
   /** Begin a new move. */
   reset() {}
 
-  /** Take a press. Gives {move} to send, {hint} to show, or nothing. */
+  /** Take a press. Gives {move} to send with any moves `following` it, {hint} to show, or nothing. */
   take(press, game) {}
 
   /** Bring `nodes` up to date. */
@@ -37,9 +37,6 @@ export class Controls {
   prompt(game) {
     return words(this.rules.reverse ? "game.ask_reverse" : "game.ask_forward");
   }
-
-  /** A fuller prompt that needs the server, if there is one. */
-  async laterPrompt(game) {}
 }
 
 /** A button that leaves the focus where keys are read. */

@@ -17,8 +17,18 @@ export class SymbolControls extends Controls {
     if (press.command) return this.command(press.command, game);
     const symbol = press.symbol ?? this.symbolFor(press.text);
     if (!symbol) return { hint: words([...press.text].length > 1 ? "game.several" : "game.outside", { symbol: named(press.text) }) };
-    if ([...game.misses].includes(symbol)) return { hint: words("game.repeated", { symbol: named(symbol) }) };
+    if ([...this.ruledOut(game)].includes(symbol)) return { hint: words("game.repeated", { symbol: named(symbol) }) };
     return this.choose(symbol);
+  }
+
+  /** The symbols that cannot be named now. */
+  ruledOut(game) {
+    return game.misses;
+  }
+
+  /** The symbol whose key is lit. */
+  get lastNamed() {
+    return this.latest;
   }
 
   symbolFor(text) {
@@ -26,6 +36,6 @@ export class SymbolControls extends Controls {
   }
 
   draw(game) {
-    this.keyboard.update(game.misses, this.latest, this.shares ?? new Map());
+    this.keyboard.update(this.ruledOut(game), this.lastNamed, this.shares ?? new Map());
   }
 }
