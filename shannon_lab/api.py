@@ -30,6 +30,7 @@ from shannon_lab.corpus.words import Words, words_of
 from shannon_lab.errors import IllegalMoveError, LabError, OutOfStepError, StorageError
 from shannon_lab.exchange.exports.folder import ExportSummary, export
 from shannon_lab.exchange.imports.log import ImportSummary, import_log
+from shannon_lab.exchange.imports.words.log import import_words
 from shannon_lab.games.moves import PASS, Move, Outcome
 from shannon_lab.models.files import read_model, save_model
 from shannon_lab.models.protocol import Model

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.game import Belief, Bets, Game, Turn
@@ -11,6 +12,7 @@ from shannon_lab.text.folding import fold_text
 from shannon_lab.text.units import SPACE, Unit
 
 LONGEST_ANSWER = 200
+_folded = lru_cache(maxsize=1 << 16)(fold_text)  # An import meets the same answers again and again.
 
 
 class Cloze(Game):
@@ -55,4 +57,4 @@ def is_answer(typed: str) -> bool:
 
 def names(typed: str, truth: str, alphabet: Alphabet) -> bool:
     """Whether an answer, as typed, starts with the true word. Spelling is mended later, in the norms."""
-    return bool(truth) and (fold_text(typed, alphabet) + SPACE).startswith(truth + SPACE)
+    return bool(truth) and (_folded(typed, alphabet) + SPACE).startswith(truth + SPACE)

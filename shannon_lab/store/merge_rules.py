@@ -54,6 +54,7 @@ ROW_RULES = {
     "library": MergeRule(("name",), ours=("passage", "alphabet")),
     "studies": MergeRule(("hash",), earliest=("created_ms",)),
     "rules": MergeRule(("hash",)),
+    "word_counts": MergeRule(("study", "variant", "position")),
     "subjects": MergeRule(("uuid",), owner="theirs.uuid"),
     "attributes": MergeRule(("subject", "key"), ours=("value",), owner="theirs.subject"),
     "recruits": MergeRule(("subject",), owner="theirs.subject"),

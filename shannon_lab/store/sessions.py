@@ -3,11 +3,11 @@
 import json
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
-from shannon_lab.store.database import Database, Row, now_ms
+from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import load_passage, save_passage
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
@@ -22,7 +22,7 @@ class Origin(StrEnum):
     IMPORT = "import"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SessionRecord:
     id: int
     uuid: str
@@ -52,13 +52,12 @@ def create_session(
     ordinal: int = 0,
 ) -> SessionRecord:
     save_passage(db, task.passage)
-    rules = _rules_row(task.rules)
-    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *rules)
+    rules = save_rules(db, task.rules)
     started_ms = now_ms()
     session_id = db.value(
         "INSERT INTO sessions (uuid, subject, study, visit, ordinal, rules, passage, spans, aids, practice,"
         " origin, started_ms, block, segmentation, variant) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
-        *(uuid, subject.uuid, study, visit, ordinal, rules[0], task.passage.hash, json.dumps(task.spans)),
+        *(uuid, subject.uuid, study, visit, ordinal, rules, task.passage.hash, json.dumps(task.spans)),
         *(task.aids, task.practice, origin, started_ms, task.block),
         *(save_segmentation(db, task.passage, task.folded), task.variant and save_variant(db, task.variant)),
     )
@@ -75,6 +74,17 @@ def set_spans(db: Database, session: int, spans: tuple[Span, ...]) -> None:
 
 def rules_hash(rules: Rules) -> str:
     return _rules_row(rules)[0]
+
+
+def save_rules(db: Database, rules: Rules) -> str:
+    row = _rules_row(rules)
+    db.run("INSERT INTO rules VALUES (?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING", *row)
+    return row[0]
+
+
+def load_rules(db: Database, key: str) -> Rules:
+    columns = "game, alphabet, direction, context, feedback, label, options"
+    return _rules(*db.run(f"SELECT {columns} FROM rules WHERE hash = ?", key)[0])
 
 
 def all_sessions(db: Database) -> list[SessionRecord]:
@@ -120,24 +130,29 @@ def _rules(
 def _select(
     db: Database, where: str, *parameters: object, order: str = "started_ms, id"
 ) -> list[SessionRecord]:
+    """Records share their subjects and tasks, since a cloze study has a session for every answer."""
     rows = db.run(
         "SELECT id, s.uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal,"
-        " passage, spans, aids, practice, variant, segmentation, block, times_trusted,"
-        " game, alphabet, direction, context, feedback, label, options"
-        " FROM sessions AS s JOIN subjects ON subjects.uuid = subject JOIN rules ON rules.hash = s.rules"
-        f" WHERE {where} ORDER BY {order}",
+        " times_trusted, json_array(rules, passage, spans, aids, practice, variant, segmentation, block)"
+        f" FROM sessions AS s JOIN subjects ON subjects.uuid = subject WHERE {where} ORDER BY {order}",
         *parameters,
     )
-    return [_record(db, row) for row in rows]
+    task, person, origin, one_copy = cache(partial(_task, db)), cache(Subject), cache(Origin), cache(str)
+    records = []
+    for n, uuid, who, name, simulated, study, visit, played, began, ended, ordinal, trusted, asked in rows:
+        subject, own, of = person(who, name, bool(simulated)), task(asked), one_copy(study)
+        records.append(
+            SessionRecord(
+                n, uuid, subject, of, visit, own, origin(played), began, ended, ordinal, bool(trusted)
+            )
+        )
+    return records
 
 
-def _record(db: Database, row: Row) -> SessionRecord:
-    session_id, uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal = row[
-        :11
-    ]
-    passage, spans, aids, practice, variant, segmentation, block, times_trusted, *rules = row[11:]
-    task = Task(
-        _rules(*rules),
+def _task(db: Database, stored: str) -> Task:
+    rules, passage, spans, aids, practice, variant, segmentation, block = json.loads(stored)
+    return Task(
+        load_rules(db, rules),
         load_passage(db, passage),
         tuple(Span(*span) for span in json.loads(spans)),
         bool(aids),
@@ -145,18 +160,4 @@ def _record(db: Database, row: Row) -> SessionRecord:
         variant and load_variant(db, variant),
         load_segmentation(db, segmentation),
         block,
-    )
-    person = Subject(subject, name, bool(simulated))
-    return SessionRecord(
-        session_id,
-        uuid,
-        person,
-        study,
-        visit,
-        task,
-        Origin(origin),
-        started_ms,
-        finished_ms,
-        ordinal,
-        bool(times_trusted),
     )

@@ -106,6 +106,25 @@ def read_table(
     return _under_header(path, _lines(path, text, track), required)
 
 
+def read_grid(path: Path, marks: Sequence[str], language: str = "en") -> list[tuple[int, list[str]]]:
+    """The cells of each row after its line number, from a header that names one of `marks`. Names may repeat.
+
+    There are no rows where there is no such header.
+    """
+    text = _contents(path, language, TABLE_LIMIT_MB)
+    for lines in text.values() if isinstance(text, dict) else [list(io.StringIO(text))]:
+        for (start, line), delimiter in itertools.product(enumerate(lines[:_MOST_TITLE_LINES]), _DELIMITERS):
+            if len(header := _header(line, delimiter)) > 1 and set(marks) & set(header):
+                reader = csv.reader(lines[start:], delimiter=delimiter, strict=True)
+                try:
+                    return [(start + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+                except csv.Error as error:
+                    raise LabError(
+                        f"{path}, line {start + reader.line_num}: {error}. Check the quotation marks in this row."
+                    ) from None
+    return []
+
+
 def _contents(path: Path, language: str, limit_mb: int) -> str | dict[str, list[str]]:
     """A text file's text, or the lines of each sheet of a workbook."""
     data = read_bytes(path, limit_mb)
@@ -134,7 +153,7 @@ def _under_header(path: Path, lines: Iterator[str], required: Sequence[str]) -> 
     closest: tuple[int, list[str]] = (1, [])
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
-            columns = [_column_name(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
+            columns = _header(line, delimiter)
             if set(required) <= set(columns):
                 if twice := next((c for c in columns if c and columns.count(c) > 1), None):
                     raise LabError(f"{path}, line {number}: there are two columns {twice!r}. Remove one.")
@@ -164,6 +183,11 @@ def _blocks(text: str, track: Track, description: str) -> Iterator[io.StringIO]:
             stop = text.find("\n", at_least) + 1 or len(text)
             yield io.StringIO(text[start:stop])
             start = stop
+
+
+def _header(line: str, delimiter: str) -> list[str]:
+    """A workbook's line may hold line breaks, which the wrong delimiter would leave unquoted."""
+    return list(map(_column_name, next(csv.reader([line.replace("\n", " ")], delimiter=delimiter), [])))
 
 
 def _column_name(cell: str) -> str:

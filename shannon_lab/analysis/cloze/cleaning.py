@@ -42,7 +42,7 @@ class Cleaner:
             forms[key, word] += counts[typed]
         del by_key[""]
         # One form stands for each word: the commonest, with its apostrophe if anyone gave that.
-        form = {key: word for key, word in sorted(forms, key=lambda f: (_elides(f[1]), forms[f], f[1]))}
+        form = dict(sorted(forms, key=lambda f: (_elides(f[1]), forms[f], f[1])))
         mended = self._speller.mended(by_key)
         for typed, (key, word, reason) in cleaned.items():
             if meant := mended.get(key):

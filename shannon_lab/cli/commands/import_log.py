@@ -7,6 +7,7 @@ import typer
 
 from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
 from shannon_lab.collector import collector_paused
+from shannon_lab.errors import LabError
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
@@ -16,9 +17,19 @@ app = typer.Typer()
 @collector_paused()  # Between its steps too, where one collection would take a second.
 def import_log(
     log: Annotated[
-        Path, typer.Argument(metavar="LOG.csv", help="Columns subject, passage, position and the response.")
+        Path,
+        typer.Argument(
+            metavar="LOG.csv",
+            help="Columns subject, passage, position and the response. With --items: subject, item and response; "
+            "or item, response and count; or a Qualtrics export.",
+        ),
     ],
-    passages: Annotated[Path, typer.Option(metavar="PASSAGES.csv", help="Columns passage and text.")],
+    passages: Annotated[
+        Path | None, typer.Option(metavar="PASSAGES.csv", help="Columns passage and text.")
+    ] = None,
+    items: Annotated[
+        Path | None, typer.Option(metavar="SHEET", help="The item sheet of cloze answers.")
+    ] = None,
     language: Language = "en",
     alphabet: AlphabetChoice = None,
     study: Annotated[
@@ -36,24 +47,34 @@ def import_log(
     ] = False,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
-    """Add a log of guesses, wagers, ranks or probabilities."""
+    """Add a log of guesses, wagers, ranks, probabilities or cloze answers."""
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.exchange.imports.log import check_log, store_log
+    from shannon_lab.exchange.imports.words.log import check_words, store_words
     from shannon_lab.store.database import Database
 
-    checked = check_log(
-        log,
-        passages,
-        language=language,
-        alphabet=alphabet,
-        study=study,
-        sampled=sampled,
-        trust_times=trust_times,
-        track=track,
-    )
-    with Database(db) as database:
-        summary = store_log(database, checked, track)
-    say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
+    if items and not passages:
+        words = check_words(log, items, language=language, alphabet=alphabet, study=study, track=track)
+        with Database(db) as database:
+            summary = store_words(database, words, track)
+    elif passages and not items:
+        checked = check_log(
+            log,
+            passages,
+            language=language,
+            alphabet=alphabet,
+            study=study,
+            sampled=sampled,
+            trust_times=trust_times,
+            track=track,
+        )
+        with Database(db) as database:
+            summary = store_log(database, checked, track)
+        say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
+    else:
+        raise LabError("Give the texts of the log with --passages or, for cloze answers, with --items.")
+    for note in summary.notes:
+        say(note)
     known = f" {summary.known:,} were there already." if summary.known else ""
     say(f"Added {counted(summary.added, 'response')} to {db}.{known}")
     for reason, rows in summary.skipped.items():

@@ -66,6 +66,8 @@ class ImportSummary:
     """Places inside a run that have no row, and are charged as unsolved."""
     attributes: tuple[str, ...] = ()
     """The columns that were kept as facts about the subjects, for `analyze --by`."""
+    notes: tuple[str, ...] = ()
+    """For cloze answers, what was read, and which of a survey's questions were taken for items."""
 
 
 @collector_paused()

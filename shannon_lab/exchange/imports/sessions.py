@@ -136,7 +136,7 @@ def _session(
     if row.text("subject_uuid"):
         subject, session = cells.read_uuid(row, "subject_uuid"), cells.read_uuid(row, "session")
     else:
-        subject = _uuid(study.name, name, simulated)
+        subject = subject_uuid(study.name, name, simulated)
         # A derived alphabet grows with the passages file, and the session must still be known again.
         lasting = replace(rules, alphabet=replace(chosen, symbols="")) if chosen.name == DERIVED else rules
         played = (passage.hash, passages.twin_number(passage_name), rules_hash(lasting), practice)
@@ -169,6 +169,10 @@ def _span(row: Row) -> Span | None:
     if not (row.text("span_start") or row.text("span_stop")):
         return None
     return Span(row.integer("span_start"), row.integer("span_stop"))
+
+
+def subject_uuid(study: str, name: str, simulated: bool) -> str:
+    return _uuid(study, name, simulated)
 
 
 def _uuid(*identity: object) -> str:

@@ -39,6 +39,17 @@ CREATE TABLE attributes (
     PRIMARY KEY (subject, key)
 ) STRICT, WITHOUT ROWID;
 
+-- Cloze answers that came counted, with no subjects. `counts` is JSON: each answer as typed, and how many gave it.
+CREATE TABLE word_counts (
+    study TEXT NOT NULL REFERENCES studies,
+    rules TEXT NOT NULL REFERENCES rules,
+    variant TEXT NOT NULL REFERENCES variants,
+    segmentation TEXT NOT NULL REFERENCES segmentations,
+    position INTEGER NOT NULL,
+    counts TEXT NOT NULL,
+    PRIMARY KEY (study, variant, position)
+) STRICT;
+
 -- Digests of what withdrawn subjects played. They keep the same log out when it comes again under another name.
 CREATE TABLE withdrawn_plays (
     digest TEXT PRIMARY KEY,

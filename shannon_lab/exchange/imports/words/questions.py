@@ -1,0 +1,85 @@
+"""The words that a sheet asks for, and how a log names them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from shannon_lab.errors import did_you_mean
+from shannon_lab.games.cloze import Cloze
+from shannon_lab.games.task import Rules, Span, Task
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.items import Item, Variant
+from shannon_lab.text.tables import Row
+
+
+class Questions:
+    """One task for each word that can be asked, in the sheet's order. They are known by their numbers."""
+
+    def __init__(self, items: Sequence[Item], alphabet: Alphabet, sheet: str) -> None:
+        self._sheet, self._items = sheet, {item.id: item for item in items}
+        self.tasks: list[Task] = []
+        self._numbers: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        rules = Rules(Cloze(), alphabet)
+        for variant in (variant for item in items for variant in item.variants):
+            text = variant.folded(alphabet, rules.game.unit)
+            for position in range(*variant.positions(text)):
+                self._numbers[variant.item, variant.condition].append(len(self.tasks))
+                spans = (Span(position, position + 1),)
+                self.tasks.append(Task(rules, variant.passage, spans, False, False, variant, text))
+
+    def named_in(self, row: Row) -> list[int]:
+        """The tasks that a row answers: several where conditions differ only in the word that was never shown."""
+        item = self._item(row)
+        variants = [v for v in item.variants if _same(v.condition, row.name("condition", ""))]
+        if not variants and (not row.text("condition") or not any(v.condition for v in item.variants)):
+            variants = list(item.variants)
+        conditions = ", ".join(repr(variant.condition) for variant in item.variants)
+        if not variants:
+            raise row.error(
+                f"item {item.id} has no condition {row.name('condition')!r} in {self._sheet}, only {conditions}. "
+                "Make the two files agree."
+            )
+        if len(set(map(shown, variants))) > 1:
+            raise row.error(
+                f"item {item.id} has the conditions {conditions} in {self._sheet}, and this row does not say "
+                "which was shown. Give that in a column 'condition'."
+            )
+        return [self._word(row, variant) for variant in variants]
+
+    def _item(self, row: Row) -> Item:
+        name = row.name("item")
+        # A spreadsheet or pandas may have written 12 as 12.0.
+        if found := self._items.get(name) or self._items.get(name.removesuffix(".0")):
+            return found
+        raise row.error(
+            f"there is no item {name!r} in {self._sheet}.{did_you_mean(name, self._items, 0.8)} "
+            "Add it there, or delete its rows here."
+        )
+
+    def _word(self, row: Row, variant: Variant) -> int:
+        numbers = self._numbers[variant.item, variant.condition]
+        if variant.target:
+            return numbers[0]
+        if not row.text("word_index"):
+            raise row.error(
+                f"item {variant.item} has no target and no blank in {self._sheet}, so any of its words may be "
+                "meant. Mark the word there, or give its number from 1 in a column 'word_index' here. For "
+                "the word that would follow, call the sheet's column 'context'."
+            )
+        wanted = row.integer("word_index")
+        for number in numbers:
+            task = self.tasks[number]
+            if task.folded.printed_words[task.spans[0].start][0] == wanted:
+                return number
+        raise row.error(
+            f"item {variant.item} has no word {wanted} with letters in it. Count its words from 1."
+        )
+
+
+def shown(variant: Variant) -> tuple[str, str]:
+    """The text before the gap, and any after it."""
+    before = variant.passage.text[: variant.target[0]] if variant.target else variant.passage.text
+    return before, variant.after
+
+
+def _same(first: str, second: str) -> bool:
+    return first.casefold() == second.casefold()
