@@ -38,6 +38,7 @@ from shannon_lab.models.random_text import Approximation, approximations, genera
 from shannon_lab.models.registry import load_model
 from shannon_lab.models.text_score import Score, score_text
 from shannon_lab.models.trained import TrainedModel, train_model
+from shannon_lab.models.word_surprisal import WordBitsSummary, write_word_bits
 from shannon_lab.report.files import write_report
 from shannon_lab.report.methods import methods_paragraph
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign, version_notice

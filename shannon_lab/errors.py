@@ -36,3 +36,7 @@ def did_you_mean(word: str, known: Iterable[str], closeness: float = 0.6) -> str
     """A sentence with a leading space that suggests the closest spelling, or nothing."""
     matches = get_close_matches(word, list(known), n=1, cutoff=closeness)
     return f" Did you mean {matches[0]!r}?" if matches else ""
+
+
+class FaultyModelError(LabError):
+    """A user's own model failed, or gave rows that are no distributions. No result may go on without it."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of, distinct_symbols
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.errors import LabError
+from shannon_lab.errors import FaultyModelError, LabError
 from shannon_lab.games.task import Span
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.bounds import lower_terms, upper_terms
@@ -65,6 +65,8 @@ def compare_model(
     """
     try:
         scores, caveats = predictor.scores(condition, track)
+    except FaultyModelError:
+        raise
     except LabError as error:
         missing = Estimate.missing(str(error))
         return ModelComparison(missing, missing, missing, missing)

@@ -19,7 +19,7 @@ from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
-from shannon_lab.models.registry import DEFAULT_MODEL
+from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_models
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import PILOT_RUN
@@ -28,7 +28,7 @@ from shannon_lab.store.exclusions import PILOT_RUN
 def analyze(
     db: Database,
     *,
-    models: str | Sequence[str] = (DEFAULT_MODEL,),
+    models: GivenModel | Sequence[GivenModel] = (DEFAULT_MODEL,),
     by: str | None = None,
     quick: bool = False,
     keep_excluded: bool = False,
@@ -41,7 +41,7 @@ def analyze(
     pairs of conditions, counted from 0, to compare instead of the usual ones.
     """
     named = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
-    predictors = [Predictor(model) for model in dict.fromkeys(named) if model not in ("none", None)]
+    predictors = list(map(Predictor, users_models(model for model in named if model not in ("none", None))))
     with db.snapshot() as snapshot:
         dataset = load_dataset(snapshot, spreads=not quick)
         conditions = analysed_conditions(dataset, keep_excluded=keep_excluded)

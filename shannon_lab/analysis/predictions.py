@@ -1,6 +1,5 @@
 """A model's predictions for the symbols that people played, from the context that they saw."""
 
-import threading
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
@@ -11,7 +10,7 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.games.task import Rules, Span, Task
 from shannon_lab.models.cache import Prediction, PredictionCache
 from shannon_lab.models.protocol import Model, Probabilities
-from shannon_lab.models.registry import check_model_name
+from shannon_lab.models.registry import ONE_AT_A_TIME, GivenModel, check_model_name
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
 
@@ -26,7 +25,6 @@ _FOLDED_ONLY = "Subjects saw the lead-in as printed; this model read it folded."
 _PIECE_CELLS = 1_000_000
 _RECOGNISABLE = 60
 _MEMORY_BYTES = 128_000_000
-_ONE_AT_A_TIME = threading.Lock()  # Models are shared, and a server scores sessions on several threads.
 
 
 class _Piece(NamedTuple):
@@ -87,13 +85,13 @@ class _Request(NamedTuple):
 
 
 class Predictor:
-    """One named model, for any alphabet and direction that it can serve."""
+    """One model, for any alphabet and direction that it can serve."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.resolved = check_model_name(name)
+    def __init__(self, model: GivenModel) -> None:
+        self.resolved = check_model_name(model)
+        self.name = self.resolved.name
         self._fingerprint = self.resolved.fingerprint()
-        self._disk = PredictionCache()
+        self._disk = PredictionCache(used=self.resolved.cached)
         self._recent: dict[object, Prediction] = {}
         self._recent_bytes = 0
         self._scored: dict[object, _Scored] = {}
@@ -158,7 +156,7 @@ class Predictor:
     def _predict(self, pieces: list[_Piece]) -> list[Prediction]:
         if not pieces:
             return []
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             model = self.model_for(pieces[0].task.rules)
             rows = model.predict_each([case for p in pieces for case in p.cases(printed=model.reads_print)])
             parts = np.split(rows, np.cumsum([len(piece.positions) for piece in pieces])[:-1])

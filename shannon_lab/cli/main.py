@@ -4,17 +4,27 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from shannon_lab.cli import commands
 from shannon_lab.cli.options import DatabasePath, SubjectName
 from shannon_lab.errors import LabError
+from shannon_lab.models.own_names import allow
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
+
+class _Root(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A `py:` model may run because the user typed it, whichever option it is for."""
+        allow(*(word.partition("=")[2] if word.startswith("--") else word for word in args))
+        return super().parse_args(ctx, args)
+
+
 # Plain help: Rich's would double the time that `--help` takes.
-app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
+app = typer.Typer(cls=_Root, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
 _modules = [
     import_module(f"{commands.__name__}.{found.name}") for found in pkgutil.iter_modules(commands.__path__)
 ]

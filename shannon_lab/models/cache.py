@@ -47,7 +47,8 @@ library_version = cache(version)
 class PredictionCache:
     """A file that cannot be read is a miss, and one that cannot be written is skipped."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, used: bool = True) -> None:
+        self._used = used
         self._folder = cache_folder()
         self._bytes_until_pruning = 0
 
@@ -61,6 +62,8 @@ class PredictionCache:
         self.put_arrays(model, question, {name: np.asarray(v) for name, v in prediction._asdict().items()})
 
     def get_arrays(self, model: str, question: str) -> dict[str, NDArray[Any]]:
+        if not self._used:
+            return {}
         try:
             with self._path(model, question).open("rb") as file, np.load(file) as stored:
                 # numpy alone stops short of the checksum if a shape has shrunk.
@@ -69,6 +72,8 @@ class PredictionCache:
             return {}
 
     def put_arrays(self, model: str, question: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+        if not self._used:
+            return
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_arrays(self._path(model, question), arrays)

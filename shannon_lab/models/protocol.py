@@ -60,6 +60,10 @@ class Model(Protocol):
             found.append(self.predict_each(some)[np.arange(len(truth)), truth])
         return np.concatenate(found)
 
+    def next_rows(self, cases: Cases) -> Probabilities:
+        """For each case, the distribution of the symbol after its text."""
+        return self.predict_each([(context + text, self.alphabet.symbols[0]) for context, text in cases])
+
     def caveats(self, text: str) -> list[str]:
         """What a reader must know before quoting this model's score on `text`."""
         return []
@@ -78,7 +82,13 @@ class NarrowedModel(Model):
         return self.predict_each([(context, text)])
 
     def predict_each(self, cases: Cases) -> Probabilities:
-        rows = self._wider.predict_each(cases).take(self._columns, axis=1)
+        return self._narrowed(self._wider.predict_each(cases))
+
+    def next_rows(self, cases: Cases) -> Probabilities:
+        return self._narrowed(self._wider.next_rows(cases))
+
+    def _narrowed(self, wider: Probabilities) -> Probabilities:
+        rows = wider.take(self._columns, axis=1)
         return np.asarray(rows / rows.sum(axis=1, keepdims=True))
 
     def caveats(self, text: str) -> list[str]:

@@ -53,7 +53,7 @@ def generate_text(
     # From a cold start the counts are those of short contexts, so the opening is thrown away.
     run_up = _RUN_UP if counts and not given else 0
     for draw in track(np.random.default_rng(seed).random(symbols + 2 * run_up).tolist(), "Generating"):
-        below = np.cumsum(counts.observed_next(text) if counts else model.predict(text, letters[0])[0])
+        below = np.cumsum(counts.observed_next(text) if counts else model.next_rows([(text, "")])[0])
         text += letters[below.searchsorted(draw * below[-1], side="right")]
     start = len(opening) + run_up
     start = max(start, text.find(gap, start, start + run_up) + len(gap))

@@ -6,20 +6,22 @@ To add a kind of model, subclass `ResolvedModel`, and give it a prefix in `_PREF
 import os
 import sys
 import threading
-import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.models.built_in import BUILT_IN
 from shannon_lab.models.cache import file_stamp, library_version
+from shannon_lab.models.checked import CheckedModel
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.files import read_model
 from shannon_lab.models.neural.folders import MAY_BE_MEMORISED, locate
+from shannon_lab.models.own_code import build_from_code, code_file, running_code
+from shannon_lab.models.own_names import CODE, OBJECT, allow, object_named, unused_name
 from shannon_lab.models.protocol import Ability, Model, NarrowedModel
 from shannon_lab.models.spelled_words import SpelledWords
 from shannon_lab.models.trained import TrainedModel
@@ -28,6 +30,7 @@ from shannon_lab.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
     from shannon_lab.models.neural.network import Network
+    from shannon_lab.models.word_table import WordTable
 
 DEFAULT_MODEL = "mix"
 ONE_AT_A_TIME = threading.RLock()
@@ -41,9 +44,10 @@ class ResolvedModel(ABC):
     name: str
     slow: ClassVar[bool] = False
     """Whether it takes minutes over a text that the built-in models read in seconds."""
+    cached: ClassVar[bool] = True
+    """Whether its fingerprint covers all that it depends on, so that its predictions may be kept on disk."""
     libraries: ClassVar[tuple[str, ...]] = ()
     """The optional packages that it runs on, for a methods paragraph."""
-    has_own_alphabet: ClassVar[bool] = False
 
     @abstractmethod
     def fingerprint(self) -> str:
@@ -59,7 +63,15 @@ class ResolvedModel(ABC):
     def require(self, ability: Ability) -> None:
         """Raises a `LabError` that says what the model lacks."""
         if not self.can(ability):
-            raise LabError(f"{self.name} cannot {ability.value}. Use another model, such as {DEFAULT_MODEL}.")
+            raise self._lacking(ability)
+
+    def _lacking(self, ability: Ability) -> LabError:
+        return LabError(f"{self.name} cannot {ability.value}. Use another model, such as {DEFAULT_MODEL}.")
+
+    def check(self) -> None:
+        """Raises `LabError` if there is no such predictor, or its file is damaged."""
+        self.fingerprint()
+        self.trained()
 
     def word_scorer(self, alphabet: Alphabet) -> WordScorer:
         return SpelledWords(self.load(alphabet))
@@ -70,6 +82,10 @@ class ResolvedModel(ABC):
     def trained(self) -> TrainedModel | None:
         """The contents of its model file, if it is one."""
         return None
+
+    def own_alphabet(self) -> Alphabet | None:
+        """The alphabet that it was trained or written for, if it serves no other."""
+        return trained.alphabet if (trained := self.trained()) else None
 
     def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
         """A model over exactly this alphabet. It is kept for the next call."""
@@ -85,13 +101,12 @@ class _BuiltIn(ResolvedModel):
 
 
 class _File(ResolvedModel):
-    has_own_alphabet = True
-
     def fingerprint(self) -> str:
         if not os.path.isfile(self.name):  # noqa: PTH113 (Path.is_file raises for a name that is too long.)
             raise LabError(
                 f"There is no model {self.name!r}.{did_you_mean(self.name, (*BUILT_IN, *COMPRESSORS))} Choose "
-                f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, or hf:NAME_OR_FOLDER."
+                f"{', '.join(BUILT_IN)}, a file made by `shannon-lab model train`, hf:NAME_OR_FOLDER, "
+                "py:FILE.py:NAME or table:FILE.csv."
             )
         return file_stamp(Path(self.name))
 
@@ -120,10 +135,7 @@ class _Neural(ResolvedModel):
         return NeuralModel(network, load_model(DEFAULT_MODEL, alphabet))
 
     def word_scorer(self, alphabet: Alphabet) -> WordScorer:
-        network = self._network()
-        from shannon_lab.models.neural.words import NeuralWords
-
-        return NeuralWords(network, alphabet)
+        return _neural_words(self._network(), alphabet)
 
     def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
         return [MAY_BE_MEMORISED]
@@ -132,28 +144,134 @@ class _Neural(ResolvedModel):
         return _network(self.name.partition(":")[2], self.fingerprint())
 
 
+class _Own(ResolvedModel):
+    """A model that the user wrote. It may depend on anything, so its predictions are never kept on disk."""
+
+    slow = True
+    cached = False
+
+    def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
+        model = self.build(alphabet, reverse)
+        if lacking := [symbol for symbol in alphabet.symbols if symbol not in model.alphabet]:
+            raise LabError(
+                f"{self.name} lacks {len(lacking):,} symbols of the alphabet {alphabet.name!r}, such as "
+                f"{lacking[0]!r}. Give it that alphabet, or use another model."
+            )
+        return _narrowed(model, alphabet)
+
+
+class _Code(_Own):
+    def fingerprint(self) -> str:
+        return file_stamp(code_file(self.name))
+
+    def check(self) -> None:
+        self.own_alphabet()
+
+    def own_alphabet(self) -> Alphabet:
+        return _run_once(self.name, self.fingerprint()).alphabet
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        return _run_once(self.name, self.fingerprint())
+
+
 @dataclass(frozen=True)
-class _Object(ResolvedModel):
+class _Object(_Own):
     model: Model = field(compare=False)
-    has_own_alphabet = True
 
     def fingerprint(self) -> str:
-        return uuid.uuid4().hex  # An object may change at any time.
+        return self.name
+
+    def own_alphabet(self) -> Alphabet:
+        return self.model.alphabet
 
     def build(self, alphabet: Alphabet, reverse: bool) -> Model:
         model = self.model
         return model.suited_to(alphabet, reverse, self.name) if isinstance(model, TrainedModel) else model
 
+    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
+        if network := getattr(self.model, "network", None):
+            return _neural_words(network, alphabet)
+        return super().word_scorer(alphabet)
 
-_PREFIXED: dict[str, Callable[[str], ResolvedModel]] = {"hf:": _Neural}
+
+class _Table(ResolvedModel):
+    cached = False
+
+    def fingerprint(self) -> str:
+        if not os.path.isfile(self._path):  # noqa: PTH113
+            raise LabError(f"There is no file {self._path}, which {self.name} names. Check the path.")
+        return file_stamp(self._path)
+
+    def check(self) -> None:
+        self._table()
+
+    def can(self, ability: Ability) -> bool:
+        return ability is Ability.TRUE_WORDS or (
+            ability is Ability.ANY_WORDS and self._table().has_candidates
+        )
+
+    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
+        raise self._lacking(Ability.LETTERS)
+
+    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
+        return self._table()
+
+    def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
+        return [
+            "The table was computed elsewhere. It must be of probabilities that include each word's ending."
+        ]
+
+    def _lacking(self, ability: Ability) -> LabError:
+        return LabError(
+            f"{self.name} cannot {ability.value}: a table holds only the probabilities of the words in it. "
+            f"Use a model that can, such as {DEFAULT_MODEL}, an hf: model or a py: one."
+        )
+
+    @property
+    def _path(self) -> Path:
+        return Path(os.path.expanduser(self.name.partition(":")[2]))  # noqa: PTH111
+
+    def _table(self) -> "WordTable":
+        return _read_table_once(self._path, self.fingerprint())
 
 
-def resolve_model(given: str | Path | Model) -> ResolvedModel:
-    """A built-in name, a name with a prefix such as `hf:`, a model file, or a model itself."""
+def _of_object(model: Model, name: str = "") -> _Object:
+    """The package's own models need no checking."""
+    if isinstance(model, type):
+        raise LabError(f"{model.__name__} is a class. Give a model made from it: {model.__name__}().")
+    name = name or type(model).__name__
+    is_ours = type(model).__module__.startswith("shannon_lab.models.")
+    return _Object(name, model if is_ours else CheckedModel(model, name))
+
+
+def _of_stored_object(name: str) -> _Object:
+    if (model := object_named(name)) is None:
+        raise LabError(f"{name} was an object in a Python program. Give it again from there.")
+    return _of_object(model, name)
+
+
+_PREFIXED: dict[str, Callable[[str], ResolvedModel]] = {
+    "hf:": _Neural,
+    "table:": _Table,
+    CODE: _Code,
+    OBJECT: _of_stored_object,
+}
+
+
+GivenModel = str | Path | Model | ResolvedModel
+
+
+def resolve_model(given: GivenModel) -> ResolvedModel:
+    """A built-in name, a name with a prefix such as `hf:`, a model file, or a model itself.
+
+    It is safe for a name from a study file or a database: code runs only after `own_names.allow`.
+    """
+    if isinstance(given, ResolvedModel):
+        return given
     if isinstance(given, Path):
         return _File(str(given))
     if not isinstance(given, str):
-        return _Object("The model", given)
+        return _of_object(given)
     if given in COMPRESSORS:
         raise LabError(
             f"{given} gives the length of a whole text and cannot predict one symbol. "
@@ -164,11 +282,26 @@ def resolve_model(given: str | Path | Model) -> ResolvedModel:
     return next((kind for prefix, kind in _PREFIXED.items() if given.startswith(prefix)), _File)(given)
 
 
-def check_model_name(name: str | Path | Model) -> ResolvedModel:
+def users_models(given: Iterable[GivenModel]) -> list[ResolvedModel]:
+    """The models in a caller's own arguments, each once and each with a name of its own. Their code may run."""
+    models: list[ResolvedModel] = []
+    for model in {one if isinstance(one, str | Path) else id(one): one for one in given}.values():
+        allow(model)
+        resolved = resolve_model(model)
+        if isinstance(resolved, _Object):
+            resolved = replace(resolved, name=unused_name(resolved.name, (other.name for other in models)))
+        models.append(resolved)
+    return models
+
+
+def users_model(given: GivenModel) -> ResolvedModel:
+    return users_models([given])[0]
+
+
+def check_model_name(name: GivenModel) -> ResolvedModel:
     """Refuse a name that stands for no predictor, or for a damaged file, without building the model."""
     model = resolve_model(name)
-    model.fingerprint()
-    model.trained()
+    model.check()
     return model
 
 
@@ -177,22 +310,43 @@ def names_file(name: str) -> bool:
 
 
 def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> Model:
-    """A built-in model, a trained file or `hf:NAME_OR_FOLDER`, for an alphabet and a direction.
+    """A built-in model, a trained file, `hf:NAME_OR_FOLDER` or `py:FILE.py:NAME`, for an alphabet and a direction.
 
     Raises `LabError` where it cannot serve them.
     """
-    return resolve_model(name).load(alphabet, reverse)
+    return users_model(name).load(alphabet, reverse)
 
 
 @lru_cache(maxsize=8)
 def _load(resolved: ResolvedModel, _fingerprint: str, alphabet: Alphabet, reverse: bool) -> Model:
-    model = resolved.build(alphabet, reverse)
+    return _narrowed(resolved.build(alphabet, reverse), alphabet)
+
+
+def _narrowed(model: Model, alphabet: Alphabet) -> Model:
     return model if model.alphabet.symbols == alphabet.symbols else NarrowedModel(model, alphabet)
 
 
 @lru_cache(maxsize=4)
 def _read_once(name: str, _fingerprint: str) -> TrainedModel:
     return read_model(name)
+
+
+@lru_cache(maxsize=4)
+def _run_once(name: str, _fingerprint: str) -> Model:
+    return CheckedModel(build_from_code(name), name, partial(running_code, name))
+
+
+@lru_cache(maxsize=4)
+def _read_table_once(path: Path, _fingerprint: str) -> "WordTable":
+    from shannon_lab.models.word_table import WordTable
+
+    return WordTable(path)
+
+
+def _neural_words(network: "Network", alphabet: Alphabet) -> WordScorer:
+    from shannon_lab.models.neural.words import NeuralWords
+
+    return NeuralWords(network, alphabet)
 
 
 @lru_cache(maxsize=1)

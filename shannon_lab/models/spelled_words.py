@@ -75,7 +75,7 @@ class SpelledWords:
         while going:
             numbers: dict[tuple[int, str], int] = {}
             chosen = [numbers.setdefault((draw // count, written[draw]), len(numbers)) for draw in going]
-            rows = self._letters.predict_each([(contexts[n] + so_far, SPACE) for n, so_far in numbers]).copy()
+            rows = self._letters.next_rows([(contexts[n], so_far) for n, so_far in numbers])
             rows[[so_far[-1:] in ("", SPACE) for _, so_far in numbers], space] = 0  # No word is empty.
             below = np.cumsum(rows, axis=1)[chosen]
             chance, hyphen = np.concatenate([rng.random((count, 2)) for rng in rngs])[going].T

@@ -10,7 +10,7 @@ from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
 from shannon_lab.models.contexts import has_characters
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
-from shannon_lab.models.registry import resolve_model
+from shannon_lab.models.registry import ResolvedModel, users_model
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.models.word_lists import common_letters
 from shannon_lab.progress import Track, untracked
@@ -39,8 +39,8 @@ class Score:
 
 def score_text(
     model: str | Path | Model,
-    text: Corpus,
-    context: Corpus | None = None,
+    text: Corpus | str,
+    context: Corpus | str | None = None,
     *,
     reverse: bool = False,
     track: Track = untracked,
@@ -48,11 +48,13 @@ def score_text(
     """Score `text`, which follows `context` or, in reverse, comes before it.
 
     `model` is a model, its name or file, or the name of a compressor. The two are joined as they stand:
-    a context that ends in a letter may run on into the text's first word.
+    a context that ends in a letter may run on into the text's first word. A string is the text itself, in
+    the language of the other text, or of a model that has an alphabet of its own, or else in English.
     """
+    resolved = None if isinstance(model, str) and model in COMPRESSORS else users_model(model)
+    text, context = _as_corpora(text, context, resolved)
     alphabet, caveats = _alphabet_of(text, context), []
-    resolved = None if model in COMPRESSORS else resolve_model(model)
-    if not (resolved and resolved.has_own_alphabet) and _is_derived(text) and has_characters(text.alphabet):
+    if not (resolved and resolved.own_alphabet()) and _is_derived(text) and has_characters(text.alphabet):
         # A page of Chinese uses few of the language's characters. A model that is told which would gain bits.
         try:
             common = common_letters(alphabet.language, _COMMON_WORDS)
@@ -61,7 +63,7 @@ def score_text(
             caveats.append(_TOLD)
     chosen = None
     if resolved:
-        chosen = (resolved.build if resolved.has_own_alphabet else resolved.load)(alphabet, reverse)
+        chosen = (resolved.build if resolved.own_alphabet() else resolved.load)(alphabet, reverse)
         alphabet = chosen.alphabet
     known, asked = _in_play_order(text, context, alphabet, reverse)
     if chosen is None:
@@ -79,6 +81,23 @@ def score_text(
     caveats += [caveat for source, overlap in overlaps.items() for caveat in overlap.caveats(source)]
     share, example = max(overlaps.values())
     return Score(bits / len(asked), len(asked), share, example[:: -1 if reverse else 1], tuple(caveats))
+
+
+def _as_corpora(
+    text: Corpus | str, context: Corpus | str | None, model: ResolvedModel | None
+) -> tuple[Corpus, Corpus | None]:
+    def as_corpus(given: object, name: str) -> Corpus:
+        if isinstance(given, Corpus):
+            return given
+        if not isinstance(given, str):
+            raise LabError(f"{name} must be a string or a Corpus. Read a file with read_corpus(FILE).")
+        if other := next((one for one in (text, context) if isinstance(one, Corpus)), None):
+            return Corpus(given, other.language, other.alphabet_choice, name)
+        if own := model and model.own_alphabet():
+            return Corpus(given, own.language, DERIVED if own.name == DERIVED else own, name)
+        return Corpus(given, name=name)
+
+    return as_corpus(text, "The text"), as_corpus(context, "The context") if context else None
 
 
 def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:

@@ -79,6 +79,9 @@ class TrainedModel(Model):
     def probabilities_each(self, cases: Cases) -> Probabilities:
         return self.inner.probabilities_each(cases)
 
+    def next_rows(self, cases: Cases) -> Probabilities:
+        return self.inner.next_rows(cases)
+
     def overlap(self, text: str) -> Overlap:
         return find_overlap(text, self.origin.fingerprints, self.alphabet)
 

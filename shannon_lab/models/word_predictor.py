@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from shannon_lab.errors import LabError
 from shannon_lab.models.cache import PredictionCache
 from shannon_lab.models.contexts import has_word_breaks
-from shannon_lab.models.protocol import Ability, Model
-from shannon_lab.models.registry import ONE_AT_A_TIME, check_model_name
+from shannon_lab.models.protocol import Ability
+from shannon_lab.models.registry import ONE_AT_A_TIME, GivenModel, check_model_name
 from shannon_lab.models.word_scorer import Bits, Phrase, TrueWords, WordScorer
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
@@ -19,6 +18,9 @@ from shannon_lab.text.folding import fold_text
 from shannon_lab.text.units import SPACE, Folded
 
 __all__ = ["TrueWords", "WordPredictor"]
+_NO_ENDING = (
+    "No space marks the end of a word here, so these are the bits of its symbols alone, and bound nothing."
+)
 
 
 class WordPredictor:
@@ -27,11 +29,11 @@ class WordPredictor:
     A word's probability includes its ending, and is summed over the spellings that fold to it.
     """
 
-    def __init__(self, model: str | Path | Model, alphabet: Alphabet) -> None:
+    def __init__(self, model: GivenModel, alphabet: Alphabet) -> None:
         self.resolved = check_model_name(model)
         self.name = self.resolved.name
         self.alphabet = alphabet
-        self._disk = PredictionCache() if self.resolved.slow else None
+        self._disk = PredictionCache() if self.resolved.slow and self.resolved.cached else None
         self._key = f"{self.resolved.fingerprint()} {alphabet.to_json()}"
         letters = f"[{re.escape(alphabet.characters.replace(SPACE, ''))}]+"
         self._is_folded = re.compile(f"{letters}(?: {letters})*").fullmatch
@@ -135,7 +137,9 @@ class WordPredictor:
 
     def caveats(self, text: str) -> list[str]:
         """What a reader must know before quoting this model's score on a folded text."""
-        return self.resolved.word_caveats(self.alphabet, text)
+        return self.resolved.word_caveats(self.alphabet, text) + (
+            [] if has_word_breaks(self.alphabet) else [_NO_ENDING]
+        )
 
     @cached_property
     def _scorer(self) -> WordScorer:

@@ -1,17 +1,19 @@
 """A model's score on the symbols revealed so far, worked out in the background during play."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
+from shannon_lab.models.own_names import OBJECT
 from shannon_lab.runtime.worker import Worker, WorkerStoppedError
 
 _ByPosition = dict[int, tuple[float, int]]
 """The probability that the model gave to the symbol at each position, and its rank."""
 _worker = cache(Worker)
+_thread = ThreadPoolExecutor(1, "feedback")
 
 
 class ModelMark(NamedTuple):
@@ -62,6 +64,8 @@ def when_ready(task: Task, callback: Callable[[], object]) -> None:
 
 @lru_cache(maxsize=4096)
 def _job(task: Task) -> Future[_ByPosition]:
+    if task.rules.feedback.startswith(OBJECT):  # No other process has it.
+        return _thread.submit(_scores, task)
     return _worker().submit(_scores, task)
 
 

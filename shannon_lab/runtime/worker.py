@@ -19,9 +19,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from shannon_lab.errors import LabError
+from shannon_lab.models.own_names import allow, allowed_names
 
 Result = TypeVar("Result")
-_Call = tuple[Path, Callable[..., Any], tuple[object, ...]]
+_Call = tuple[Path, list[str], Callable[..., Any], tuple[object, ...]]
 # Linear algebra on every core would leave none for the guesses, and glibc would keep the memory of freed arrays.
 # Much lower thresholds would double a model's loading time, in page faults.
 _FRUGAL = {
@@ -58,9 +59,9 @@ class Worker:
         atexit.register(self._stop)
 
     def submit(self, function: Callable[..., Result], *arguments: object) -> Future[Result]:
-        """Returns at once. The call is made in the present folder."""
+        """Returns at once. The call is made in the present folder, and may run the models that the user gave."""
         job = Future[Result]()
-        self._waiting.put(((Path.cwd(), function, arguments), job))
+        self._waiting.put(((Path.cwd(), allowed_names(), function, arguments), job))
         return job
 
     def _relay(self) -> None:
@@ -125,10 +126,13 @@ def _serve() -> None:
         answers.flush()
 
 
-def _answer(folder: Path, function: Callable[..., Any], arguments: tuple[object, ...]) -> _Answer:
+def _answer(
+    folder: Path, own_models: list[str], function: Callable[..., Any], arguments: tuple[object, ...]
+) -> _Answer:
     from shannon_lab.models.lexicon import lexicon_for
 
     os.chdir(folder)
+    allow(*own_models)
     before, result, failure = lexicon_for.cache_info(), None, None
     try:
         result = function(*arguments)

@@ -12,6 +12,7 @@ from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.games.game import Belief
 from shannon_lab.games.task import Rules, Task
 from shannon_lab.models.protocol import Ability
+from shannon_lab.models.registry import GivenModel
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.simulation.players import Player
 from shannon_lab.text.units import Unit
@@ -28,7 +29,7 @@ class Hunch(NamedTuple):
 class Knowledge:
     """One model, which all the subjects of a simulation share. It never sees the unit that is asked."""
 
-    def __init__(self, model: str, conditions: Sequence[Rules], seed: int) -> None:
+    def __init__(self, model: GivenModel, conditions: Sequence[Rules], seed: int) -> None:
         self._seed = seed
         self._letters = cache(lambda: Predictor(model))
         self._words = cache(lambda alphabet: WordPredictor(model, alphabet))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.models.registry import DEFAULT_MODEL
+from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_model
 from shannon_lab.progress import Track, untracked
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entry import Entrant, join
@@ -29,15 +29,16 @@ def simulate(
     *,
     subjects: int,
     seed: int,
-    model: str = DEFAULT_MODEL,
+    model: GivenModel = DEFAULT_MODEL,
     track: Track = untracked,
 ) -> SimulationSummary:
     """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
-    knowledge = Knowledge(model, design.conditions, seed)
+    resolved = users_model(model)
+    knowledge = Knowledge(resolved, design.conditions, seed)
     responses = 0
     for number in track(range(subjects), "Simulating"):
         rng = np.random.default_rng([seed, number])
-        name = f"sim-{model[-40:]}-{seed}-{number + 1}"
+        name = f"sim-{resolved.name[-40:]}-{seed}-{number + 1}"
         visit = join(db, design, Entrant(name, simulated=True))
         if not visit.stored:
             visit.answer(CONSENT, {"button": AGREE})

@@ -16,12 +16,18 @@ _MISREAD = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FORMULA = re.compile(r"'*(?![+-][\d.,]*(?:[eE][+-]?\d+)?\Z)[\s=+\-@＝＋－＠]")
 
 
 @lru_cache(maxsize=4096)
 def guarded(text: str) -> str:
     """Text as a cell: with a leading apostrophe if it would be read as a formula, number, date or gap."""
     return f"'{text}" if _MISREAD.match(text) else text
+
+
+def guarded_for_joining(text: str) -> str:
+    """Guarded only against being run as a formula, so that ids, numbers and words still match another table's."""
+    return guarded(text) if _FORMULA.match(text) else text
 
 
 def unguarded(cell: str) -> str:

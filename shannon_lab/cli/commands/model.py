@@ -1,4 +1,4 @@
-"""`model train|score|generate`."""
+"""`model train|score|words|generate`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,10 +11,11 @@ from shannon_lab.errors import LabError
 if TYPE_CHECKING:
     from shannon_lab.models.protocol import Model
     from shannon_lab.models.trained import TrainedModel
+    from shannon_lab.text.alphabet import Alphabet
     from shannon_lab.text.corpus_file import Corpus
 
 app = typer.Typer(
-    name="model", help="Train models, score texts and generate random text.", no_args_is_help=True
+    name="model", help="Train models, score texts and words, and generate random text.", no_args_is_help=True
 )
 
 ModelLanguage = Annotated[
@@ -23,7 +24,7 @@ ModelLanguage = Annotated[
         "--language", metavar="CODE", help="The text's language. [default: a trained file's own, or en]"
     ),
 ]
-_MODELS = "mix, words, ppm, dmc, a trained file or hf:NAME_OR_FOLDER"
+_MODELS = "mix, words, ppm, dmc, a trained file, hf:NAME_OR_FOLDER or py:FILE.py:NAME"
 
 
 @app.command()
@@ -86,9 +87,9 @@ def score(
     from shannon_lab.cli.output import counted, print_json, say, track
     from shannon_lab.models.text_score import score_text
 
-    trained = _trained(model)
-    scored = _read(text, language, alphabet, trained)
-    before = _read(context, language, alphabet, trained) if context else None
+    own = _own_alphabet(model)
+    scored = _read(text, language, alphabet, own)
+    before = _read(context, language, alphabet, own) if context else None
     found = score_text(model, scored, before, reverse=reverse, track=track)
     if as_json:
         print_json(found)
@@ -99,6 +100,25 @@ def score(
         say(caveat)
     if found.overlap >= 0.001:
         say(f'Overlap: {found.overlap:.1%} of the text was read before, such as "{found.overlap_example}".')
+
+
+@app.command()
+def words(
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=f"{_MODELS}; or table:FILE.csv.")],
+    source: Annotated[Path, typer.Argument(metavar="SHEET|TEXT", help="An item sheet, or a text file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The CSV file to write.")],
+    language: ModelLanguage = None,
+    alphabet: AlphabetChoice = None,
+) -> None:
+    """Write a model's bits (surprisal) for each word, with the word as printed."""
+    from shannon_lab.cli.output import counted, say, track
+    from shannon_lab.models.word_surprisal import write_word_bits
+
+    found = write_word_bits(model, source, output, language=language, alphabet=alphabet, track=track)
+    mean = f", {found.bits:.3f} bits a word" if found.bits is not None else ""
+    say(f"Wrote {output}: {counted(found.rows, 'word')}{mean}.")
+    for note in found.notes:
+        say(note)
 
 
 @app.command()
@@ -144,9 +164,9 @@ def _model_to_draw_from(model: str, language: str | None, alphabet: str | None, 
     from shannon_lab.models.word_lists import common_letters
     from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
 
-    trained = _trained(model)
-    if trained and not alphabet and (not language or language_code(language) == trained.alphabet.language):
-        return trained
+    trained, own = _trained(model), _own_alphabet(model)
+    if own and not alphabet and (not language or language_code(language) == own.language):
+        return trained or resolve_model(model).load(own)
     language = language_code(language or "en")
     # With no text to derive an alphabet from, the language's common words stand in for one.
     derived = alphabet == DERIVED or not (alphabet or language in built_in_alphabets())
@@ -160,17 +180,21 @@ def _trained(model: str) -> "TrainedModel | None":
     return resolve_model(model).trained() if names_file(model) else None
 
 
-def _read(
-    path: Path, language: str | None, alphabet: str | None, trained: "TrainedModel | None" = None
-) -> "Corpus":
-    """A text file, in a trained model's own language and alphabet unless others are named."""
+def _own_alphabet(model: str) -> "Alphabet | None":
+    from shannon_lab.models.compressors import COMPRESSORS
+    from shannon_lab.models.registry import resolve_model
+
+    return None if model in COMPRESSORS else resolve_model(model).own_alphabet()
+
+
+def _read(path: Path, language: str | None, alphabet: str | None, own: "Alphabet | None" = None) -> "Corpus":
+    """A text file, in a model's own language and alphabet unless others are named."""
     from shannon_lab.text.alphabet import DERIVED, language_code
     from shannon_lab.text.corpus_file import read_corpus
     from shannon_lab.text.folding import check_fit
 
-    if trained is None or alphabet or (language and language_code(language) != trained.alphabet.language):
-        return read_corpus(path, language or (trained.alphabet.language if trained else "en"), alphabet)
-    own = trained.alphabet
+    if own is None or alphabet or (language and language_code(language) != own.language):
+        return read_corpus(path, language or (own.language if own else "en"), alphabet)
     if own.name == DERIVED:
         return read_corpus(path, own.language, DERIVED)
     text = read_corpus(path, own.language, own)

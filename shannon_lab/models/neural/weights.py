@@ -1,5 +1,7 @@
 """From a model's folder to a network, refusing what would give wrong scores or run the folder's code."""
 
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +27,12 @@ def open_network(folder: Path, name: str) -> Network:
     damaged = f"Copy it again, or delete {folder} if it was downloaded."
     with _reading("config.json", name, f"A recent model may need a newer transformers. Otherwise: {damaged}"):
         config = AutoConfig.from_pretrained(folder, **_SAFELY)
+    # transformers reads a name with a slash here as a kernel to fetch and run.
+    if re.search(
+        r'implementation\w*": (?:"[^"]*|\{[^}]*)/',
+        json.dumps(json.loads((folder / "config.json").read_bytes())),
+    ):
+        raise _needs_code(name)
     if type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING or getattr(config, "is_encoder_decoder", False):
         raise not_causal
     with _reading("tokenizer", name, damaged):
@@ -51,6 +59,12 @@ def open_network(folder: Path, name: str) -> Network:
     return network
 
 
+def _needs_code(name: str) -> LabError:
+    return LabError(
+        f"{name} needs code of its own to run, and shannon-lab never runs a model's code. {SUGGESTION}"
+    )
+
+
 @contextmanager
 def _reading(part: str, name: str, remedy: str) -> Iterator[None]:
     try:
@@ -63,8 +77,6 @@ def _reading(part: str, name: str, remedy: str) -> Iterator[None]:
         ) from error
     except Exception as error:  # A damaged file can raise nearly anything.
         if "trust_remote_code" in str(error):
-            raise LabError(
-                f"{name} needs code of its own to run, and shannon-lab never runs a model's code. {SUGGESTION}"
-            ) from error
+            raise _needs_code(name) from error
         reason = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise LabError(f"Cannot read the {part} of {name}: {reason}. {remedy}") from error

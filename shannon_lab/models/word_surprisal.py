@@ -1,0 +1,92 @@
+"""`model words`: from an item sheet or a text to a file of each word's bits."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from shannon_lab.errors import LabError
+from shannon_lab.models.registry import GivenModel, users_model
+from shannon_lab.models.word_predictor import WordPredictor
+from shannon_lab.models.word_rows import WordRow, word_rows
+from shannon_lab.progress import Track, untracked
+from shannon_lab.text.alphabet import DERIVED, alphabet_for, language_code
+from shannon_lab.text.corpus_file import read_corpus
+from shannon_lab.text.files import read_text
+from shannon_lab.text.folding import check_fit, fold_text
+from shannon_lab.text.item_sheets import read_items
+from shannon_lab.text.items import Variant
+from shannon_lab.text.passages import Passage
+from shannon_lab.text.spreadsheets import guarded_for_joining, write_table
+from shannon_lab.whole_files import whole_file
+
+_COLUMNS = ("item", "condition", "word_index", "word", "is_target", "model_bits")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_HEADER = re.compile(
+    r"""(?=(?:.*[,;\t|])?[ "]*item[ "]*(?:[,;\t|]|$))(?:.*[,;\t|])?[ "]*(?:sentence|context)[ "]*(?:[,;\t|]|$)""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_TEXT_LIMIT_MB = 20
+
+
+@dataclass(frozen=True)
+class WordBitsSummary:
+    rows: int
+    bits: float | None
+    """The mean of the rows that have a value."""
+    notes: tuple[str, ...]
+
+
+def write_word_bits(
+    model: GivenModel,
+    source: Path | str,
+    output: Path | str,
+    *,
+    language: str | None = None,
+    alphabet: str | None = None,
+    track: Track = untracked,
+) -> WordBitsSummary:
+    """Write a model's bits for each word of an item sheet or a text file, as `shannon-lab model words` does."""
+    source, output, resolved = Path(source), Path(output), users_model(model)
+    if output.exists() and source.exists() and output.samefile(source):
+        raise LabError(f"{output} is the file to be read, so it is left alone. Give -o another name.")
+    own = resolved.own_alphabet()
+    language = language_code(language or (own.language if own else "en"))
+    variants, notes = _variants(source, language)
+    text = "\n".join(variant.passage.text for variant in variants)
+    takes_own = own and own.name != DERIVED and own.language == language and not alphabet
+    chosen = own if own and takes_own else alphabet_for(language, alphabet, text=text)
+    check_fit(text, chosen, str(source))
+    predictor, carried = WordPredictor(resolved, chosen), [column for column, _ in variants[0].metadata]
+    with whole_file(output) as draft:  # First, so that a bad path is found before the work.
+        rows = list(word_rows(predictor, variants, track))
+        headings = [guarded_for_joining(f"sheet_{c}" if c in _COLUMNS else c) for c in carried]
+        write_table(draft, [*_COLUMNS, *headings], map(_cells, rows))
+    bits = [row.model_bits for row in rows if row.model_bits is not None]
+    if empty := len(rows) - len(bits):
+        notes.append(
+            f"model_bits is empty in {empty:,} of the rows: figures, marks, and blanks with no true word."
+        )
+    notes += predictor.caveats(fold_text(text, chosen))
+    return WordBitsSummary(len(rows), fmean(bits) if bits else None, tuple(notes))
+
+
+def _variants(source: Path, language: str) -> tuple[list[Variant], list[str]]:
+    if source.suffix.lower() in _SHEETS or _HEADER.match(
+        read_text(source, language, limit_mb=_TEXT_LIMIT_MB)[:2000]
+    ):
+        return [variant for item in read_items(source, language) for variant in item.variants], []
+    text = read_corpus(source, language)
+    notes = [
+        "Removed Project Gutenberg's header and licence, so word_index counts from the book's first word."
+    ]
+    return [Variant(source.stem, "", Passage(source.stem, text.printed, language))], notes * bool(
+        text.removed
+    )
+
+
+def _cells(row: WordRow) -> list[object]:
+    item, condition, word = map(guarded_for_joining, (row.variant.item, row.variant.condition, row.word))
+    bits = "" if row.model_bits is None else f"{row.model_bits:.6f}"
+    carried = (guarded_for_joining(value) for _, value in row.variant.metadata)
+    return [item, condition, row.word_index, word, int(row.is_target), bits, *carried]
