@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.runtime.entrants import spelling_of
 from shannon_lab.runtime.study_file import STUDY_LIMIT_MB, StudyFileError
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import Claim, claims
@@ -54,13 +55,15 @@ def study_to_pay(db: Database, name: str | None) -> str:
 def payees(db: Database, study: str) -> list[Payee]:
     by_person: defaultdict[object, list[Claim]] = defaultdict(list)
     for claim in claims(db, study):
-        by_person[claim.external_id or claim.subject].append(claim)
+        own_id = None if claim.released else claim.external_id
+        by_person[(own_id or claim.subject).lower()].append(claim)
     namesakes = Counter(own[0].name for own in by_person.values())
     found = []
     for own in by_person.values():
         first = own[0]
         name = first.name if namesakes[first.name] == 1 else f"{first.name} ({first.subject[:SHORT_ID]})"
-        found.append(Payee(first.external_id or name, first, tuple(claim.visit for claim in own)))
+        recruit = first.external_id and spelling_of(first.recruiter, first.external_id)
+        found.append(Payee(recruit or name, first, tuple(claim.visit for claim in own)))
     return found
 
 
@@ -73,7 +76,9 @@ def earned(db: Database, claim: Claim) -> Decimal:
     for session in sessions_of_visit(db, claim.visit):
         if session.task.rules.game.has_capital and not session.task.practice:
             responses = response_array(db, session.id)
-            capital_bits += float(np.log2(responses["payoff"][responses["settled"]]).sum())
+            counts = responses["settled"].copy()
+            counts[-1:] = True  # Stakes lost on a symbol that was left open stay lost.
+            capital_bits += float(np.log2(responses["payoff"][counts]).sum())
     return study.bonus.amount(capital_bits)
 
 

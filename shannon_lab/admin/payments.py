@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from shannon_lab.admin.bonuses import earned, payees, study_to_pay
 from shannon_lab.errors import LabError
+from shannon_lab.runtime.entrants import is_id_of
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import cancel_batch, payments, record_batch
 from shannon_lab.store.studies import load_studies
@@ -18,6 +19,8 @@ from shannon_lab.text.spreadsheets import guarded
 UNFINISHED = "not finished; --unfinished pays what they have earned so far"
 NO_RECRUITER_ID = "no recruiter id; --by-name pays them"
 TOOK_PART_AGAIN = "took part again under one id; only their first finished visit counts"
+NOT_AN_ID = "their id is not one that the recruiter gives out"
+RELEASED = "their id was released"
 NOTHING_EARNED = "earned nothing"
 OVERPAID = "the ledger holds more than they earned, as when two files paid before a merge"
 
@@ -73,6 +76,10 @@ def pay(
     for person in people:
         if bool(person.claim.external_id) != recruited:
             passed_over[NO_RECRUITER_ID] += recruited
+        elif person.claim.released:
+            passed_over[RELEASED] += 1
+        elif recruited and not is_id_of(person.claim.recruiter, person.id):
+            passed_over[NOT_AN_ID] += 1
         elif not (person.claim.finished or unfinished):
             passed_over[UNFINISHED] += 1
         else:

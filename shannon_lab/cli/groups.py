@@ -2,4 +2,4 @@
 
 import typer
 
-study = typer.Typer(name="study", help="Write, check, plan and pay a study.", no_args_is_help=True)
+study = typer.Typer(name="study", help="Write, check, plan, run and pay a study.", no_args_is_help=True)

@@ -1,12 +1,13 @@
 """A design: a study that has passed its checks and can be played."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Rules
 from shannon_lab.store.database import Database
-from shannon_lab.store.studies import NO_DEFINITION, content_hash, study_versions
+from shannon_lab.store.studies import NO_DEFINITION, content_hash, load_studies, study_versions
 from shannon_lab.studies.definition import Study
 from shannon_lab.studies.lists import Dealer
 from shannon_lab.studies.procedure import Procedure, procedure_for
@@ -14,12 +15,12 @@ from shannon_lab.text.strings import Strings
 
 
 class StudyClosedError(LabError):
-    """The study takes nobody new. The message is for the subject, in the interface's language."""
+    """The study cannot take this person. The message is for them, in the interface's language."""
 
-    def __init__(self, reason: str, strings: Strings) -> None:
-        super().__init__(strings(f"way.{reason}"))
+    def __init__(self, reason: str, procedure: Procedure) -> None:
+        super().__init__(" ".join(procedure.farewell(reason)))
         self.reason = reason
-        """`full` or `closed`."""
+        """`full`, `closed`, or `seen` for someone who has met its texts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,22 @@ class StudyDesign:
     @property
     def conditions(self) -> tuple[Rules, ...]:
         return tuple(dict.fromkeys(r for each in self.dealer.materials for r in each.conditions))
+
+
+def as_frozen(db: Database, design: StudyDesign) -> StudyDesign:
+    """The design as the version that it already is, if it differs from one only in how subjects come and go."""
+    versions = [record for record in load_studies(db).values() if record.name == design.study.name]
+    alike = [v for v in versions if v.study and _experiment(v.definition) == _experiment(design.definition)]
+    if not alike or any(version.hash == design.hash for version in alike):
+        return design
+    return replace(design, definition=max(alike, key=lambda record: record.version).definition)
+
+
+def _experiment(definition: str) -> object:
+    """Codes, redirects and entry links are no part of it. The recruiter is: it decides who the subjects are."""
+    fields = json.loads(definition)
+    fields["study"]["online"] = fields["study"]["online"].get("recruiter")
+    return fields
 
 
 def version_notice(db: Database, design: StudyDesign) -> str | None:

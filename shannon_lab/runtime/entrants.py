@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from shannon_lab.errors import LabError
 from shannon_lab.store.database import Database
 from shannon_lab.store.rounds import Round
-from shannon_lab.store.sessions import Origin
+from shannon_lab.store.sessions import Origin, SessionRecord, sessions_of_subject
 from shannon_lab.store.subjects import (
     SHORT_ID,
     Subject,
@@ -59,6 +59,11 @@ def is_id_of(recruiter: str | None, external_id: str) -> bool:
     return bool(_IDS.get(recruiter or "", _ANY_ID).fullmatch(external_id))
 
 
+def spelling_of(recruiter: str | None, external_id: str) -> str:
+    """The id as its recruiter writes it, where that is known."""
+    return external_id.lower() if recruiter == "prolific" else external_id
+
+
 def checked_entrant(entrant: Entrant, recruiter: str | None, strings: Strings) -> Entrant:
     if entrant.external_id is None:
         return replace(entrant, name=subject_name(entrant.name or ""))
@@ -66,8 +71,7 @@ def checked_entrant(entrant: Entrant, recruiter: str | None, strings: Strings) -
     # An unfilled link would make one person of everyone who followed it. A pilot may make an id up.
     if not is_id_of(None if entrant.pilot else recruiter, external_id):
         raise LabError(strings("way.bad_id"))
-    external_id = external_id.lower() if recruiter == "prolific" else external_id
-    return replace(entrant, name="", recruiter=recruiter, external_id=external_id)
+    return replace(entrant, name="", recruiter=recruiter, external_id=spelling_of(recruiter, external_id))
 
 
 def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | None:
@@ -84,6 +88,19 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
     named = returning_subject(db, entrant.name, simulated=entrant.simulated) if entrant.trusted else None
     # Only the experimenter knows an id, so it reopens a visit even at a kiosk, where a name may not.
     return named or (subject_with_id(db, entrant.name) if entrant.origin is Origin.TERMINAL else None)
+
+
+def sessions_seen(db: Database, entrant: Entrant, known: Subject | None) -> list[SessionRecord]:
+    """What they have been dealt. Without a recruiter's id, that is all that their browser has, under any name."""
+    in_browser = visits_in_browser(db, entrant.browser) if entrant.browser and not entrant.external_id else []
+    subjects = dict.fromkeys(filter(None, (known, *(visit.subject for visit in in_browser))))
+    return [] if entrant.simulated else [s for subject in subjects for s in sessions_of_subject(db, subject)]
+
+
+def payee_name(subject: Subject) -> str:
+    """What a subject without a recruiter's id gives to be paid. The id tells namesakes apart."""
+    made_up = subject.name == _made_up_name(subject.uuid)
+    return subject.name if made_up else f"{subject.name} ({subject.uuid[:SHORT_ID]})"
 
 
 def new_subject(entrant: Entrant) -> Subject:

@@ -26,7 +26,7 @@ def join(db: Database, design: StudyDesign, entrant: Entrant | str | None = None
     with db.transaction():
         record = visit_to_resume(db, design, entrant)
         if record or design.procedure.consent is None:
-            return Visit(db, record or enrol(db, design, entrant))
+            return Visit(db, record or enrol(db, design, entrant), design)
         check_admission(db, design, entrant)
     return Visit(db, add_applicant(db, design, entrant))
 
@@ -38,10 +38,10 @@ def check_entry(db: Database, design: StudyDesign, entrant: Entrant) -> None:
         check_admission(db, design, entrant)
 
 
-def open_visit(db: Database, token: str) -> Visit | None:
-    """The visit with this token, where it now stands."""
+def open_visit(db: Database, token: str, design: StudyDesign | None = None) -> Visit | None:
+    """The visit with this token, where it now stands. Give the running `design` for its present codes."""
     found = visit_with_token(db, token) or applicant_with_token(db, token)
-    return Visit(db, found) if found else None
+    return Visit(db, found, design) if found else None
 
 
 def past_visits(db: Database, name: str) -> list[Visit]:

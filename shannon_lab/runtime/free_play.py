@@ -1,11 +1,13 @@
 """Free play: a study of one block, set by a few options, that gives each subject text they have not seen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from shannon_lab.errors import LabError
+from shannon_lab.games.game import Game
 from shannon_lab.games.registry import DEFAULT_GAME, game_named
 from shannon_lab.games.task import Direction, Span, Task
 from shannon_lab.runtime.designs import StudyDesign
@@ -13,9 +15,8 @@ from shannon_lab.runtime.history import History
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import positions_answered
-from shannon_lab.store.sessions import rules_hash, sessions_of_subject
+from shannon_lab.store.sessions import SessionRecord, rules_hash
 from shannon_lab.store.studies import content_hash
-from shannon_lab.store.subjects import Subject
 from shannon_lab.store.texts import variant_hash
 from shannon_lab.store.visits import free_play_visits
 from shannon_lab.studies.checks import key_problems, sheet_problems
@@ -98,38 +99,57 @@ def free_play(
     design = StudyDesign(FREE_PLAY, Dealer(FREE_PLAY, [materials]), free_play=options)
     for number in range(design.dealer.lists if sheet else 0):
         design.dealer.deal(number + 1)  # It refuses an item that cannot be played.
-    next_tasks(db, design, None)
+    next_tasks(db, design)
     return design
 
 
 def next_tasks(
-    db: Database, design: StudyDesign, subject: Subject | None, *, simulated: bool = False
+    db: Database, design: StudyDesign, seen: Sequence[SessionRecord] = (), *, simulated: bool = False
 ) -> list[Task]:
-    """What a subject, or a newcomer, has not seen. When nothing is left, they practise."""
-    if not design.dealer.materials[0].block.items:
-        return [_next_span(db, design, subject)]
+    """What someone who has been dealt these sessions has not seen. When nothing is left, they practise."""
+    [materials] = design.dealer.materials
+    if not materials.block.items:
+        return [_next_span(db, materials, seen, materials.block.start)]
     arrival = free_play_visits(db, design.free_play, simulated=simulated)
     tasks = design.dealer.deal(arrival % design.dealer.lists + 1, arrival)
-    sheet = {passage.hash for passage in design.dealer.materials[0].passages}
-    earlier = sessions_of_subject(db, subject) if subject else []
-    met = {session.task.item for session in earlier if session.task.passage.hash in sheet}
-    history = History(earlier, design.dealer.materials)
+    sheet = {passage.hash for passage in materials.passages}
+    met = {session.task.item for session in seen if session.task.passage.hash in sheet}
+    history = History(seen, design.dealer.materials)
     return [task for task in tasks if task.item not in met and not history.spoils(task)] or [
         replace(task, practice=True) for task in tasks
     ]
 
 
-def _next_span(db: Database, design: StudyDesign, subject: Subject | None) -> Task:
+def round_tasks(
+    db: Database, design: StudyDesign, seen: Sequence[SessionRecord], earlier_rounds: Sequence[SessionRecord]
+) -> list[Task]:
+    """The text that a whole round plays: new while the passage lasts. Whoever has seen it gets text of their own."""
     [materials] = design.dealer.materials
+    if materials.block.items:
+        return next_tasks(db, design, seen)
+    start = materials.block.start
+    shared = _next_span(db, materials, earlier_rounds if start is None else (), start)
+    if shared.practice:
+        shared = _next_span(db, materials, (), start)
+    if not _shown_so_far(db, seen, materials, None).at(shared.folded, np.arange(*shared.spans[0])).any():
+        return [shared]
+    try:
+        return [_next_span(db, materials, seen, None)]
+    except LabError:  # Only the teacher's own start can be played.
+        return [replace(shared, practice=True)]
+
+
+def _next_span(db: Database, materials: Materials, seen: Sequence[SessionRecord], start: int | None) -> Task:
     block, [rules] = materials.block, materials.conditions
-    seen = _shown_so_far(db, subject, materials)
+    # With a start of their own choosing, people may compare the games on one span.
+    shown = _shown_so_far(db, seen, materials, None if start is None else rules.game)
     for practice in (False, True):
         for passage in materials.passages:
             folded = rules.folded(passage)
             for unseen in (
-                _unseen_stretches(seen, folded) if subject and not practice else [Span(0, len(folded))]
+                _unseen_stretches(shown, folded) if seen and not practice else [Span(0, len(folded))]
             ):
-                span = _span(materials, passage, unseen)
+                span = _span(materials, passage, unseen, start)
                 if span and unseen.start <= span.start and span.stop <= unseen.stop:
                     return Task(rules, passage, (span,), materials.offers_aids(rules), practice)
     unit = rules.game.unit
@@ -139,22 +159,21 @@ def _next_span(db: Database, design: StudyDesign, subject: Subject | None) -> Ta
     )
 
 
-def _span(materials: Materials, passage: Passage, unseen: Span) -> Span | None:
+def _span(materials: Materials, passage: Passage, unseen: Span, start: int | None) -> Span | None:
     block, [rules] = materials.block, materials.conditions
     folded = rules.folded(passage)
     symbols = block.length or max(1, min(rules.game.usual_length, len(folded) - (block.start or 0)))
-    if block.start is not None:
-        return exact_span(folded, block.start, symbols, passage.name)
+    if start is not None:
+        return exact_span(folded, start, symbols, passage.name)
     if len(materials.items) == 1:
         exact_span(folded, 0, symbols, passage.name)  # It refuses a passage that is too short.
     return clean_span(folded, symbols, unseen, reverse=rules.reverse)
 
 
-def _shown_so_far(db: Database, subject: Subject | None, materials: Materials) -> Seen:
-    """All up to the furthest that a subject has got in each text."""
-    # With a start of their own choosing, people may compare the games on one span.
-    game = None if materials.block.start is None else materials.conditions[0].game
-    sessions = sessions_of_subject(db, subject) if subject else []
+def _shown_so_far(
+    db: Database, sessions: Sequence[SessionRecord], materials: Materials, game: Game | None
+) -> Seen:
+    """All up to the furthest that these sessions have got in each text, in one game or in any."""
     sessions = [session for session in sessions if game in (None, session.task.rules.game)]
     passages = [*(session.task.passage for session in sessions), *(materials.passages if sessions else ())]
     seen = Seen(SharedText(passage.text for passage in passages))

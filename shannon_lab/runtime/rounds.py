@@ -8,7 +8,7 @@ from shannon_lab.runtime.entry import Entrant, Origin, join
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.rounds import Round, present_round, save_round, sessions_of_round
-from shannon_lab.store.studies import content_hash
+from shannon_lab.store.studies import content_hash, study_versions
 from shannon_lab.store.visits import visits_in_browser
 
 __all__ = [
@@ -64,17 +64,20 @@ def entrant_to(state: Round, name: str | None, external_id: str | None, browser:
     )
 
 
-def join_round(db: Database, design: StudyDesign, state: Round, entrant: Entrant) -> Visit:
-    """A browser has one visit a round, however often it asks: from two tabs, or after a reply was lost."""
-    by_browser = entrant.browser if entrant.external_id is None else None
-    for record in visits_in_browser(db, by_browser) if by_browser else ():
-        if (record.free_play, record.pilot) == (
-            state.free_play,
-            state.pilot,
-        ) and record.started_ms >= state.opened_ms:
-            visit = Visit(db, record)
-            if visit.procedure.study.name == state.study:
-                return visit
+def join_round(
+    db: Database, design: StudyDesign, state: Round, entrant: Entrant, *, again: bool = False
+) -> Visit:
+    """A browser has one visit a round, however often it asks: from two tabs, or after a reply was lost.
+
+    In free play, someone who has finished may play `again`.
+    """
+    own = (
+        _visit_in_round(db, design, state, entrant.browser)
+        if entrant.browser and entrant.external_id is None
+        else None
+    )
+    if own and not (again and state.free_play and own.step is None):
+        return own
     return join(db, design, entrant)
 
 
@@ -99,3 +102,15 @@ def held_up(state: Round, visit: Visit) -> bool:
 def public_name(state: Round) -> str:
     """Tells one round from another, and says nothing of its passage."""
     return content_hash(state.secret, state.opened_ms)[:12]
+
+
+def _visit_in_round(db: Database, design: StudyDesign, state: Round, browser: str) -> Visit | None:
+    versions = study_versions(db, state.study)
+    for record in visits_in_browser(db, browser):
+        same_game = record.study in versions and (record.free_play, record.pilot) == (
+            state.free_play,
+            state.pilot,
+        )
+        if same_game and record.started_ms >= state.opened_ms:
+            return Visit(db, record, design)
+    return None

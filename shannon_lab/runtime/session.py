@@ -1,5 +1,6 @@
 """A session in play: the engine in step with its log."""
 
+import math
 from collections.abc import Sequence
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
@@ -7,9 +8,12 @@ from shannon_lab.games.engine import GameState
 from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.store.database import Database, now_ms
-from shannon_lab.store.responses import Response, append_event, append_responses, load_responses
+from shannon_lab.store.responses import Response, absences_ms, append_event, append_responses, load_responses
 from shannon_lab.store.sessions import SessionRecord, finish_session
 from shannon_lab.studies.definition import Limits
+
+ABSENT_AFTER_S = 120
+"""A response that took longer was interrupted, and takes nothing off a time limit."""
 
 
 class LimitedState(GameState):
@@ -40,8 +44,11 @@ class Session:
         self.state = LimitedState([record.task for record in records], limits.guesses_per_symbol)
         self.outcomes: list[Outcome] = []
         self._spent_ms = 0.0
+        self._away_ms: dict[int, float] = {}
         self._seq_in_record = 0
         self.catch_up()
+        # A session that a limit has ended stays ended, however its time is counted now.
+        self.state.stopped |= self.record.finished_ms is not None
 
     @property
     def record(self) -> SessionRecord:
@@ -53,10 +60,25 @@ class Session:
         """The number that the next response must carry."""
         return len(self.outcomes)
 
+    @property
+    def seconds_left(self) -> float | None:
+        """Of the time limit, if one applies, as of the last response."""
+        if self._limits.minutes is None or self.record.task.practice:
+            return None
+        return max(0.0, self._limits.minutes * 60 - self._spent_ms / 1000)
+
+    @property
+    def capital_bits(self) -> float:
+        """Log2 of the capital, were play to end now: the rest is spread evenly over a symbol that is still open."""
+        last = self.outcomes[-1] if self.outcomes else None
+        open_payoff = last.payoff if last and not last.settled else None
+        return self.state.view().capital_bits[-1] + math.log2(open_payoff or 1)
+
     def catch_up(self) -> None:
         record = None
         while record is not self.record:
             record = self.record
+            self._away_ms = absences_ms(self._db, record.id) if self._limits.minutes else {}
             for response in load_responses(self._db, record.id, self._seq_in_record):
                 self.take(response.outcome, response.rt_ms)
 
@@ -76,16 +98,16 @@ class Session:
 
     def take(self, outcome: Outcome, rt_ms: float | None) -> None:
         record, stopped = self.record, self.ends_with(outcome, rt_ms)
+        self._spent_ms += self._counted_ms(rt_ms)
         self.state.advance(outcome)
         self.state.stopped = stopped
         self._seq_in_record = self._seq_in_record + 1 if record is self.record else 0
         self.outcomes.append(outcome)
-        self._spent_ms += rt_ms or 0
 
     def ends_with(self, outcome: Outcome, rt_ms: float | None) -> bool:
         """Only a settled symbol ends a session: cutting one short would drop just the hard ones."""
         task, minutes, guesses = self.record.task, self._limits.minutes, self._limits.guesses
-        out_of_time = minutes is not None and self._spent_ms + (rt_ms or 0) >= minutes * 60_000
+        out_of_time = minutes is not None and self._spent_ms + self._counted_ms(rt_ms) >= minutes * 60_000
         out_of_guesses = guesses is not None and self.seq + 1 >= guesses
         last = self.record is self.records[-1] and self._ends_task(outcome)
         return outcome.settled and (last or (not task.practice and (out_of_time or out_of_guesses)))
@@ -93,6 +115,11 @@ class Session:
     def note(self, kind: str, detail: str = "") -> None:
         with self._db.transaction():
             append_event(self._db, self.record.id, self._seq_in_record, kind, detail)
+
+    def _counted_ms(self, rt_ms: float | None) -> float:
+        """How much of the next response's time counts towards the limit."""
+        present_ms = max(0.0, (rt_ms or 0) - self._away_ms.get(self._seq_in_record, 0))
+        return present_ms if present_ms <= ABSENT_AFTER_S * 1000 else 0.0
 
     def _ends_task(self, outcome: Outcome) -> bool:
         task = self.record.task

@@ -81,12 +81,14 @@ def round_standings(db: Database, state: Round, strings: Strings) -> Standings:
     for session, responses in dataset.logs:
         parts[session.subject].append((session, int(responses["settled"].sum())))
     members = [_member(subject, own) for subject, own in reversed(parts.items())]
-    begun = replace(dataset, logs=[log for log in dataset.logs if log[1]["settled"].any()])
+    # While people play, a first symbol that is still open says too little to be shown.
+    begun = replace(dataset, logs=[log for log in dataset.logs if state.stopped or log[1]["settled"].any()])
     tables = [_condition_standings(screen(condition), strings) for condition in begun.conditions()]
     return Standings(len(members), sum(member.done for member in members), members, tables)
 
 
 def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
+    parts = [part for part in parts if part[0].visit == parts[0][0].visit]  # Not the games played again.
     progress = sum(settled for _, settled in parts) / sum(session.task.length for session, _ in parts)
     done = all(session.finished_ms is not None for session, _ in parts)
     return Member(visible(subject.name), round(progress, 2), done)
@@ -107,7 +109,7 @@ def _condition_standings(screening: Screening, strings: Strings) -> ConditionSta
         model_name=DEFAULT_MODEL,
         model=_model_loss(plays) if plays else ALL_EXCLUDED,
         chance_bits=math.log2(len(rules.alphabet)),
-        leaders=_leaders(condition, told, strings),
+        leaders=_leaders(condition, kept if rules.game.has_capital else told, strings),
     )
 
 
@@ -131,8 +133,14 @@ def _histogram(told: Symbols, estimators: Estimators) -> list[tuple[str, int]]:
     return [*(columns if several else [("✓", solved[0])]), ("✗", sum(found.unsolved))]
 
 
-def _leaders(condition: Condition, told: Symbols, strings: Strings) -> list[Leader]:
-    """Scores add up as people play, so a lucky start does not top the board."""
+def _leaders(condition: Condition, symbols: Symbols, strings: Strings) -> list[Leader]:
+    """Scores add up as people play, so a lucky start does not top the board. Playing again adds nothing.
+
+    A symbol that is still open counts as it does in the bits: what is left of the capital is spread evenly.
+    """
+    first_visit = {session.subject: session.visit for session in reversed(condition.sessions)}
+    ranked = np.array([session.visit == first_visit[session.subject] for session in condition.sessions])
+    told = symbols[ranked[symbols["session"]]]
     betting = condition.rules.game.has_capital
     gains = np.log2(told["payoff"]) if betting else found_at_once(told)
     played, scores = np.bincount(told["subject"]), np.bincount(told["subject"], gains).round(9)

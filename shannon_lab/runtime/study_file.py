@@ -6,7 +6,7 @@ from glob import glob
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.designs import StudyDesign, as_frozen
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.texts import variant_hash
@@ -66,7 +66,7 @@ def load_study(db: Database, path: Path | str) -> StudyDesign:
     faulty = {problem.key for problem in problems}
     if problems := problems + [problem for problem in found if problem.key not in faulty]:
         raise StudyFileError(path, problems)
-    return _design(study, [each for each in all_materials if each])
+    return as_frozen(db, _design(study, [each for each in all_materials if each]))
 
 
 def _design(study: Study, all_materials: Sequence[Materials]) -> StudyDesign:

@@ -8,9 +8,9 @@ from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.consent import Applicant
-from shannon_lab.runtime.designs import StudyClosedError
+from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
 from shannon_lab.runtime.enrolment import enrol, visit_to_resume
-from shannon_lab.runtime.entrants import new_subject
+from shannon_lab.runtime.entrants import new_subject, payee_name
 from shannon_lab.runtime.session import Session
 from shannon_lab.store import visits
 from shannon_lab.store.database import Database, now_ms
@@ -49,6 +49,8 @@ class VisitView:
     completion_code: str | None = None
     redirect_url: str | None = None
     """This and the code are given only once the visit's last change is committed."""
+    seconds_left: float | None = None
+    """Of the game's time limit, if it has one, as of the last response."""
 
 
 class Visit:
@@ -58,8 +60,12 @@ class Visit:
     drop the visit and open it again by its token.
     """
 
-    def __init__(self, db: Database, source: VisitRecord | Applicant) -> None:
+    def __init__(
+        self, db: Database, source: VisitRecord | Applicant, design: StudyDesign | None = None
+    ) -> None:
+        """With the `design` that is now running, its codes and redirects replace those that were frozen."""
         self.db = db
+        self._design = source.design if isinstance(source, Applicant) else design
         self.sessions: list[Session] = []
         self._applicant: Applicant | None = None
         self._marked_ms = 0
@@ -121,6 +127,7 @@ class Visit:
             parts=len(self.sessions),
             completion_code=code,
             redirect_url=address,
+            seconds_left=step.seconds_left if isinstance(step, Session) else None,
         )
 
     def respond(self, seq: int, move: Move, *, rt_ms: float | None = None) -> Outcome:
@@ -222,6 +229,7 @@ class Visit:
         except StudyClosedError as refusal:
             applicant.ending = refusal.reason
             return None
+        applicant.subject = record.subject.uuid
         signed = {**given, "text": "\n\n".join((form.title, *form.paragraphs))}
         visits.save_answers(self.db, record.uuid, CONSENT, signed)
         return record
@@ -230,10 +238,13 @@ class Visit:
         """The last page, the completion code and the address to go on to."""
         ending = (self._applicant and self._applicant.ending) or "finished"
         paid = [s for s in self.sessions if self.procedure.study.bonus and not s.record.task.practice]
-        bits = sum(session.state.view().capital_bits[-1] for session in paid) if self.stored else None
-        return self.procedure.closing(ending, bits), *self.procedure.study.online.leaving(
-            ending, self.external_id
-        )
+        bits = sum(session.capital_bits for session in paid) if self.stored else None
+        paid_as = None if self.external_id else payee_name(self.record.subject)
+        study = self.procedure.study
+        running = self._design.study if self._design else study
+        if (running.name, running.online.recruiter) == (study.name, study.online.recruiter):
+            study = running
+        return self.procedure.closing(ending, bits, paid_as), *study.online.leaving(ending, self.external_id)
 
     def _steps_after(self, answers: Answers) -> list[Step]:
         """Once the games are stopped, only the pages that belong to no game are left."""

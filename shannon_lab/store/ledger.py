@@ -19,6 +19,7 @@ class Claim(NamedTuple):
     name: str
     recruiter: str | None
     external_id: str | None
+    released: bool
 
 
 class Payment(NamedTuple):
@@ -31,10 +32,10 @@ class Payment(NamedTuple):
 def claims(db: Database, study_name: str) -> list[Claim]:
     """Over all versions of the study. Those finished come first, each kind in the order started."""
     rows = db.run(
-        "SELECT visits.uuid, study, finished_ms IS NOT NULL, subjects.uuid, subjects.name, recruiter, external_id"
+        "SELECT visits.uuid, study, finished_ms IS NOT NULL, subjects.uuid, subjects.name, recruiter, external_id,"
+        " released_ms IS NOT NULL"
         f" FROM visits {_OF_STUDY} JOIN subjects ON subjects.uuid = visits.subject"
         " LEFT JOIN recruits ON recruits.subject = subjects.uuid WHERE NOT pilot AND NOT visits.simulated"
-        " AND (released_ms IS NULL OR visits.uuid IN (SELECT visit FROM payments))"
         " ORDER BY finished_ms IS NULL, started_ms, visits.uuid",
         study_name,
     )

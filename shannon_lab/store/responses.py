@@ -115,6 +115,16 @@ def response_array(db: Database, session: int | None = None) -> NDArray[Any]:
     return rows
 
 
+def absences_ms(db: Database, session: int) -> dict[int, float]:
+    """By `seq`, how long the subject was in another window before that response."""
+    rows = db.run(
+        "SELECT seq, total(max(0, CAST(substr(detail, length(?2) + 1) AS REAL))) FROM events"
+        " WHERE session = ?1 AND kind = 'focus' AND detail GLOB ?2 || '*' GROUP BY seq",
+        *(session, "back after "),
+    )
+    return {seq: away_ms for seq, away_ms in rows}  # noqa: C416 (the rows are untyped)
+
+
 def append_event(db: Database, session: int, seq: int, kind: str, detail: str) -> None:
     db.run(
         "INSERT INTO events SELECT ?1, coalesce(max(number) + 1, 0), ?2, ?3, ?4, ?5 FROM events WHERE session = ?1",

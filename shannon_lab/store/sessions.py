@@ -100,6 +100,15 @@ def sessions_of_subject(db: Database, subject: Subject) -> list[SessionRecord]:
     return _select(db, "subject = ?", subject.uuid)
 
 
+def texts_of_rounds(db: Database, before_ms: int) -> list[SessionRecord]:
+    """One session for each stretch of text that browsers were dealt in free play before this time."""
+    firsts = (
+        "SELECT min(id) FROM sessions WHERE origin = 'browser' AND started_ms < ? AND variant IS NULL"
+        " AND study IN (SELECT hash FROM studies WHERE definition = '{}') GROUP BY passage, rules, spans"
+    )
+    return _select(db, f"id IN ({firsts})", before_ms)
+
+
 def session_with_uuid(db: Database, uuid: str) -> SessionRecord | None:
     return next(iter(_select(db, "s.uuid = ?", uuid)), None)
 

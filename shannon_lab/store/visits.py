@@ -123,6 +123,12 @@ def visit_with_token(db: Database, token: str) -> VisitRecord | None:
     return next(map(_record, db.run(f"{_SELECT} WHERE token = ? AND released_ms IS NULL", token)), None)
 
 
+def was_stored(db: Database, token: str, subject: str) -> bool:
+    """Whether a visit with this token is there, if only as released, or its subject has been erased."""
+    sql = "SELECT 1 FROM visits WHERE token = ? UNION ALL SELECT 1 FROM tombstones WHERE subject = ?"
+    return bool(db.value(sql, token, subject))
+
+
 def visits_of(db: Database, subject: Subject) -> list[VisitRecord]:
     """Newest first."""
     return list(map(_record, db.run(f"{_SELECT} WHERE subject = ? ORDER BY visits.rowid DESC", subject.uuid)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
 from shannon_lab.studies.lists import Dealer
+from shannon_lab.studies.policies import Online
 from shannon_lab.studies.procedure import Procedure
 from shannon_lab.text.display import check_terminal_script
 from shannon_lab.text.passages import starter_passages
@@ -19,6 +20,9 @@ _SECONDS_A_PAGE = 10
 _GOOD_GAMBLER_BITS = 1.3
 _LISTS_SAMPLED = 24
 _GAP_TO_FILL = re.compile(r"\[[^\]]*contact address\]")
+_CODE_TO_FILL = re.compile(
+    r"(?i:replace[-_ ]?me)|^\.\.\.$|(YOURS|SCHOOL)(?=\.sona)|experiment_id=N\b|credit_token=T\b"
+)
 
 
 def rough_minutes(dealer: Dealer, procedure: Procedure) -> float:
@@ -43,8 +47,7 @@ def advice(dealer: Dealer) -> Iterator[str]:
     for key, wording in (("consent", study.consent), ("debrief", study.debrief)):
         if wording and (gap := _GAP_TO_FILL.search(wording.text)):
             yield f"{key}.text still holds {gap[0]}."
-    if study.online.completion_code == "REPLACE-ME":
-        yield "online.completion_code is still REPLACE-ME."
+    yield from unfilled_codes(study.online)
     if study.online.recruiter and not study.online.require_id:
         yield "A link without a recruiter's id is let in, and that subject cannot be paid. See online.require_id."
     if study.interface not in interface_languages() and (
@@ -78,6 +81,13 @@ def advice(dealer: Dealer) -> Iterator[str]:
                 f"A good gambler would earn {earned:.2f} {bonus.currency}, which is past the cap of {bonus.cap:.2f}, "
                 "where honest stakes no longer pay. Raise bonus.cap or lower bonus.per_bit."
             )
+
+
+def unfilled_codes(online: Online) -> Iterator[str]:
+    """The codes and redirects that are as a template had them, and would leave subjects unpaid."""
+    for key, value in online.model_dump().items():
+        if gap := _CODE_TO_FILL.search(str(value)):
+            yield f"online.{key} still holds {gap[0]}."
 
 
 def _some_lists(dealer: Dealer) -> Sequence[tuple[Task, ...]]:

@@ -117,13 +117,26 @@ class Procedure:
             given[question.key] = choices[0] if choices else written
         return given
 
-    def closing(self, ending: str, capital_bits: float | None = None) -> Page | None:
-        """The last page, which takes no answer. `ending` is `finished`, `declined`, `full` or `closed`."""
-        paragraphs = [self.strings(f"way.{ending}")]
+    def farewell(self, ending: str) -> list[str]:
+        """What a subject is told at the end: `finished`, `declined`, `full`, `closed` or `seen`."""
+        keys, online = [ending], self.study.online
+        has_way_out = ending == "finished" or any(online.leaving(ending, "id"))
+        if online.recruiter in ("prolific", "sona") and not has_way_out:
+            keys.append(f"advice_{online.recruiter}")
+        elif ending == "seen":
+            keys.append("seen_shared")
+        return [self.strings(f"way.{key}") for key in keys]
+
+    def closing(
+        self, ending: str, capital_bits: float | None = None, paid_as: str | None = None
+    ) -> Page | None:
+        """The last page, which takes no answer. Someone without a recruiter's id is `paid_as` a name."""
+        paragraphs = self.farewell(ending)
         if (bonus := self.study.bonus) and capital_bits is not None:
-            paragraphs.append(
-                self.strings("way.earned", amount=bonus.amount(capital_bits), currency=bonus.currency)
-            )
+            amount = bonus.amount(capital_bits)
+            paragraphs.append(self.strings("way.earned", amount=amount, currency=bonus.currency))
+            if amount and paid_as:
+                paragraphs.append(self.strings("way.paid_as", name=paid_as))
         return Page(ending, self.strings("way.closing_title"), tuple(paragraphs), ())
 
     def _breaks(self, tasks: Sequence[Task]) -> dict[int, int]:
@@ -159,7 +172,12 @@ class Procedure:
 
     def _questions(self, key: str) -> list[Page]:
         questions = tuple(
-            Question(asked.key, asked.prompt, tuple(Choice(c, c) for c in asked.choices), asked.required)
+            Question(
+                asked.key,
+                asked.prompt if asked.required else self.strings("way.optional", question=asked.prompt),
+                tuple(Choice(c, c) for c in asked.choices),
+                asked.required,
+            )
             for asked in self.study.questions
             if asked.before == (key == QUESTIONS_BEFORE)
         )
@@ -189,13 +207,15 @@ class Procedure:
             terms = strings(
                 "way.bonus", per_bit=f"{bonus.per_bit:g}", cap=f"{bonus.cap:.2f}", currency=bonus.currency
             )
-            yield self._page("bonus", "bonus", terms)
+            base = [strings("way.bonus_base", base=f"{bonus.base:.2f}", currency=bonus.currency)]
+            yield self._page("bonus", "bonus", *(base if bonus.base else ()), terms)
         if task.practice:
             return
         notes = [strings("way.practice_over")] if number and tasks[number - 1].practice else []
         if notes or opens_block:
             limits = block.limits.model_dump(exclude_none=True)
             notes += [strings(f"way.limit_{name}", number=f"{limit:g}") for name, limit in limits.items()]
+            notes += [strings("way.limit_clock")] if block.limits.minutes else []
         if notes:
             yield self._page(f"ready-{number}", "ready", *notes)
 
@@ -209,7 +229,7 @@ class _GamesOnly(Procedure):
     def steps(self, tasks: Sequence[Task], answers: Answers) -> Iterator[tuple[int | None, Page | None]]:
         return ((part.start, None) for part in self.parts(tasks))
 
-    def closing(self, ending: str, capital_bits: float | None = None) -> None:
+    def closing(self, ending: str, capital_bits: float | None = None, paid_as: str | None = None) -> None:
         return None
 
 

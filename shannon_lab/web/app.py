@@ -109,7 +109,7 @@ def _welcome(db: Database, design: StudyDesign) -> Json:
     """What the page needs before anyone has joined."""
     study, strings = design.study, design.strings
     # Free play opens on its instructions. A study has pages of its own, and its first game is not yet known.
-    game = GameState(*next_tasks(db, design, None)).view() if design.free_play else None
+    game = GameState(*next_tasks(db, design)).view() if design.free_play else None
     return {
         "title": strings(f"game.{game.rules.game}") if game else study.title or strings("way.welcome_title"),
         "id_parameter": study.online.link_parameter,

@@ -33,6 +33,7 @@ class JoinBody(Body):
     name: OptionalText = None
     id: OptionalText = None
     resume_code: Text = ""
+    again: bool = Field(False, description="true or false")
 
 
 class TokenBody(Body):

@@ -57,6 +57,8 @@ class PlayCalls:
             after = view.game if goes_on and view.game else session.state.view()
         reply = views.visit_json(view, visit.strings) if goes_on else self._visits.whole_view(visit)
         reply["outcome"] = views.outcome_json(outcome, after, visit.strings) | {"part": part}
+        if session.seconds_left == 0 and outcome == session.outcomes[-1] and session.state.stopped:
+            reply["notice"] = visit.strings("game.time_ran_out")
         return reply
 
     def event(self, body: EventBody) -> Json:

@@ -59,7 +59,7 @@ def result(db: Database, token: str, part: int) -> Json:
     if rules.game.bets is Bets.SINGLE_GUESS:
         reply["reduced"] = marked(view.reduced_text)
     if rules.game.has_capital:
-        bits = view.capital_bits[-1]
+        bits = visit.sessions[part - 1].capital_bits
         reply["capital"] = f"{commentary.coins(bits, strings)} ({commentary.wealth(bits, strings)})"
         reply["points"] = commentary.standing(view.points[-1], strings)
     return reply

@@ -10,6 +10,7 @@ from shannon_lab.games import commentary
 from shannon_lab.games.moves import Outcome
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.feedback import Feedback
+from shannon_lab.runtime.session import ABSENT_AFTER_S
 from shannon_lab.runtime.visit import VisitView
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
@@ -36,7 +37,11 @@ def visit_json(view: VisitView, strings: Strings) -> Json:
         "redirect_url": view.redirect_url,
         "page": view.page and asdict(view.page),
         "game": view.game and game_json(view.game, strings),
-    }
+    } | (
+        {}
+        if view.seconds_left is None
+        else {"seconds_left": view.seconds_left, "absent_after_s": ABSENT_AFTER_S}
+    )
 
 
 def game_json(view: GameView, strings: Strings) -> Json:

@@ -25,7 +25,7 @@ class OpenVisits:
         """By token. One that is dropped is read from the database again."""
 
     def find(self, token: str) -> Visit:
-        visit = self.recent.pop(token, None) or open_visit(self.db, token)
+        visit = self.recent.pop(token, None) or open_visit(self.db, token, self.design)
         # A token from before consent does not follow its id into a visit that another browser began.
         if visit is None or visit.token != token:
             raise RefusedError(404, "unknown", "No session has that token. Join again.")
@@ -61,7 +61,7 @@ class OpenVisits:
             raise RefusedError(403, "elsewhere", self.design.strings("web.elsewhere"))
         try:
             with self.db.transaction():
-                visit = join_round(self.db, self.design, self.round, entrant)
+                visit = join_round(self.db, self.design, self.round, entrant, again=body.again)
                 # Someone who comes back may still fetch their code.
                 if self.round.stopped and not (visit.seq or visit.answers):
                     raise RefusedError(403, "stopped", self.design.strings("web.stopped"))

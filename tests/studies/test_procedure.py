@@ -52,7 +52,7 @@ def test_the_whole_way_in_order_with_practice_left_out_of_analysis_and_bonus(db)
     )
     [condition] = load_conditions(db)
     assert len(condition.symbols) == 6
-    assert f"{0.1 * 6 * math.log2(27 / 2):.2f} GBP" in visit.view().page.paragraphs[-1]
+    assert f"{0.1 * 6 * math.log2(27 / 2):.2f} GBP" in visit.view().page.paragraphs[1]
     assert question_answers(visit.answers) == {"age": "simulated", "fun": "Yes"}
     assert open_visit(db, visit.token).record.finished_ms
 

@@ -171,3 +171,8 @@ def test_the_printed_strings_can_be_pasted_into_a_study(cli, db):
 def test_the_manual_describes_every_key():
     manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     assert [key for _, key in KEYS if not re.search(rf"[`\[.]{key}[`\]]", manual)] == []
+
+
+@pytest.mark.parametrize("name", ["my study.toml", "R&D.toml"])
+def test_the_hint_of_study_new_is_quoted_as_every_shell_reads_it(cli, name):
+    assert f'study check "{name}"' in cli("study", "new", "classroom", "-o", name)

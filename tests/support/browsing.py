@@ -39,3 +39,16 @@ def status(page):
 def tap_letters(page, symbols):
     for symbol in symbols:
         button(page.locator(".letters"), "space" if symbol == " " else symbol).tap()
+
+
+def poll_often(page):
+    """Reload the page so that it asks after the round several times a second."""
+
+    def hurried(route):
+        script = route.fetch()
+        route.fulfill(response=script, body=script.text().replace("POLL_MS = 5000", "POLL_MS = 300"))
+
+    page.route("**/play.js", hurried)
+    page.reload()
+    page.locator("h1").wait_for()
+    return page

@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from shannon_lab.runtime.free_play import free_play
+from shannon_lab.runtime.study_file import load_study
 from shannon_lab.store.database import Database
 from shannon_lab.text.passages import Passage
+from tests.support.online import STUDY
 from tests.support.serving import START, TEXT, Site
 
 QUIET_CHROMIUM = [
@@ -42,6 +44,15 @@ def serve(tmp_path):
     yield start
     for site in sites:
         site.close()
+
+
+@pytest.fixture
+def study(serve, db, tmp_path):
+    def start(*tables, **options):
+        (tmp_path / "study.toml").write_text("\n".join((STUDY, *tables)))
+        return serve(load_study(db, tmp_path / "study.toml"), **options)
+
+    return start
 
 
 # Playwright's event loop must be gone before other folders' asyncio tests start.

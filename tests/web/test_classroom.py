@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from shannon_lab.analysis.pipeline import analyze
 from shannon_lab.web.server import reachable
-from tests.support.browsing import begin, button
+from tests.support.browsing import begin, button, poll_often
 from tests.support.serving import START, TEXT, TRUTH, Served
 
 
@@ -85,23 +85,20 @@ def test_a_stop_outlasts_the_server_and_unfinished_sessions_count(serve, db):
     assert [member["name"] for member in again("standings")["standings"]["members"]] == ["next"]
 
 
-def poll_often(route):
-    script = route.fetch()
-    route.fulfill(response=script, body=script.text().replace("POLL_MS = 5000", "POLL_MS = 300"))
-
-
 def test_the_teacher_stops_and_reopens_the_round_from_the_projector(serve, visit):
     site = serve(game="once")
     wall, phone = visit(site.projector), visit(site.url, phone=True)
     assert "key" not in wall.url
-    phone.route("**/play.js", poll_often)
-    phone.reload()
+    poll_often(phone)
     phone.get_by_label("Name").fill("Ada")
     begin(phone).keyboard.type("qx")
     wall.reload()
     expect(wall.locator(".leaders li")).to_have_text("1Ada1 of 2")
     assert wall.locator(".door img").evaluate("image => image.decode().then(() => true)")
     button(wall, "Hide names").click()
+    button(wall, "Show names").wait_for()
+    wall.reload()
+    expect(wall.locator(".leaders li")).to_have_count(1)
     expect(wall.locator("bdi:visible")).to_have_count(0)
     button(wall, "Stop the round").click()
     expect(phone.locator("h1")).to_have_text("The round has been stopped.")

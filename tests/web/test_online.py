@@ -12,67 +12,10 @@ import pytest
 from playwright.sync_api import expect
 
 from shannon_lab.admin.exclusions import exclude
-from shannon_lab.runtime.study_file import load_study
 from tests.support.browsing import begin, button
 from tests.support.commands import ROOT
+from tests.support.online import PID, PROLIFIC, SONA, finish, onward
 from tests.support.serving import Client
-
-PID = "5f1a9a7be21d4c0012ab34cd"
-PROLIFIC = """
-[online]
-recruiter = "prolific"
-require_id = true
-completion_code = "C0DE1234"
-redirect = "https://app.prolific.com/submissions/complete?cc={code}"
-"""
-SONA = """
-[online]
-recruiter = "sona"
-redirect = "https://example.org/webstudy_credit.aspx?credit_token=T0KEN&survey_code={id}"
-"""
-STUDY = """
-name = "online"
-ask_if_known = false
-[consent]
-text = "May we keep <b>your</b> guesses?"
-[instructions]
-lessons = false
-keyboard_check = false
-[debrief]
-text = "It was about entropy."
-[[questions]]
-key = "native"
-prompt = "Is English your first language?"
-choices = ["yes", "no"]
-[[blocks]]
-game = "once"
-passages = ["ferry", "bees", "salt", "letter"]
-per_subject = 1
-symbols = 2
-"""
-
-
-@pytest.fixture
-def study(serve, db, tmp_path):
-    def start(*tables, **options):
-        (tmp_path / "study.toml").write_text("\n".join((STUDY, *tables)))
-        return serve(load_study(db, tmp_path / "study.toml"), **options)
-
-    return start
-
-
-def onward(site, view):
-    """Take one step, whatever it is."""
-    if not (page := view["page"]):
-        return site.respond(view, symbol="e")
-    answers = {"button": page["buttons"][0]["value"], "native": "yes"}
-    return site("answer", token=view["token"], page=page["key"], answers=answers)
-
-
-def finish(site, view):
-    while not view["done"]:
-        view = onward(site, view)
-    return view
 
 
 def test_a_recruit_comes_back_to_one_session_and_sees_the_code_only_at_the_end(study):

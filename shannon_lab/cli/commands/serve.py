@@ -38,6 +38,7 @@ def serve(
     from shannon_lab.runtime.designs import version_notice
     from shannon_lab.runtime.rounds import open_round, sessions_begun
     from shannon_lab.store.database import Database
+    from shannon_lab.studies.outline import unfilled_codes
     from shannon_lab.web import server
     from shannon_lab.web.app import make_app
 
@@ -46,6 +47,11 @@ def serve(
             "--url is the address at which people reach the server, as in https://example.org/lab/."
         )
     design = flags.design(db)
+    if not pilot and (unfilled := " ".join(unfilled_codes(design.study.online))):
+        raise LabError(
+            f"{unfilled} Subjects could not claim their pay or credit. Copy the right value from your "
+            f"recruiter's page into {flags.study}, or try the study out with --pilot."
+        )
     with server.listen(host, port) as listener, Database(db) as database:
         database.check_writable()
         state = open_round(database, design, pilot=pilot)

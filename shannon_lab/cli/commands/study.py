@@ -1,5 +1,8 @@
 """`study new`, `study check` and `study strings`."""
 
+import os
+import re
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -23,8 +26,6 @@ def new(
     ] = None,
 ) -> None:
     """Write a commented study file from a template."""
-    from shlex import quote
-
     from shannon_lab.cli.output import say, show
     from shannon_lab.report.table import Table
 
@@ -33,7 +34,7 @@ def new(
         say("Write one with: shannon-lab study new TEMPLATE")
         return
     path = new_study(template or "", output)
-    say(f"Wrote {path}. Edit it, then run: shannon-lab study check {quote(str(path))}")
+    say(f"Wrote {path}. Edit it, then run: shannon-lab study check {_as_argument(path)}")
 
 
 @app.command()
@@ -72,3 +73,11 @@ def strings(
     for group, texts in groupby(Strings(interface).texts.items(), lambda item: item[0].partition(".")[0]):
         lines = (f"{key.partition('.')[2]} = {json.dumps(text, ensure_ascii=False)}" for key, text in texts)
         typer.echo("\n".join([f"[strings.{group}]", *lines, ""]).encode())  # TOML is UTF-8 everywhere.
+
+
+def _as_argument(path: Path) -> str:
+    """Double quotes are the only ones that cmd knows. A Unix shell needs single ones for a few signs."""
+    text = str(path)
+    if os.name != "nt" and re.search(r'[$`"!\\]', text):
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w./\\:-]+", text) else f'"{text}"'

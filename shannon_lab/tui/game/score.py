@@ -19,13 +19,14 @@ _LEVELS = " ▁▂▃▄▅▆▇█"
 _CHART_ROWS = 3
 
 
-def heading(view: GameView, part: str, strings: Strings, width: int) -> Content:
+def heading(view: GameView, part: str, clock: str, strings: Strings, width: int) -> Content:
     details = [
         strings("game.reverse") if view.rules.reverse else "",
         strings("game.practice") if view.practice else "",
         strings("game.snippet", snippet=view.snippet, snippets=view.snippets)
         if view.snippets > 1 and not view.items
         else part,
+        clock,
     ]
     title = plain(strings(f"game.{view.rules.game}"), "bold") + plain(
         "".join(f" · {d}" for d in details if d)

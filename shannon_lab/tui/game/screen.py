@@ -22,6 +22,7 @@ from shannon_lab.text.display import marked
 from shannon_lab.text.units import Unit
 from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from shannon_lab.tui.game import score
+from shannon_lab.tui.game.clock import clock
 from shannon_lab.tui.game.controls import CONTROLS
 from shannon_lab.tui.game.controls.base import Hint
 from shannon_lab.tui.game.keys import SLOW_COMMIT_S, Key, KeyStream
@@ -31,6 +32,7 @@ from shannon_lab.tui.pieces import Lines, apart, key_hints, key_name, label, pla
 from shannon_lab.tui.worker import off_screen
 
 _MARGINS = 4
+_CLOCK_TICK_S = 0.5
 
 
 class GameScreen(Screen[bool]):
@@ -65,6 +67,8 @@ class GameScreen(Screen[bool]):
     def on_mount(self) -> None:
         self._show_rules(True)
         self.run_worker(self._play())
+        if self._session.seconds_left is not None:
+            self.set_interval(_CLOCK_TICK_S, self._draw_heading)
         when_ready(self._session.record.task, lambda: self.call_later(self._draw))
 
     def on_resize(self) -> None:
@@ -197,7 +201,7 @@ class GameScreen(Screen[bool]):
     def _draw(self, *, alarm: bool = False) -> None:
         view, controls, strings = self._view, self._controls, self._strings
         width = max(40, self.app.size.width - _MARGINS)
-        self._heading.show(score.heading(view, self._part, strings, width))
+        self._draw_heading()
         if self._rules.display:
             self._hints.show(key_hints([("enter", "start"), ("F2", "theme"), ("escape", "stop")], strings))
             return
@@ -211,6 +215,11 @@ class GameScreen(Screen[bool]):
         self._panel.show(*controls.panel(width))
         always = [*[("F1", "aids")] * view.aids, ("F3", "rules"), ("scroll", "scroll"), ("escape", "stop")]
         self._hints.show(key_hints([*controls.keys_now(), *([] if controls.begun else always)], strings))
+
+    def _draw_heading(self) -> None:
+        thinking_s = time.perf_counter() - self._asked_at if self._asked_at else 0.0
+        left, width = clock(self._session, thinking_s, self._strings), max(40, self.app.size.width - _MARGINS)
+        self._heading.show(score.heading(self._view, self._part, left, self._strings, width))
 
     def _model_news(self) -> Content | None:
         feedback = feedback_for(self._session.record.task, self._view)

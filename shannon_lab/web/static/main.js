@@ -35,8 +35,8 @@ function dropKeys() {
 }
 
 /** The page may have been open across a new round, or a restart with another game. */
-async function join({ name, resume_code } = {}) {
-  const view = await call("join", { name, resume_code, id: recruit, browser: browserId() });
+async function join({ name, resume_code, again } = {}) {
+  const view = await call("join", { name, resume_code, again, id: recruit, browser: browserId() });
   const otherGame = view.token && view.round !== welcome.round && (await greet());
   if (otherGame || !view.game || view.done) dropKeys();
   if (view.token && name !== undefined) remember(name, "name");
@@ -90,22 +90,30 @@ async function playGame(view) {
   return after.page ? { ...after, outcome: null } : after;
 }
 
-/** Stay on the last page until the teacher reopens the round. A new round, or another game, is offered there. */
-async function finish(view) {
+/** Stay on the last page until the teacher reopens the round, or the subject plays again. */
+function finish(view) {
   closing(view);
-  // A recruit has one visit. One visit to a study is also all that a new round of it would give.
-  for (let first = true; !recruit; first = false) {
-    if (!first) await pause(POLL_MS);
-    if (document.hidden) continue;
-    const round = welcome.round;
-    if ((await roundChanged()) && ((await greet()) || welcome.rules)) {
-      const again = element("button.primary", { onclick: () => location.reload() }, words("web.next_round"));
-      return fill(document.querySelector("#next-round"), again);
+  const offer = (key, onclick, problem) =>
+    fill(document.querySelector("#next-round"), element("button.primary", { onclick }, words(key)), problem);
+  return new Promise(async (leave) => {
+    let staying = !recruit; // A recruit has one visit.
+    async function playAgain() {
+      const next = await join({ name: recall("name") ?? "", again: true });
+      if (next.code) return offer("game.play_again", playAgain, element("p.problem", {}, next.error));
+      staying = false;
+      leave(next);
     }
-    if (first || round !== welcome.round || !welcome.rules) continue;
-    const now = await call("view", { token: view.token }, { once: true });
-    if (now.token && now.round === round && now.stopped !== view.stopped) return now;
-  }
+    if (welcome.rules && !view.stopped) offer("game.play_again", playAgain);
+    for (; staying; await pause(POLL_MS)) {
+      if (document.hidden) continue;
+      // A new round of a study has nothing new for someone who has been through it.
+      if ((await roundChanged()) && staying && ((await greet()) || welcome.rules)) {
+        return offer("web.next_round", () => location.reload());
+      }
+      const now = view.stopped && (await call("view", { token: view.token }, { once: true }));
+      if (now?.token && now.round === welcome.round && !now.stopped) return leave(now);
+    }
+  });
 }
 
 /** The server no longer knows a visit that this page was showing. */

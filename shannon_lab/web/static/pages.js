@@ -113,6 +113,7 @@ const lastWords = ({ outcome }) => outcome?.settled && element("p.muted", {}, ou
 export function gameOver(view) {
   const parts = [
     lastWords(view),
+    view.notice && element("p", {}, view.notice),
     view.results && resultSection(view.token, view.outcome.part),
   ];
   return formSheet(words("web.game_over"), parts, [{ label: words("web.continue") }], () => {});

@@ -5,6 +5,7 @@ import { call, pause } from "./api.js";
 import { Board } from "./board.js";
 import { controlsOf } from "./controls/index.js";
 import { fill, show } from "./dom.js";
+import { Foot } from "./foot.js";
 import { Passage } from "./passage.js";
 import { openRules } from "./rules.js";
 import { named, words } from "./words.js";
@@ -27,6 +28,8 @@ class Play {
     this.controls = new (controlsOf(this.rules))(this.rules, keys, (name, body) => this.ask(name, body));
     this.passage = new Passage(this.rules, (left) => this.ask("text", { left }));
     this.board = new Board(view, keys, this.controls, this.passage, () => this.showAids(), () => this.showRules());
+    this.foot = new Foot(view, keys);
+    this.board.node.append(this.foot.node);
     show(this.board.node);
     keys.focus();
     keys.on(document, "keydown", (event) => this.shortcut(event));
@@ -112,6 +115,7 @@ class Play {
     this.board.drawControls(view.game);
     this.board.say(text, tone, !view.game.misses.length);
     this.shownAt = performance.now();
+    this.foot.restart(view);
   }
 
   async showModel() {
