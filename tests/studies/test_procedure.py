@@ -215,6 +215,15 @@ def test_a_limit_ends_the_passage_once_the_symbol_in_play_is_settled(db, limit):
     assert open_visit(db, visit.token).sessions[0].record.finished_ms
 
 
+def test_an_absence_is_taken_off_no_limit_and_reopens_no_passage_that_has_ended(db):
+    visit = join(db, study(db, BLOCK, "limits.minutes = 1"))
+    to_game(visit)
+    hit(visit, rt_ms=600_000)
+    assert visit.view().seconds_left == open_visit(db, visit.token).view().seconds_left == 60
+    finish_session(db, visit.sessions[0].record.id)  # As version 0.1.0 did, which counted the absence.
+    assert open_visit(db, visit.token).view().page.key == "knew-0"
+
+
 def test_stopped_games_leave_the_closing_pages(db):
     visit = join(db, study(db, WHOLE))
     to_game(visit)

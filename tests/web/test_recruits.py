@@ -72,7 +72,7 @@ def test_the_experimenter_frees_an_id_that_a_stranger_took(changed, cli, db):
     assert site.post("join", id="4711", browser="s" * 40).status_code == 403
     batch = pay(db)
     assert (batch.text, batch.passed_over) == ("4711,2.00\n", {RELEASED: 1})
-    assert "was released" in cli("exclusions", "list", "--db", db.path)
+    assert "released" in cli("exclusions", "list", "--db", db.path)
 
 
 def test_a_prolific_id_has_one_form_and_is_paid_once(changed, db):

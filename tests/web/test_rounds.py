@@ -173,7 +173,8 @@ def test_the_teachers_tutorial_runs_as_written(cli, visit, tmp_path):
             button(phone, rejoin).tap()
             button(phone, start).wait_for()
     assert len(lead_ins) == 2
-    figures, _ = (cli(*command) for command in afterwards)
-    assert "(round 1)" in figures
-    assert "(round 2)" in figures
+    figures, handout = afterwards
+    [condition] = json.loads(cli(*figures, "--json"))["conditions"]
+    assert [group["value"][-9:] for group in condition["groups"]] == ["(round 1)", "(round 2)"]
+    cli(*handout)
     assert (tmp_path / "class.html").exists()
