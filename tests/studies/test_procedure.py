@@ -6,6 +6,7 @@ from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.entry import Database, Entrant, join, open_visit
+from shannon_lab.store.sessions import finish_session
 from shannon_lab.studies.answers import failed_keyboard, knew_text, question_answers
 from shannon_lab.studies.lessons import STAKE_TRIES, coins_by_round
 from shannon_lab.studies.procedure import paragraphs_of

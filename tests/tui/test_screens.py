@@ -17,6 +17,7 @@ from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from shannon_lab.tui.flows import run_home, run_kiosk, run_visit
 from shannon_lab.tui.game.keys import Key, KeyStream
 from shannon_lab.tui.game.line_breaks import reflowed, wrapped
+from tests.support.studies import BLOCK, hit, study, to_game
 
 TEXT = lab.Passage("[b]tale[/", "Hello, all you people. We shall tell a tale, and tell it well.")
 NAMED = {
@@ -244,3 +245,12 @@ def test_wrapping_loses_nothing_and_fits(text, width):
 def test_typeset_lines_are_joined_and_verse_is_not():
     prose = "word " * 13 + "end"
     assert reflowed(f"{prose}\nmore\n\n\n\nA short\nverse") == f"{prose} more\n\nA short\nverse"
+
+
+async def test_a_time_limit_shows_its_clock_and_says_when_it_has_run_out(db):
+    visit = lab.join(db, study(db, BLOCK, "limits.minutes = 1"))
+    to_game(visit)
+    hit(visit, rt_ms=59_800)
+    async with running(partial(run_visit, visit=visit)) as screen:
+        await screen.do("", "0:01 left")
+        await screen.do("\n", "Time is up")
