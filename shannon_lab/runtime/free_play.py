@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,9 @@ from shannon_lab.text.items import Item
 from shannon_lab.text.passages import Passage, starter_passages
 from shannon_lab.text.repeats import Seen, SharedText
 from shannon_lab.text.units import Folded
+
+# A whole class joins with the same texts behind it, and comparing a novel with them takes a moment.
+_shared_text = lru_cache(maxsize=2)(SharedText)
 
 
 def free_play(
@@ -176,7 +180,7 @@ def _shown_so_far(
     """All up to the furthest that these sessions have got in each text, in one game or in any."""
     sessions = [session for session in sessions if game in (None, session.task.rules.game)]
     passages = [*(session.task.passage for session in sessions), *(materials.passages if sessions else ())]
-    seen = Seen(SharedText(passage.text for passage in passages))
+    seen = Seen(_shared_text(frozenset(passage.text for passage in passages)))
     for session in sessions:
         task = session.task
         # An unfinished session keeps its whole span, or resuming it would be spoiled.
