@@ -111,15 +111,15 @@ def _disagreements(
     def described(number: int) -> Disagreement:
         task, position = condition.sessions[places["session"][number]].task, int(places["position"][number])
         span = next(span for span in task.spans if span.start <= position < span.stop)
-        seen, text = task.seen(span, position), task.folded.text
+        seen, text = task.seen(span, position), task.folded
         near = Span(
             max(seen.start, position - _CONTEXT_QUOTED), min(seen.stop, position + 1 + _CONTEXT_QUOTED)
         )
         return Disagreement(
             task.passage.name,
             position,
-            text[near.start : near.stop],
-            text[position],
+            text.joined(*near),
+            text.units[position],
             int(responses[number]),
             float(people[number]),
             float(model[number]),

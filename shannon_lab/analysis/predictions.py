@@ -71,7 +71,7 @@ class _Piece(NamedTuple):
             return [task.in_play_order(part) for part in parts]
         edges = [max(span.start, part.start) for part in parts]
         return [
-            task.shown(Span(part.start, edge)) + task.folded.joined(edge, part.stop)
+            task.shown(Span(part.start, edge)) + task.in_play_order(Span(edge, part.stop))
             for part, edge in zip(parts, edges, strict=True)
         ]
 
@@ -176,7 +176,7 @@ class Predictor:
 
 def _scored(piece: _Piece, prediction: Prediction) -> _Scored:
     (rows, caveats, reads_print), rules = prediction, piece.task.rules
-    truth = rules.alphabet.encode(piece.text)[:, None]
+    truth = rules.alphabet.packed.encode(piece.text)[:, None]
     given = np.take_along_axis(rows, truth, axis=1)
     scores = np.empty(len(rows), SCORE_DTYPE)
     scores["probability"] = given[:, 0]

@@ -21,7 +21,8 @@ AlphabetChoice = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="Instead of the language's own: en26, ascii, derived (from the text), or symbols:abc_ (_ is the space).",
+        help="Instead of the language's own: en26, ascii, derived (keeps foreign letters), letters, jamo, "
+        "symbols:a,b,ch,_ (_ is the space), or a file of letters.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]

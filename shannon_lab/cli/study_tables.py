@@ -9,7 +9,9 @@ from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.studies.definition import Study
 from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.outline import advice, rough_minutes
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import counted
+from shannon_lab.text.losses import folding_report
 from shannon_lab.text.units import Unit
 
 
@@ -22,8 +24,20 @@ def design_summary(design: StudyDesign, standing: str) -> Iterator[Block]:
     ]
     yield Table(["Block", "Game", "Context", "Alphabet", "Texts", "Length", "Also"], rows)
     yield from (Paragraph(f"{label:<12}{value}") for label, value in _facts(design))
+    yield from _folding(dealer)
     if notes := [Paragraph(f"- {note}") for note in advice(dealer)]:
         yield from (Paragraph("Before you recruit:", "strong"), *notes)
+
+
+def _folding(dealer: Dealer) -> Iterator[Block]:
+    """What each alphabet drops or changes in the texts that are played in it."""
+    texts: dict[Alphabet, dict[str, None]] = {}
+    for each in dealer.materials:
+        texts.setdefault(each.alphabet, {}).update(dict.fromkeys(p.text for p in each.passages))
+    for alphabet, own in texts.items():
+        if lines := folding_report("\n".join(own), alphabet):
+            yield Paragraph(f"Folding to the alphabet {alphabet.name!r}:", "strong")
+            yield from (Paragraph(f"- {line}") for line in lines)
 
 
 def dealt_lists(dealer: Dealer) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """Letter statistics: the commonest n-grams, initial letters, and entropy by order (Witten and Bell's Table 1)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.result import Result
 from shannon_lab.text.alphabet import DERIVED
 from shannon_lab.text.corpus_file import Corpus
-from shannon_lab.text.units import SPACE, code_points
+from shannon_lab.text.units import SPACE, code_points, compact
 
 LISTED_LENGTHS = 4
 
@@ -22,7 +22,7 @@ class Letters:
     """A text's symbols as numbers."""
 
     codes: Codes
-    symbols: str
+    symbols: Sequence[str]
     """Those that occur, in code-point order: code 1 is the first."""
     alphabet_size: int | None
     """`None` where the symbols are simply those of the text."""
@@ -52,7 +52,7 @@ class LetterStatistics(Result):
 
 def letters_of(corpus: Corpus, *, raw: bool = False) -> Letters:
     try:
-        text = corpus.raw if raw else corpus.folded
+        text = corpus.raw if raw else corpus.packed
     except LabError as error:
         raise LabError(f"{error} To count the characters as they stand, use --raw.") from None
     starts = range(0, len(text), CHUNK)
@@ -63,7 +63,8 @@ def letters_of(corpus: Corpus, *, raw: bool = False) -> Letters:
     numbers = np.cumsum(is_present, dtype=np.min_scalar_type(len(present)))
     codes = np.concatenate([numbers.take(code_points(text[start : start + CHUNK])) for start in starts])
     size = None if raw or corpus.alphabet.name == DERIVED else len(corpus.alphabet)
-    return Letters(codes, "".join(map(chr, present.tolist())), size)
+    symbols = "".join(map(chr, present.tolist()))
+    return Letters(codes, symbols if raw else compact(list(map(corpus.alphabet.unpack, symbols))), size)
 
 
 def letter_statistics(
@@ -111,7 +112,7 @@ def _initials(letters: Letters) -> list[Frequent]:
     initials = {
         symbol: count
         for symbol, count in zip(letters.symbols, counts, strict=False)
-        if count and symbol.isalpha()
+        if count and symbol[0].isalpha()
     }
     words = sum(initials.values())
     return [

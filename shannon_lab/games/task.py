@@ -136,8 +136,8 @@ class Task:
         return Span(max(0, reach[rule.extent]), position)
 
     def in_play_order(self, part: Span) -> str:
-        """Folded text as a model reads it: backwards in reverse play."""
-        return self.folded.joined(*part)[:: -1 if self.rules.reverse else 1]
+        """Folded text as a model reads it: one code point a symbol, and backwards in reverse play."""
+        return self.rules.alphabet.pack(self.folded.joined(*part))[:: -1 if self.rules.reverse else 1]
 
     def contexts(self) -> list[str]:
         """For each position in play order, the text before it that the subject reads."""

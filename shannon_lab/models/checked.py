@@ -31,7 +31,7 @@ class CheckedModel(Model):
         self._own, self._name, self._running = own, name, running
         if not self._defines("predict"):
             raise LabError(f"{name} has no method `predict(context, text)`. Give it one.")
-        self.alphabet = own.alphabet
+        self.alphabet = own.alphabet.packed
         self.reads_print = getattr(own, "reads_print", False)
         self._was_probed = False
 

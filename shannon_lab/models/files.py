@@ -107,7 +107,7 @@ def _begins_as_model(path: Path) -> bool:
 
 
 def _model(header: dict[str, Any], arrays: _Arrays) -> TrainedModel:
-    kind, order, alphabet = header["kind"], header["order"], Alphabet.from_json(header["alphabet"])
+    kind, order, alphabet = header["kind"], header["order"], Alphabet.from_json(header["alphabet"]).packed
     _require((type(order) is int and order in ORDERS[kind]) or (kind in ("dmc", "mix") and order is None))
     replacements = dict(alphabet.replace)
     texts = (alphabet.name, alphabet.language, alphabet.symbols, *replacements, *replacements.values())

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from shannon_lab.models.contexts import LONGEST_CONTEXT, Places, Reach, Stretch,
 from shannon_lab.models.tally import Tally
 from shannon_lab.models.word_lists import bands_for
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.folding import respelled
 from shannon_lab.text.units import SPACE
 
 WORD_SO_FAR = Reach(LONGEST_CONTEXT, words=0)
@@ -104,10 +106,14 @@ class Lexicon:
 
 def _spelling_alphabet(alphabet: Alphabet) -> Alphabet:
     """The alphabet's lower-case letters and a space: what words are spelled in."""
-    letters = (
+    if (own := alphabet.unpacked) is not alphabet.packed:
+        return replace(own, symbols=list(dict.fromkeys([*own.symbols, SPACE]))).packed
+    lowered = (
         s.lower()[0] for s in alphabet.characters + SPACE if s.isalpha() or s == SPACE or not s.isascii()
     )
-    return Alphabet(alphabet.name, alphabet.language, "".join(dict.fromkeys(letters)), alphabet.replace)
+    letters = "".join(dict.fromkeys(lowered))
+    spellings = tuple(spelling for spelling in alphabet.spellings if set(spelling.symbols) <= set(letters))
+    return replace(alphabet, symbols=letters, spellings=spellings)
 
 
 @lru_cache(maxsize=4)
@@ -123,8 +129,9 @@ def lexicon_for(alphabet: Alphabet, reverse: bool = False) -> Lexicon:
 
     words: list[str] = []
     sizes = []
-    for band in bands_for(alphabet):
-        folded = outside.sub(lambda found: spelling(found[0]), "\n".join(band))
+    for band in bands_for(alphabet.unpacked):
+        packed = letters.pack(respelled("\n".join(band), letters))
+        folded = outside.sub(lambda found: spelling(found[0]), packed)
         spelled = folded[:: -1 if reverse else 1].split("\n")
         kept = [word for word in spelled if word and _UNSPELLABLE not in word]
         words += [SPACE.join(kept)] if kept else []

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
@@ -76,16 +77,25 @@ class NarrowedModel(Model):
         self.alphabet = alphabet
         self.reads_print = wider.reads_print
         self._wider = wider
-        self._columns = wider.alphabet.encode(alphabet.characters)
+        own, known = alphabet.unpacked, wider.alphabet.unpacked
+        if missing := [symbol for symbol in own.symbols if symbol not in known]:
+            raise LabError(f"The model lacks the symbol {missing[0]!r}. Use one made for this alphabet.")
+        self._columns = np.array([known.index[symbol] for symbol in own.symbols])
+        theirs = "".join(map(known.packed.symbols.__getitem__, self._columns.tolist()))
+        self._stand_ins = {ord(a): b for a, b in zip(alphabet.characters, theirs, strict=True) if a != b}
 
     def predict(self, context: str, text: str) -> Probabilities:
         return self.predict_each([(context, text)])
 
     def predict_each(self, cases: Cases) -> Probabilities:
-        return self._narrowed(self._wider.predict_each(cases))
+        return self._narrowed(self._wider.predict_each(self._as_wider(cases)))
 
     def next_rows(self, cases: Cases) -> Probabilities:
-        return self._narrowed(self._wider.next_rows(cases))
+        return self._narrowed(self._wider.next_rows(self._as_wider(cases)))
+
+    def _as_wider(self, cases: Cases) -> Cases:
+        table = self._stand_ins
+        return [(a.translate(table), b.translate(table)) for a, b in cases] if table else cases
 
     def _narrowed(self, wider: Probabilities) -> Probabilities:
         rows = wider.take(self._columns, axis=1)

@@ -57,7 +57,7 @@ def generate_text(
         text += letters[below.searchsorted(draw * below[-1], side="right")]
     start = len(opening) + run_up
     start = max(start, text.find(gap, start, start + run_up) + len(gap))
-    return (given + text[start : start + symbols])[::step]
+    return model.alphabet.unpack((given + text[start : start + symbols])[::step])
 
 
 def approximations(corpus: Corpus, symbols: int = 300, *, seed: int) -> Iterator[Approximation]:

@@ -77,7 +77,7 @@ class ResolvedModel(ABC):
         return SpelledWords(self.load(alphabet))
 
     def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
-        return self.load(alphabet).caveats(text)
+        return self.load(alphabet).caveats(alphabet.pack(text))
 
     def trained(self) -> TrainedModel | None:
         """The contents of its model file, if it is one."""
@@ -89,7 +89,7 @@ class ResolvedModel(ABC):
 
     def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
         """A model over exactly this alphabet. It is kept for the next call."""
-        return _load(self, self.fingerprint(), alphabet, reverse)
+        return _load(self, self.fingerprint(), alphabet.packed, reverse)
 
 
 class _BuiltIn(ResolvedModel):
@@ -129,6 +129,10 @@ class _Neural(ResolvedModel):
     def build(self, alphabet: Alphabet, reverse: bool) -> Model:
         if reverse:
             raise LabError(f"A neural model reads only forwards. For play in reverse, use {DEFAULT_MODEL}.")
+        if alphabet is not alphabet.unpacked:
+            raise LabError(
+                f"A neural model cannot predict letters of several characters. Use {DEFAULT_MODEL}."
+            )
         network = self._network()
         from shannon_lab.models.neural.model import NeuralModel
 
@@ -151,13 +155,13 @@ class _Own(ResolvedModel):
     cached = False
 
     def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
-        model = self.build(alphabet, reverse)
-        if lacking := [symbol for symbol in alphabet.symbols if symbol not in model.alphabet]:
+        model = self.build(alphabet.packed, reverse)
+        if lacking := [s for s in alphabet.unpacked.symbols if s not in model.alphabet.unpacked]:
             raise LabError(
                 f"{self.name} lacks {len(lacking):,} symbols of the alphabet {alphabet.name!r}, such as "
                 f"{lacking[0]!r}. Give it that alphabet, or use another model."
             )
-        return _narrowed(model, alphabet)
+        return _narrowed(model, alphabet.packed)
 
 
 class _Code(_Own):
@@ -323,7 +327,8 @@ def _load(resolved: ResolvedModel, _fingerprint: str, alphabet: Alphabet, revers
 
 
 def _narrowed(model: Model, alphabet: Alphabet) -> Model:
-    return model if model.alphabet.symbols == alphabet.symbols else NarrowedModel(model, alphabet)
+    is_same = model.alphabet.unpacked.symbols == alphabet.unpacked.symbols
+    return model if is_same else NarrowedModel(model, alphabet)
 
 
 @lru_cache(maxsize=4)

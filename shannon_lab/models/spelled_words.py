@@ -34,7 +34,7 @@ class SpelledWords:
         self, contexts: Sequence[str], candidates: Sequence[Sequence[Phrase]], track: Track
     ) -> list[Bits]:
         cases = [
-            (context, SPACE.join(phrase) + SPACE)
+            (context, self._alphabet.pack(SPACE.join(phrase)) + SPACE)
             for context, phrases in zip(map(self._as_read, contexts), candidates, strict=True)
             for phrase in phrases
         ]
@@ -87,7 +87,7 @@ class SpelledWords:
                     ends[draw].append(len(written[draw]))
             going = [draw for draw in going if len(ends[draw]) <= words]
         phrases = [
-            tuple(text[start : stop - 1] for start, stop in pairwise(edges))
+            tuple(self._alphabet.unpack(text[start : stop - 1]) for start, stop in pairwise(edges))
             for text, edges in zip(written, ends, strict=True)
         ]
         return [phrases[start : start + count] for start in range(0, len(phrases), count)]
@@ -100,7 +100,7 @@ class SpelledWords:
 
     def _runs(self, text: TrueWords) -> Iterator[tuple[str, list[str]]]:
         """The words asked, each with its ending, in runs that the model can read straight through."""
-        words, positions = text.words, np.array(text.positions, np.int64)
+        words, positions, pack = text.words, np.array(text.positions, np.int64), self._alphabet.pack
         starts = run_starts((positions - np.arange(len(positions))).view(np.uint64))
         alone = np.flatnonzero(self._letters.reads_print | (positions <= 1))
         for start, stop in pairwise([*np.union1d(starts, alone).tolist(), len(positions)]):
@@ -108,8 +108,8 @@ class SpelledWords:
             if self._letters.reads_print:
                 context = self._as_read(words.printed_before(0, first))
             else:
-                context = words.joined(0, first) or self._ending
-            yield context, [words.units[at] + self._ending for at in text.positions[start:stop]]
+                context = pack(words.joined(0, first)) or self._ending
+            yield context, [pack(words.units[at]) + self._ending for at in text.positions[start:stop]]
 
     def _letter_bits(self, cases: Cases, track: Track) -> Bits:
         if any(len(text) > _LONG_TEXT for _, text in cases):

@@ -7,20 +7,18 @@ import numpy as np
 
 from shannon_lab.errors import LabError
 from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
-from shannon_lab.models.contexts import has_characters
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
 from shannon_lab.models.registry import ResolvedModel, users_model
 from shannon_lab.models.trained import TrainedModel
-from shannon_lab.models.word_lists import common_letters
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import DERIVED, Alphabet, alphabet_for
-from shannon_lab.text.corpus_file import Corpus
+from shannon_lab.text.corpus_file import Corpus, choice_like
 from shannon_lab.text.folding import check_fit, fold, fold_text
+from shannon_lab.text.format_1 import format_1_alphabet
 from shannon_lab.text.units import SPACE
 
 _PRINTED_TAIL = 10_000
-_COMMON_WORDS = 100_000
 _TOLD = "The model was told which characters occur in this text, so the score of a short text is too good."
 
 
@@ -53,17 +51,17 @@ def score_text(
     """
     resolved = None if isinstance(model, str) and model in COMPRESSORS else users_model(model)
     text, context = _as_corpora(text, context, resolved)
-    alphabet, caveats = _alphabet_of(text, context), []
-    if not (resolved and resolved.own_alphabet()) and _is_derived(text) and has_characters(text.alphabet):
-        # A page of Chinese uses few of the language's characters. A model that is told which would gain bits.
-        try:
-            common = common_letters(alphabet.language, _COMMON_WORDS)
-            alphabet = alphabet_for(alphabet.language, DERIVED, text=alphabet.characters + common)
-        except LabError:
-            caveats.append(_TOLD)
+    alphabet, caveats = _alphabet_of(text, context).packed, []
+    own = resolved.own_alphabet() if resolved else None
+    if own and own.rule == 1 and own.name == alphabet.name == DERIVED:
+        # A file of format 1 has room for only a few letters beyond those that it was trained on.
+        alphabet = format_1_alphabet(
+            text.language, DERIVED, text.printed + (context.printed if context else "")
+        )
+        caveats += [_TOLD] if set(alphabet.symbols) - set(own.symbols) else []
     chosen = None
     if resolved:
-        chosen = (resolved.build if resolved.own_alphabet() else resolved.load)(alphabet, reverse)
+        chosen = (resolved.build if own else resolved.load)(alphabet, reverse)
         alphabet = chosen.alphabet
     known, asked = _in_play_order(text, context, alphabet, reverse)
     if chosen is None:
@@ -80,7 +78,13 @@ def score_text(
         caveats += chosen.caveats(asked)
     caveats += [caveat for source, overlap in overlaps.items() for caveat in overlap.caveats(source)]
     share, example = max(overlaps.values())
-    return Score(bits / len(asked), len(asked), share, example[:: -1 if reverse else 1], tuple(caveats))
+    return Score(
+        bits / len(asked),
+        len(asked),
+        share,
+        alphabet.unpack(example[:: -1 if reverse else 1]),
+        tuple(caveats),
+    )
 
 
 def _as_corpora(
@@ -94,24 +98,23 @@ def _as_corpora(
         if other := next((one for one in (text, context) if isinstance(one, Corpus)), None):
             return Corpus(given, other.language, other.alphabet_choice, name)
         if own := model and model.own_alphabet():
-            return Corpus(given, own.language, DERIVED if own.name == DERIVED else own, name)
+            return Corpus(given, own.language, choice_like(own), name)
         return Corpus(given, name=name)
 
     return as_corpus(text, "The text"), as_corpus(context, "The context") if context else None
 
 
 def _alphabet_of(text: Corpus, context: Corpus | None) -> Alphabet:
-    alphabet = text.alphabet
-    if context is None:
-        return alphabet
-    if _is_derived(text):
-        alphabet = alphabet_for(text.language, DERIVED, text=context.printed + text.printed)
-    check_fit(context.printed, alphabet, context.name)
+    """Not a corpus's own derived alphabet, which would tell the model what rare letters are to come."""
+    alphabet, choice = text.alphabet, text.alphabet_choice
+    if alphabet.name == DERIVED and not isinstance(choice, Alphabet):
+        alphabet = alphabet_for(
+            text.language, choice, text=(context.printed if context else "") + text.printed
+        )
+        check_fit(text.printed, alphabet, text.name)
+    if context:
+        check_fit(context.printed, alphabet, context.name)
     return alphabet
-
-
-def _is_derived(text: Corpus) -> bool:
-    return text.alphabet.name == DERIVED and not isinstance(text.alphabet_choice, Alphabet)
 
 
 def _in_play_order(
@@ -130,11 +133,13 @@ def _in_play_order(
 
 def _begins_with_break(text: Corpus, alphabet: Alphabet) -> bool:
     """Folding drops a leading space, such as the one that an opening comma becomes."""
-    return next(folded for folded in map(alphabet.fold_character, text.printed) if folded != "") is None
+    return (
+        next(folded for folded in map(alphabet.unpacked.fold_character, text.printed) if folded != "") is None
+    )
 
 
 def _as_printed(context: Corpus, known: str, alphabet: Alphabet) -> str:
     """The context as a subject is shown it: cut at its last letter, and then a space if `known` has one."""
-    tail = fold(context.printed[-_PRINTED_TAIL:], alphabet)
+    tail = fold(context.printed[-_PRINTED_TAIL:], alphabet.unpacked)
     shown = context.printed[:-_PRINTED_TAIL] + tail.printed_before(0, len(tail))
     return shown.rstrip(SPACE) + SPACE * known.endswith(SPACE)

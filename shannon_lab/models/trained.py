@@ -1,5 +1,6 @@
 """Models trained on a corpus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
@@ -90,7 +91,7 @@ class TrainedModel(Model):
 
     def suited_to(self, alphabet: Alphabet, reverse: bool, name: str) -> "TrainedModel":
         """This model, knowing every symbol of `alphabet`, or a `LabError` that calls it `name`."""
-        own = self.alphabet
+        own, alphabet = self.alphabet.unpacked, alphabet.unpacked
         if self.reverse != reverse:
             direction, own_way, other = (
                 ("backwards", "with", "without") if self.reverse else ("forwards", "without", "with")
@@ -99,7 +100,7 @@ class TrainedModel(Model):
                 f"{name} was trained to read {direction}. Use it {own_way} --reverse, or train another {other} it."
             )
         if own.name == alphabet.name == DERIVED and own.language == alphabet.language:
-            return self._including(alphabet.characters)
+            return self._including(alphabet.symbols)
         if set(own.symbols) != set(alphabet.symbols):
             old, new = (f"{a.name!r} ({a.language}, {len(a):,} symbols)" for a in (own, alphabet))
             raise LabError(
@@ -108,12 +109,13 @@ class TrainedModel(Model):
             )
         return self
 
-    def _including(self, symbols: str) -> "TrainedModel":
+    def _including(self, symbols: Sequence[str]) -> "TrainedModel":
         """The model with symbols that it has never seen, since two texts derive different alphabets."""
-        added = "".join(symbol for symbol in symbols if symbol not in self.alphabet)
+        own = self.alphabet.unpacked
+        added = [symbol for symbol in symbols if symbol not in own]
         if not added:
             return self
-        wider = replace(self.alphabet, symbols=self.alphabet.characters + added)
+        wider = replace(own, symbols=[*own.symbols, *added]).packed
         if len(wider) > (1 << self.machine.bits if self.machine else int(symbol_mask(self.alphabet)) + 1):
             raise LabError(
                 f"The text has {len(added):,} letters that {self.origin.corpus} lacks, too many for this model. "
@@ -127,7 +129,7 @@ def train_model(
 ) -> TrainedModel:
     """Count an n-gram model, or prime an adaptive one. Order k means k symbols, or k words, of context."""
     check_kind(kind, order)
-    alphabet, text = corpus.alphabet, corpus.folded[:: -1 if reverse else 1]
+    alphabet, text = corpus.alphabet.packed, corpus.packed[:: -1 if reverse else 1]
     origin = Origin(PurePath(corpus.name).name, len(text), fingerprints(text, alphabet))
     if kind == "dmc":
         machine = DmcModel(alphabet).machine_after(text, track)

@@ -1,18 +1,22 @@
 """wordfreq's lists, with words spelled as a text spells them."""
 
+import gzip
 import math
 import re
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.languages import usual_code
+from shannon_lab.text.scripts import is_common_in_taiwan
 
 Bands = list[list[str]]
 """Words in bands of equal frequency: those of band n make up 10 ** (-n / 100) of running text each."""
 
-_LISTED_AS = {"hr": "sh", "bs": "sh", "no": "nb", "tl": "fil"}
+_FURTHEST_LANGUAGE = 10  # In CLDR's distances: Croatian is 9 from Serbo-Croatian, and Welsh 24 from English.
 _ELIDED = {"fr": "l d qu n s c j m t", "it": "l d c", "ca": "l d s m t n"}
 _AFTER_ELISION = re.compile("[aeiouhyàâèéêíîòóôúœ]")
+_MOST_SPELLINGS = 8
 _RAREST_ELISION = 700
 _RAREST_MARKED = 650
 
@@ -25,14 +29,13 @@ def bands_for(alphabet: Alphabet) -> Bands:
         return [[*band, *(word.replace("ss", "ß") for word in band if "ss" in word)] for band in bands]
     if alphabet.language == "el" and "ς" in alphabet:  # Likewise it writes the final sigma as σ.
         return [[word[:-1] + "ς" if word.endswith("σ") else word for word in band] for band in bands]
+    if alphabet.traditional:
+        return _in_traditional_characters(bands)
+    if "ђ" in alphabet:  # Serbian is listed in Latin letters.
+        return [_in_cyrillic("\n".join(band)).split() for band in bands]
     if alphabet.language in _ELIDED and "'" not in alphabet:
         return _with_elisions(bands, _ELIDED[alphabet.language].split())
     return bands
-
-
-def common_letters(language: str, words: int = 5000) -> str:
-    """The characters of a language's commonest words."""
-    return "".join(islice(chain.from_iterable(_bands(language)), words))
 
 
 def marked_words(alphabet: Alphabet) -> list[str]:
@@ -63,10 +66,48 @@ def _with_elisions(bands: Bands, elided: list[str]) -> Bands:
     return bands
 
 
+def _in_cyrillic(serbian: str) -> str:
+    from wordfreq.transliterate import SR_LATN_TABLE
+
+    for point, latin in sorted(SR_LATN_TABLE.items(), key=lambda pair: -len(pair[1])):
+        if chr(point) in "абвгдђежзијклљмнњопрстћуфхцчџш":
+            serbian = serbian.replace(latin, chr(point))
+    return serbian
+
+
+def _in_traditional_characters(bands: Bands) -> Bands:
+    """wordfreq lists Chinese in simplified characters. Where one stands for several, they share its frequency."""
+    forms = _traditional_forms()
+    spelled: Bands = [[] for _ in range(len(bands) + 100)]
+    for number, band in enumerate(bands):
+        for word in band:
+            ways = list(map("".join, islice(product(*(forms.get(c, c) for c in word)), _MOST_SPELLINGS)))
+            spelled[number + round(100 * math.log10(len(ways)))] += ways
+    return spelled
+
+
+def _traditional_forms() -> dict[str, str]:
+    """For each simplified character, those that it stands for: of Taiwan's common ones, if any is."""
+    import msgpack
+    from wordfreq.util import data_path
+
+    # `wordfreq.chinese` reads this table too, but cannot be imported without a word segmenter.
+    with gzip.open(data_path("_chinese_mapping.msgpack.gz")) as file:
+        simplified: dict[int, str] = msgpack.load(file, strict_map_key=False)
+    forms: dict[str, str] = {}
+    for point, simple in simplified.items():
+        forms[simple] = forms.get(simple, simple) + chr(point)
+    return {simple: "".join(filter(is_common_in_taiwan, each)) or each[1:] for simple, each in forms.items()}
+
+
 def _bands(language: str) -> Bands:
     import wordfreq
+    from langcodes import closest_match
 
-    path = wordfreq.available_languages().get(_LISTED_AS.get(language, language))
+    listed = wordfreq.available_languages()
+    path = listed.get(language) or listed.get(
+        closest_match(usual_code(language), list(listed), _FURTHEST_LANGUAGE)[0]
+    )
     if path is None:
         raise LabError(f"There is no word list for the language {language!r}.")
     return wordfreq.read_cBpack(path)  # Its other readers keep the list in memory for good.

@@ -35,7 +35,8 @@ class WordPredictor:
         self.alphabet = alphabet
         self._disk = PredictionCache() if self.resolved.slow and self.resolved.cached else None
         self._key = f"{self.resolved.fingerprint()} {alphabet.to_json()}"
-        letters = f"[{re.escape(alphabet.characters.replace(SPACE, ''))}]+"
+        singles = (symbol for symbol in alphabet.symbols if len(symbol) == 1 and symbol != SPACE)
+        letters = f"[{re.escape(''.join(singles)) or SPACE}]+"
         self._is_folded = re.compile(f"{letters}(?: {letters})*").fullmatch
 
     def can(self, ability: Ability) -> bool:

@@ -55,7 +55,7 @@ def write_word_bits(
     variants, notes = _variants(source, language)
     text = "\n".join(variant.passage.text for variant in variants)
     takes_own = own and own.name != DERIVED and own.language == language and not alphabet
-    chosen = own if own and takes_own else alphabet_for(language, alphabet, text=text)
+    chosen = own.unpacked if own and takes_own else alphabet_for(language, alphabet, text=text)
     check_fit(text, chosen, str(source))
     predictor, carried = WordPredictor(resolved, chosen), [column for column, _ in variants[0].metadata]
     with whole_file(output) as draft:  # First, so that a bad path is found before the work.

@@ -12,7 +12,7 @@ import numpy as np
 from shannon_lab.errors import LabError
 from shannon_lab.models.word_scorer import Bits, Phrase, TrueWords
 from shannon_lab.progress import Track
-from shannon_lab.text.alphabet import APOSTROPHES
+from shannon_lab.text.spellings import APOSTROPHES
 from shannon_lab.text.tables import Row, read_table
 
 _TO_BITS: dict[str, Callable[[float], float]] = {

@@ -44,7 +44,7 @@ def look_up(view: GameView, aid: Aid, query: str | None = None, *, count: int = 
             view.recent + view.lead_in[:_NEARBY] if rules.reverse else view.lead_in[-_NEARBY:] + view.recent
         )
         # Letters at both ends keep a space there from being trimmed.
-        guard = lexicon.alphabet.symbols[0]
+        guard = lexicon.alphabet.unpacked.symbols[0]
         before = fold_text(guard + shown + guard, lexicon.alphabet)[1:-1][::step]
     else:
         before = fold_text(query, lexicon.alphabet).strip()[::step]
@@ -60,7 +60,8 @@ def look_up(view: GameView, aid: Aid, query: str | None = None, *, count: int = 
         lead = "" if aid is Aid.INITIALS else at
         total = followers.total()
         entries = [(lead + symbol, weight / total) for symbol, weight in followers.most_common(count)]
-    return AidTable(at[::step], [(entry[::step], share) for entry, share in entries])
+    unpack = lexicon.alphabet.unpack
+    return AidTable(unpack(at[::step]), [(unpack(entry[::step]), share) for entry, share in entries])
 
 
 @lru_cache(maxsize=4)

@@ -24,11 +24,11 @@ from shannon_lab.studies.checks import key_problems, sheet_problems
 from shannon_lab.studies.definition import FREE_PLAY, Block
 from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.spans import clean_span, exact_span
-from shannon_lab.text.alphabet import alphabet_for, language_code
-from shannon_lab.text.folding import check_fit
+from shannon_lab.text.alphabet import language_code
 from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
-from shannon_lab.text.passages import Passage, starter_passages
+from shannon_lab.text.losses import check_losses
+from shannon_lab.text.passages import Passage, alphabet_of, starter_passages
 from shannon_lab.text.repeats import Seen, SharedText
 from shannon_lab.text.units import Folded
 
@@ -93,8 +93,9 @@ def free_play(
     else:
         passages = (passage if isinstance(passage, Passage) else find_passage(db, passage, language),)
     text = "\n".join(p.text for p in passages)
-    chosen = alphabet_for(language or passages[0].language, alphabet, text=text)
-    check_fit(text, chosen, str(passage if isinstance(passage, str | Path) else passages[0].name))
+    chosen = alphabet_of(passages, language or passages[0].language, alphabet)
+    where = str(passage if isinstance(passage, str | Path) else passages[0].name)
+    check_losses(text, chosen, where, chosen=bool(alphabet or passages[0].alphabet))
     materials = Materials(block, {"": block}, chosen, tuple(sheet or map(Item.of_passage, passages)))
     for _, problem in sheet_problems(materials):
         raise LabError(f"{items}: {problem}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.store.database import Database
-from shannon_lab.store.passages import add_to_library, library_hashes, load_passage
+from shannon_lab.store.passages import add_to_library, library_alphabet, library_hashes, load_passage
 from shannon_lab.text.passages import Passage, read_passage, starter_passages
 
 
@@ -15,15 +15,17 @@ def list_passages(db: Database) -> list[Passage]:
     return [*added, *starter_passages().values()]
 
 
-def find_passage(db: Database, file_or_name: str | Path, language: str | None = None) -> Passage:
+def find_passage(
+    db: Database, file_or_name: str | Path, language: str | None = None, *, mend_lines: bool = True
+) -> Passage:
     """A passage by file or by name. A file is read as `language`; a named passage knows its own."""
     wanted = str(file_or_name)
     path = Path(wanted).expanduser()
     if path.exists() and not path.is_dir():
-        return read_passage(path, language or "en")[0]
+        return read_passage(path, language or "en", mend_lines=mend_lines)[0]
     added = library_hashes(db)
     if wanted in added:
-        return replace(load_passage(db, added[wanted]), name=wanted)
+        return replace(load_passage(db, added[wanted]), name=wanted, alphabet=library_alphabet(db, wanted))
     if wanted in starter_passages():
         return starter_passages()[wanted]
     raise LabError(
@@ -39,6 +41,10 @@ def add_passage(db: Database, passage: Passage) -> bool:
         holder = starter.hash if starter else library_hashes(db).get(passage.name)
         if holder not in (None, passage.hash):
             raise LabError(f"Another text already has the name {passage.name!r}. Choose one with --name.")
+        if starter and passage.alphabet:
+            raise LabError(
+                f"{passage.name} is a starter, which keeps its alphabet. Choose a name with --name."
+            )
         if starter is None:
             add_to_library(db, passage)
     return holder is None

@@ -1,7 +1,9 @@
 """Reading a study file, with the passages that it names."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from glob import glob
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.runtime.designs import StudyDesign, as_frozen
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
+from shannon_lab.store.studies import content_hash, study_versions
 from shannon_lab.store.texts import variant_hash
 from shannon_lab.studies.checks import material_problems, study_problems
 from shannon_lab.studies.definition import FREE_PLAY, Study, freeze
@@ -16,12 +19,14 @@ from shannon_lab.studies.excerpts import excerpts_of
 from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.parser import Problem, key_at, parse_study
 from shannon_lab.studies.workspace import STUDIES
-from shannon_lab.text.alphabet import alphabet_for
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.format_1 import format_1_alphabet
 from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
-from shannon_lab.text.passages import Passage, starter_passages
+from shannon_lab.text.losses import check_losses
+from shannon_lab.text.passages import Passage, alphabet_of, starter_passages
 
 STUDY_LIMIT_MB = 2
 
@@ -53,7 +58,34 @@ def load_study(db: Database, path: Path | str) -> StudyDesign:
     study, problems = parse_study(read_text(path, limit_mb=STUDY_LIMIT_MB))
     if study is None:
         raise StudyFileError(path, problems)
-    finder = _PassageFinder(db, path.parent)
+    versions = study_versions(db, study.name)
+    try:
+        design = _load(db, path, study, problems, as_format_1=False)
+    except StudyFileError:
+        if frozen := _frozen_by_format_1(db, path, study, problems, versions):
+            return frozen
+        raise
+    return (
+        design
+        if design.hash in versions
+        else _frozen_by_format_1(db, path, study, problems, versions) or design
+    )
+
+
+def _frozen_by_format_1(
+    db: Database, path: Path, study: Study, problems: list[Problem], versions: list[str]
+) -> StudyDesign | None:
+    """A study that is under way keeps the texts and alphabets that it began with, and so its hash and spans."""
+    with suppress(LabError):
+        if versions and (design := _load(db, path, study, problems, as_format_1=True)).hash in versions:
+            return design
+    return None
+
+
+def _load(
+    db: Database, path: Path, study: Study, problems: list[Problem], *, as_format_1: bool
+) -> StudyDesign:
+    finder = _PassageFinder(db, path.parent, as_format_1)
     all_materials = [finder.materials(study, number) for number in range(len(study.blocks))]
     found = [
         *study_problems(study),
@@ -77,9 +109,15 @@ def _design(study: Study, all_materials: Sequence[Materials]) -> StudyDesign:
     hashes = [
         {"passages": [p.hash for p in each.passages], "practice": [p.hash for p in each.practice]}
         | ({"items": [variant_hash(variant) for variant in each.variants]} if each.block.items else {})
+        | ({"alphabet": content_hash(each.alphabet.to_json())} if _may_change(each) else {})
         for each in all_materials
     ]
     return StudyDesign(study, dealer, freeze(study, hashes))
+
+
+def _may_change(materials: Materials) -> bool:
+    """Whether the alphabet comes from somewhere other than the study file and its passages' texts."""
+    return materials.alphabet.rule > 1 or any(p.alphabet for p in materials.books or materials.passages)
 
 
 def _model_problems(all_materials: Sequence[Materials | None]) -> Iterable[Problem]:
@@ -106,9 +144,10 @@ def _other_language(passage: Passage, language: str) -> LabError:
 class _PassageFinder:
     """Finds each block's passages, reading a file once, and notes what it cannot find."""
 
-    def __init__(self, db: Database, folder: Path) -> None:
+    def __init__(self, db: Database, folder: Path, as_format_1: bool) -> None:
         self._db = db
         self._folder = folder
+        self._as_format_1 = as_format_1
         self._read: dict[tuple[str, str], Passage] = {}
         self.problems: list[Problem] = []
 
@@ -134,7 +173,7 @@ class _PassageFinder:
         complete = len(self.problems) == before
         practice = self._passages(block.practice, language, key_at("blocks", number, "practice"))
         try:
-            alphabet = alphabet_for(language, choice, text="\n".join(p.text for p in (*passages, *practice)))
+            alphabet = self._alphabet(language, choice, books or passages, (*passages, *practice))
         except LabError as error:
             if passages or choice:
                 self.problems.append(
@@ -147,18 +186,28 @@ class _PassageFinder:
             try:
                 if passage.language != language:
                     raise _other_language(passage, language)
-                check_fit(passage.text, alphabet, passage.name)
+                if self._as_format_1:
+                    check_fit(passage.text, alphabet, passage.name)
+                else:
+                    is_chosen = bool(choice) or any(p.alphabet for p in books or passages)
+                    check_losses(passage.text, alphabet, passage.name, chosen=is_chosen)
             except LabError as error:
-                message = (
-                    str(error)
-                    .replace("--language", "`language`")
-                    .replace("--alphabet derived", 'alphabet = "derived"')
-                )
+                message = re.sub(r"--alphabet (\w+)", r'alphabet = "\1"', str(error))
+                message = message.replace("--language", "`language`")
                 self.problems.append(Problem(key_at("blocks", number, "language"), message))
                 complete = False
         if not (passages and complete):
             return None
         return Materials(block, study.by_condition(block), alphabet, items, practice, books)
+
+    def _alphabet(
+        self, language: str, choice: str | None, sources: Sequence[Passage], played: Sequence[Passage]
+    ) -> Alphabet:
+        if self._as_format_1:
+            return format_1_alphabet(language, choice, "\n".join(p.text for p in played))
+        if choice and os.path.isfile(self._folder / choice):  # noqa: PTH113
+            choice = str(self._folder / choice)
+        return alphabet_of(sources if any(p.alphabet for p in sources) else played, language, choice)
 
     def _sheet(self, name: str, language: str, block_number: int) -> tuple[Item, ...]:
         try:
@@ -173,7 +222,9 @@ class _PassageFinder:
             try:
                 for found in self._matches(name):
                     if (found, language) not in self._read:
-                        self._read[found, language] = find_passage(self._db, found, language)
+                        self._read[found, language] = find_passage(
+                            self._db, found, language, mend_lines=not self._as_format_1
+                        )
                     passages.append(self._read[found, language])
             except LabError as error:
                 self.problems.append(Problem(key, str(error)))

@@ -1,6 +1,7 @@
 """Stored passages, and the library of names for them."""
 
 from shannon_lab.store.database import Database
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.passages import Passage
 
 
@@ -28,6 +29,11 @@ def library_hashes(db: Database) -> dict[str, str]:
     return dict(db.run("SELECT name, passage FROM library ORDER BY name"))
 
 
+def library_alphabet(db: Database, name: str) -> Alphabet | None:
+    stored = db.value("SELECT alphabet FROM library WHERE name = ?", name)
+    return Alphabet.from_json(stored) if stored else None
+
+
 def add_to_library(db: Database, passage: Passage) -> None:
     """Name a passage. Its provenance replaces what was noted when the same text was first played."""
     p = passage
@@ -36,5 +42,9 @@ def add_to_library(db: Database, passage: Passage) -> None:
         "UPDATE passages SET name = ?, language = ?, title = ?, source = ?, licence = ? WHERE hash = ?",
         *(p.name, p.language, p.title, p.source, p.licence, p.hash),
     )
-    db.run("INSERT INTO library (name, passage) VALUES (?, ?) ON CONFLICT DO NOTHING", p.name, p.hash)
+    db.run(
+        "INSERT INTO library (name, passage, alphabet) VALUES (?,?,?)"
+        " ON CONFLICT DO UPDATE SET alphabet = coalesce(excluded.alphabet, alphabet)",
+        *(p.name, p.hash, p.alphabet and p.alphabet.to_json()),
+    )
     db.passages[p.hash] = p

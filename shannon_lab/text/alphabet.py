@@ -1,26 +1,30 @@
 """Alphabets: which symbols are played, and what each written character becomes."""
 
 import json
+import os
 import re
 import tomllib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError, did_you_mean
-from shannon_lab.text.units import SPACE, Offsets, code_points, compact
+from shannon_lab.text.scripts import is_accent, is_mark
+from shannon_lab.text.spellings import APOSTROPHES, GLOTTAL_STOPS, Place, Spelling
+from shannon_lab.text.units import SPACE, code_points, compact
 
-APOSTROPHES = "'’‘ʼ`´"
-DERIVED = "derived"
+DERIVED, LETTERS, JAMO = "derived", "letters", "jamo"
 CUSTOM_PREFIX = "symbols:"
 # Letters that Unicode does not decompose, for alphabets that lack them.
 _SPELLED_OUT = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
-_VOWEL_SIGNS_START = 0x900  # From Devanagari on, a combining mark is a vowel or tone and not an accent.
+_FIRST_STAND_IN = 0x100000  # The last private plane, which no font or keyboard uses.
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,11 @@ class Alphabet:
     symbols: Sequence[str]
     """A string where each symbol is one code point, and otherwise a tuple."""
     replace: tuple[tuple[str, str], ...] = ()
+    spellings: tuple[Spelling, ...] = ()
+    rule: int = 1
+    """Rule 1 is how format 1 folded, and never changes. Rule 2 keeps as many of a letter's marks as it can."""
+    traditional: bool = False
+    """Whether Chinese is in traditional characters, which only a word list needs to know."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "symbols", compact(self.symbols))
@@ -53,12 +62,18 @@ class Alphabet:
         return "".join(dict.fromkeys("".join(self.symbols)))
 
     @cached_property
-    def _longest_symbol(self) -> re.Pattern[str]:
-        return re.compile("|".join([*map(re.escape, sorted(self.symbols, key=len, reverse=True)), "."]))
+    def _character_set(self) -> frozenset[str]:
+        return frozenset(self.characters)
 
-    def starts_in(self, folded: str) -> Offsets:
-        """Where each symbol of a folded text starts. The longest that fits is taken."""
-        return np.fromiter((found.start() for found in self._longest_symbol.finditer(folded)), np.int64)
+    @cached_property
+    def _long_symbol(self) -> re.Pattern[str]:
+        return re.compile(_longest_of({symbol for symbol in self.symbols if len(symbol) > 1}) or "(?!)")
+
+    def split(self, folded: str) -> Sequence[str]:
+        """A folded text's symbols. The longest that fits is taken."""
+        if isinstance(self.symbols, str):
+            return folded
+        return re.findall(f"{self._long_symbol.pattern}|.", folded, re.DOTALL)
 
     @cached_property
     def _numbers(self) -> NDArray[np.int32]:
@@ -71,48 +86,160 @@ class Alphabet:
         """The number of each symbol of a folded text."""
         if isinstance(self.symbols, str):
             return self._numbers[code_points(folded)]
-        return np.fromiter(map(self.index.__getitem__, self._longest_symbol.findall(folded)), np.int32)
+        return self.packed.encode(self.pack(folded))
+
+    @cached_property
+    def packed(self) -> "Alphabet":
+        """The same alphabet with one code point a symbol, as models need it. A longer symbol gets a private one."""
+        if isinstance(self.symbols, str):
+            return self
+        symbols = [s if len(s) == 1 else chr(_FIRST_STAND_IN + n) for n, s in enumerate(self.symbols)]
+        return _Packed(**self._fields(symbols=symbols), source=self)
+
+    @property
+    def unpacked(self) -> "Alphabet":
+        return self
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        return dict(zip(self.unpacked.symbols, self.packed.symbols, strict=True))
+
+    @cached_property
+    def _stood_for(self) -> dict[int, str]:
+        return {ord(stand_in): symbol for symbol, stand_in in self._stand_ins.items()}
+
+    def pack(self, folded: str) -> str:
+        """Folded text, in reading order, with one code point a symbol."""
+        if self.packed is self.unpacked:
+            return folded
+        return self.unpacked._long_symbol.sub(lambda found: self._stand_ins[found[0]], folded)
+
+    def unpack(self, packed: str) -> str:
+        if self.packed is self.unpacked:
+            return packed
+        return packed.translate(self._stood_for)
 
     def lower(self, character: str) -> str:
         """Lower case by this alphabet's rules, unless the character is a symbol as it stands."""
         return character if character in self else dict(self.replace).get(character, character).lower()
 
+    @cached_property
+    def _spelled_characters(self) -> dict[str, str]:
+        return {s.written: s.symbols for s in self.spellings if s.is_plain}
+
     def fold_character(self, character: str) -> str | None:
         """The symbols that a character becomes: none for an apostrophe, `None` for a break between words."""
-        if character in self.characters:
+        own = self._character_set
+        if character in own:
             return character
+        if self.rule > 1 and (respelled := self._respelled(character)) is not None:
+            return respelled
         if character in APOSTROPHES:
             return "'" if "'" in self else ""
-        if _is_accent(character) or (unicodedata.category(character) == "Cf" and character != "\u200b"):
+        if is_accent(character) or (unicodedata.category(character) == "Cf" and character != "\u200b"):
             return ""
         spellings = [self.lower(character)]
         if character.isalpha() or character == "…":
-            plain = "".join(c for c in unicodedata.normalize("NFKD", character) if not _is_accent(c))
+            plain = "".join(c for c in unicodedata.normalize("NFKD", character) if not is_accent(c))
             spellings.append("".join(map(self.lower, plain)))
         for spelling in spellings:
-            symbols = "".join(c if c in self.characters else _SPELLED_OUT.get(c, c) for c in spelling)
-            if symbols and all(c in self.characters for c in symbols):
+            symbols = "".join(c if c in own else _SPELLED_OUT.get(c, c) for c in spelling)
+            if symbols and own.issuperset(symbols):
                 return symbols
         return None
+
+    def _respelled(self, character: str) -> str | None:
+        """Rule 2. A letter that the alphabet lacks is taken apart, and loses only the marks that it must."""
+        own, spelled = self._character_set, self._spelled_characters
+        if (found := spelled.get(character, spelled.get(self.lower(character)))) is not None:
+            return found
+        if character in APOSTROPHES and "'" in own:
+            return "'"
+        if is_mark(character):
+            return ""
+        if not character.isalpha():
+            return None
+        symbols = ""
+        for part in unicodedata.normalize("NFKD", self.lower(character)):
+            if (composed := unicodedata.normalize("NFC", symbols[-1:] + part)) in own:
+                symbols = symbols[:-1] + composed
+            elif part in own or not is_mark(part):
+                symbols += spelled.get(part, self.lower(part))
+        return symbols if symbols and own.issuperset(symbols) else None
+
+    @cached_property
+    def other_spellings(self) -> dict[str, str]:
+        """The symbol for each text that may be typed in its place."""
+        typed = {
+            s.written: s.symbols for s in self.spellings if s.symbols in self and not s.written.isupper()
+        }
+        for symbol in self.symbols if not isinstance(self.symbols, str) else ():
+            for letter in set(symbol) & {*APOSTROPHES, *GLOTTAL_STOPS}:
+                typed |= {symbol.replace(letter, other): symbol for other in APOSTROPHES + GLOTTAL_STOPS}
+        return {written: symbol for written, symbol in typed.items() if written not in self}
 
     def symbol_for_key(self, key: str) -> str | None:
         """The symbol that typed text stands for, if any. Every face reads keys through this."""
         composed = unicodedata.normalize("NFC", key)
-        symbol = SPACE if composed.isspace() else self.lower(composed)
-        return symbol if symbol in self else None
+        forms = (composed, SPACE if composed.isspace() else self.lower(composed))
+        symbols = (self.other_spellings.get(form, form) for form in forms)
+        return next((symbol for symbol in symbols if symbol in self), None)
+
+    @cached_property
+    def _beginnings(self) -> frozenset[str]:
+        long = (written for written in (*self.symbols, *self.other_spellings) if len(written) > 1)
+        return frozenset(written[:length] for written in long for length in range(1, len(written)))
+
+    def begins_longer(self, typed: str) -> bool:
+        """Whether more typing could make a longer symbol, as `c` may become `ch`."""
+        return not self._beginnings.isdisjoint((typed, self.lower(unicodedata.normalize("NFC", typed))))
+
+    def _fields(self, **changed: object) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(Alphabet)} | changed
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
+        return self.unpacked._json
+
+    @cached_property
+    def _json(self) -> str:
+        # What format 1 lacked is left out while unset, so that its alphabets keep their hashes.
+        unset = {each.name for each in fields(Alphabet)[4:] if getattr(self, each.name) == each.default}
+        return json.dumps({k: v for k, v in self._fields().items() if k not in unset}, ensure_ascii=False)
 
     @staticmethod
     @cache
     def from_json(stored: str) -> "Alphabet":
-        fields = json.loads(stored)
-        return Alphabet(**fields | {"replace": tuple(map(tuple, fields["replace"]))})
+        """Raises `ValueError`, `TypeError` or `KeyError` for what `to_json` did not write."""
+        given = json.loads(stored)
+        spellings = tuple(Spelling(a, b, Place(place)) for a, b, place in given.get("spellings", ()))
+        alphabet = Alphabet(
+            **given | {"replace": tuple(map(tuple, given["replace"])), "spellings": spellings}
+        )
+        sound = all(s.written.encode() and set(s.symbols) <= alphabet._character_set for s in spellings)
+        if not (sound and alphabet.rule in (1, 2) and all(alphabet.symbols)):
+            raise ValueError(stored)
+        return alphabet
 
 
-def _is_accent(character: str) -> bool:
-    return unicodedata.category(character) == "Mn" and ord(character) < _VOWEL_SIGNS_START
+@dataclass(frozen=True, kw_only=True)
+class _Packed(Alphabet):
+    source: Alphabet
+
+    @property
+    def unpacked(self) -> Alphabet:
+        return self.source
+
+
+def _longest_of(texts: set[str]) -> str:
+    """A pattern for the longest of these texts that fits. It is a tree, since a script may have thousands."""
+    rests: defaultdict[str, set[str]] = defaultdict(set)
+    for text in texts - {""}:
+        rests[text[0]].add(text[1:])
+    firsts: defaultdict[str, str] = defaultdict(str)
+    for first in sorted(rests):
+        firsts[_longest_of(rests[first])] += re.escape(first)
+    branches = "|".join(f"[{characters}]{rest}" for rest, characters in firsts.items())
+    return branches and f"(?:{branches}){'?' * ('' in texts)}"
 
 
 @cache
@@ -134,33 +261,25 @@ def language_code(given: str) -> str:
 
 
 def alphabet_for(language: str = "en", choice: str | None = None, *, text: str = "") -> Alphabet:
-    """The alphabet that a user asked for.
+    """The alphabet that a user asked for or, without a `choice`, the language's own.
 
-    `choice` is a built-in name, `symbols:` followed by the symbols, or `derived` for the letters of `text`.
-    Without one, a language has its built-in alphabet or, if there is none, the derived one.
+    `choice` is a built-in name, `derived`, `letters`, `jamo`, `symbols:` followed by the symbols, or a file of them.
+    `text` shows which script is meant, and whether the language's usual letters will do.
     """
     language = language_code(language)
     built_in = built_in_alphabets()
-    choice = choice or (language if language in built_in else DERIVED)
-    if choice in built_in:
-        return built_in[choice]
-    replace = built_in[language].replace if language in built_in else ()
-    if choice == DERIVED:
-        casing = Alphabet(DERIVED, language, SPACE, replace)
-        written = {casing.lower(c) for c in set(unicodedata.normalize("NFC", text)) - set(APOSTROPHES)}
-        letters = {c for c in "".join(written) if unicodedata.category(c)[0] in "LM" and not _is_accent(c)}
-        if not letters:
-            raise LabError(f"There are no letters to derive an alphabet for {language!r} from. Give a text.")
-        return Alphabet(DERIVED, language, "".join(sorted(letters)) + SPACE, replace)
-    if choice.startswith(CUSTOM_PREFIX):
-        given = unicodedata.normalize("NFC", choice.removeprefix(CUSTOM_PREFIX)).replace("_", SPACE)
-        symbols = "".join(dict.fromkeys(given))
-        if len(symbols) < 2 or not symbols.isprintable():
-            raise LabError(
-                "An alphabet needs two or more printable symbols, as in symbols:abc_ (_ is the space)."
-            )
-        return Alphabet("custom", language, symbols, replace)
+    if (choice or language) in built_in:
+        return built_in[choice or language]
+    from shannon_lab.text import alphabet_choice
+
+    if not choice or choice in (DERIVED, LETTERS):
+        return alphabet_choice.derived_alphabet(language, choice, text)
+    if choice == JAMO:
+        return alphabet_choice.jamo_alphabet()
+    if choice.startswith(CUSTOM_PREFIX) or os.path.isfile(os.path.expanduser(choice)):  # noqa: PTH111, PTH113
+        return alphabet_choice.stated_alphabet(language, choice)
+    names = [*built_in, DERIVED, LETTERS, JAMO]
     raise LabError(
-        f"There is no alphabet {choice!r}.{did_you_mean(choice, [*built_in, DERIVED])} Choose one of "
-        f"{', '.join(built_in)}, or {DERIVED}, or list your own as in symbols:abc_ (_ is the space)."
+        f"There is no alphabet or file {choice!r}.{did_you_mean(choice, names)} Choose one of "
+        f"{', '.join(names)}, or list your own as in symbols:a,b,ch,_ (_ is the space)."
     )

@@ -2,39 +2,133 @@
 
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import Alphabet
-from shannon_lab.text.units import SPACE, Folded, code_points
+from shannon_lab.text.scripts import is_mark
+from shannon_lab.text.spellings import APOSTROPHES, GLOTTAL_STOPS, Spelling
+from shannon_lab.text.units import SPACE, Folded, Offsets, code_points
+
+if TYPE_CHECKING:
+    import regex
 
 _CHUNK = 1 << 18  # Characters folded at once, so that a corpus needs no more working memory than a novel.
 _MOST_LETTERS_LOST = 0.25
 _BREAK = ord(SPACE)
+_DROPPED, _LOST = "\u2060", "\ufffd"  # No alphabet may hold either.
+_STOPS = APOSTROPHES + GLOTTAL_STOPS
 
 
 def fold(text: str, alphabet: Alphabet) -> Folded:
     """Fold a text and keep the map back to it."""
+    if alphabet is not alphabet.unpacked:
+        whole = fold(text, alphabet.unpacked)
+        return replace(whole, text=alphabet.pack(whole.text), starts=None)
     original = _prepared(text)
-    chunks = list(_fold_chunks(original, alphabet))
-    origin = np.concatenate([np.empty(0, np.int64), *(origin for _, origin in chunks)])
-    lost = [ord(c) for c in set(original) if _is_readable(c) and alphabet.fold_character(c) is None]
-    lost_at = np.flatnonzero(np.isin(code_points(original), lost))
-    lossy = np.unique(np.maximum(np.searchsorted(origin, lost_at, side="right") - 1, 0))
-    folded = Folded("".join(symbols for symbols, _ in chunks), original, origin, lossy)
-    return folded if isinstance(alphabet.symbols, str) else folded.grouped(alphabet.starts_in(folded.text))
+    spelled, origin = _respelled_with_origin(original, alphabet)
+    lost_at = []
+    while True:
+        lost = [ord(c) for c in set(spelled) if is_readable(c) and alphabet.fold_character(c) is None]
+        lost_at.append(origin[np.isin(code_points(spelled), lost)])
+        chunks = list(_fold_chunks(spelled, alphabet))
+        origin = origin[np.concatenate([np.empty(0, np.int64), *(kept for _, kept in chunks)])]
+        folded = "".join(symbols for symbols, _ in chunks)
+        if (spelled := _without_strays(folded, alphabet)) == folded:
+            break
+    lossy = np.unique(np.maximum(np.searchsorted(origin, np.concatenate(lost_at), side="right") - 1, 0))
+    letters = Folded(folded, original, origin, lossy)
+    if isinstance(alphabet.symbols, str):
+        return letters
+    lengths = np.fromiter(map(len, alphabet.split(folded)), np.int64)
+    return letters.grouped(np.cumsum(lengths) - lengths)
 
 
 def fold_text(text: str, alphabet: Alphabet) -> str:
     """The folded text alone."""
-    return "".join(symbols for symbols, _ in _fold_chunks(_prepared(text), alphabet))
+    letters = alphabet.unpacked
+    spelled = respelled(_prepared(text), letters)
+    while True:
+        folded = "".join(symbols for symbols, _ in _fold_chunks(spelled, letters))
+        if (spelled := _without_strays(folded, letters)) == folded:
+            return folded if alphabet is letters else alphabet.pack(folded)
+
+
+def respelled(text: str, alphabet: Alphabet) -> str:
+    """The text with the spellings applied that take several characters, or depend on their neighbours."""
+    if speller := _speller(alphabet.unpacked):
+        pattern, meanings = speller
+        return pattern.sub(lambda found: meanings[found.lastindex or 0], text)
+    return text
+
+
+def respellings(text: str, alphabet: Alphabet) -> Iterator[tuple[str, str]]:
+    """Each use of such a spelling: what was written, and what it counts as."""
+    if speller := _speller(alphabet):
+        pattern, meanings = speller
+        yield from ((found[0], meanings[found.lastindex or 0]) for found in pattern.finditer(text))
+
+
+def strays(text: str, alphabet: Alphabet) -> list[str]:
+    """Each character that is only part of a letter and stands alone, such as g where ng is a letter."""
+    if not _has_parts(alphabet):
+        return []
+    folded = "".join(symbols for symbols, _ in _fold_chunks(respelled(text, alphabet), alphabet))
+    return [piece for piece in alphabet.split(folded) if piece not in alphabet]
+
+
+def _has_parts(alphabet: Alphabet) -> bool:
+    return not isinstance(alphabet.symbols, str) and not all(c in alphabet for c in alphabet.characters)
+
+
+def _respelled_with_origin(text: str, alphabet: Alphabet) -> tuple[str, Offsets]:
+    lengths = np.ones(len(text), np.int64)
+    if speller := _speller(alphabet):
+        pattern, meanings = speller
+        for found in pattern.finditer(text):
+            lengths[found.start() : found.end()] = 0
+            lengths[found.start()] = len(meanings[found.lastindex or 0])
+    return respelled(text, alphabet), np.repeat(np.arange(len(text)), lengths)
+
+
+@lru_cache(maxsize=16)
+def _speller(alphabet: Alphabet) -> tuple["regex.Pattern[str]", list[str]] | None:
+    """A pattern with a group for each spelling, and what each group counts as."""
+    spellings = [spelling for spelling in alphabet.spellings if not spelling.is_plain]
+    if not spellings:
+        return None
+    import regex
+
+    if any(len(spelling.written) > 1 for spelling in spellings):
+        # Or else, where ng spells ŋ, it would split the letter ngw.
+        long = (s for s in alphabet.symbols if any(x.written in s != x.written for x in spellings))
+        spellings += [Spelling(symbol, symbol) for symbol in long]
+    spellings.sort(key=lambda spelling: -len(spelling.written))
+    groups = []
+    for written, _, place in spellings:
+        forms = {written} if written != written.lower() else {written, written.upper(), written.capitalize()}
+        groups.append(place.pattern(f"({'|'.join(map(regex.escape, sorted(forms)))})"))
+    return regex.compile("|".join(groups)), ["", *(spelling.symbols for spelling in spellings)]
+
+
+def _without_strays(folded: str, alphabet: Alphabet) -> str:
+    """The text with its strays marked, for another pass to remove."""
+    if not _has_parts(alphabet):
+        return folded
+    return "".join(
+        piece if piece in alphabet else _DROPPED if is_mark(piece) or piece in _STOPS else _LOST
+        for piece in alphabet.split(folded)
+    )
 
 
 def check_fit(text: str, alphabet: Alphabet, where: str) -> None:
     """Refuse a text of which folding would leave nothing, or nothing like it. `where` names the text."""
-    step = max(1, len(text) // 5000)
+    step, alphabet = max(1, len(text) // 5000), alphabet.unpacked
     letters = [c for c in text[::step] if c.isalpha() or (c in alphabet and c != SPACE)]
     if not letters:
         raise LabError(f"{where} has no letters in it. Give a file of plain text.")
@@ -51,7 +145,7 @@ def _prepared(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
-def _is_readable(character: str) -> bool:
+def is_readable(character: str) -> bool:
     category = unicodedata.category(character)
     return category[0] in "LN" or category in ("Sc", "Sm") or character in "&%@#§°\ufffd"
 

@@ -65,9 +65,8 @@ class Variant:
 
     def folded(self, alphabet: Alphabet, unit: Unit = Unit.SYMBOL) -> Folded:
         """The passage in units. Among words the target is one unit, which is empty where there is no true word."""
-        folded = self.passage.folded(alphabet, unit)
         if self.target is None or unit is not Unit.WORD:
-            return folded
+            return self.passage.folded(alphabet, unit)
         if alphabet not in self._words:
             self._words[alphabet] = self.passage.folded(alphabet).words_with(*self.target)
         return self._words[alphabet]

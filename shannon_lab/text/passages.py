@@ -3,15 +3,17 @@
 import hashlib
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
 from shannon_lab.errors import LabError
-from shannon_lab.text.alphabet import Alphabet, language_code
-from shannon_lab.text.files import read_text
+from shannon_lab.text.alphabet import Alphabet, alphabet_for, language_code
 from shannon_lab.text.folding import fold
 from shannon_lab.text.gutenberg import unwrap
+from shannon_lab.text.layout import unbroken
+from shannon_lab.text.prose import check_not_table, read_prose
 from shannon_lab.text.units import Folded, Unit
 
 PASSAGE_LIMIT_MB = 20
@@ -28,6 +30,8 @@ class Passage:
     title: str = ""
     source: str = ""
     licence: str = ""
+    alphabet: Alphabet | None = field(default=None, compare=False, repr=False)
+    """The one that it was added to the library with, if one was named."""
 
     def __post_init__(self) -> None:
         # How a file was saved must not change the passage's hash.
@@ -48,16 +52,27 @@ class Passage:
         return self._foldings[alphabet].words if unit is Unit.WORD else self._foldings[alphabet]
 
 
-def read_passage(path: Path, language: str = "en") -> tuple[Passage, float]:
+def alphabet_of(passages: Sequence[Passage], language: str, choice: str | None = None) -> Alphabet:
+    """The alphabet asked for or, failing that, the one that the passages were added with, or the language's."""
+    own = {p.alphabet: p.name for p in passages if p.alphabet and p.language == language and not choice}
+    if len(own) > 1:
+        first, second, *_ = own.values()
+        raise LabError(f"{first} and {second} were added with different alphabets. Name one with --alphabet.")
+    return next(iter(own), None) or alphabet_for(language, choice, text="\n".join(p.text for p in passages))
+
+
+def read_passage(path: Path, language: str = "en", *, mend_lines: bool = True) -> tuple[Passage, float]:
     """A text file as a passage, and the share of the file that was Project Gutenberg's wrapping."""
     language = language_code(language)
-    whole = read_text(path, language, limit_mb=PASSAGE_LIMIT_MB)
+    whole = read_prose(path, language, PASSAGE_LIMIT_MB)
     book = unwrap(whole)
     if not book.text.strip():
         cause = "has nothing between Project Gutenberg's header and licence" if book.source else "is empty"
         raise LabError(f"{path} {cause}. Give a file with the text to be played.")
     licence = _GUTENBERG_LICENCE if book.source else ""
-    passage = Passage(path.stem, book.text, language, book.title, book.source or path.name, licence)
+    check_not_table(path, book.text)
+    text = unbroken(book.text, language) if mend_lines else book.text
+    passage = Passage(path.stem, text, language, book.title, book.source or path.name, licence)
     return passage, 1 - len(book.text) / len(whole) if book.source else 0.0
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import threading
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,11 +12,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.errors import LabError
+
 SPACE = " "
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 """For the `regex` library: a character of a script that puts no spaces between words."""
 Offsets = NDArray[np.int64]
-_WORD_BREAK = re.compile(r"\s+|[—–]|--")
+_WORD_BREAK = re.compile(r"[\s\u200b]+|[—–]|--")
+_MEAN_WORD_IN_CHARACTERS, _MEAN_WORD_IN_LETTERS = 3, 10  # At most: for Chinese, and for Thai.
+_SAMPLE = 20_000
 _FIRST_LONG_CODE = 0x110000  # Just past Unicode.
 _long_codes: dict[str, int] = {}
 _numbering = threading.Lock()
@@ -80,8 +85,7 @@ class Folded:
             cut -= 1
         if cut == start:
             return self.joined(start, stop)
-        end = min(self.origin[cut - 1] + len(self.units[cut - 1]), self._origin_or_end(cut))
-        return self.original[first:end] + self.joined(cut, stop)
+        return self.original[first : self._end_in_print(cut - 1)] + self.joined(cut, stop)
 
     def printed_after(self, start: int, stop: int) -> str:
         """Those units as printed, for play in reverse: cut at their first letter."""
@@ -90,7 +94,7 @@ class Folded:
             cut += 1
         if cut == stop:
             return self.joined(start, stop)
-        last = self.origin[stop - 1] + len(self.units[stop - 1]) if stop < len(self) else len(self.original)
+        last = self._end_in_print(stop - 1) if stop < len(self) else len(self.original)
         return self.joined(start, cut) + self.original[self.origin[cut] : last]
 
     def loses_text(self, start: int, stop: int) -> bool:
@@ -109,6 +113,7 @@ class Folded:
     @cached_property
     def words(self) -> "Folded":
         """The same text in words as they are printed: spaces and dashes part them, and a hyphen does not."""
+        _check_words_are_parted(self.original[:_SAMPLE])
         return self._words_from(self._word_breaks())
 
     def words_with(self, start: int, stop: int) -> "Folded":
@@ -140,11 +145,37 @@ class Folded:
         word = breaks.searchsorted(self.origin[letters], side="right")
         return self.grouped(letters[np.diff(word, prepend=-1) > 0], Unit.WORD)
 
+    def _end_in_print(self, position: int) -> int:
+        """A symbol may be spelled with more letters than it has, or with fewer."""
+        limit = self._origin_or_end(position + 1)
+        end = min(int(self.origin[position]) + len(self.units[position]), limit)
+        if self.units[position] != SPACE and not self.loses_text(position, position + 1):
+            while end < limit and unicodedata.category(self.original[end]) in ("Ll", "Lu"):
+                end += 1
+        return end
+
     def _origin_or_end(self, position: int) -> int:
         return int(self.origin[position]) if position < len(self) else len(self.original)
 
     def _splits_character(self, boundary: int) -> bool:
         return 0 < boundary < len(self) and bool(self.origin[boundary - 1] == self.origin[boundary])
+
+
+def _check_words_are_parted(text: str) -> None:
+    """Where a script has no spaces, what counts as a word is the experimenter's choice, and not ours."""
+    if text.isascii():
+        return
+    import regex
+
+    words = [regex.findall(UNSPACED, word) for word in _WORD_BREAK.split(text)]
+    characters = "".join(map("".join, words))
+    if 2 * len(characters) > sum(map(str.isalpha, text)):
+        longest_mean = _MEAN_WORD_IN_CHARACTERS if max(characters) > "\u3000" else _MEAN_WORD_IN_LETTERS
+        if len(characters) > longest_mean * sum(map(bool, words)):
+            raise LabError(
+                f"{text[:12]!r} is written without spaces, so it is not clear where its words end. Put a space or a "
+                "zero-width space (U+200B) between them, or use a sheet of items with `context` and `target`."
+            )
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

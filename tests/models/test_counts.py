@@ -15,7 +15,6 @@ from shannon_lab.models.lexicon import Lexicon, lexicon_for
 from shannon_lab.models.registry import load_model
 from shannon_lab.models.running_words import RunningWordModel
 from shannon_lab.models.trained import train_model
-from shannon_lab.models.word_lists import common_letters
 from shannon_lab.models.words import WordModel
 from shannon_lab.text.alphabet import Alphabet, alphabet_for
 from shannon_lab.text.corpus_file import Corpus
@@ -138,7 +137,8 @@ def test_greek_words_end_in_the_final_sigma():
 
 
 def test_a_language_finds_the_list_that_wordfreq_keeps_under_another_code():
-    assert "ikke" in common_letters("no", 50)
+    assert lexicon_for(alphabet_for("nor")).commonest("ikk", 1)[0][0] == "ikke"
+    assert lexicon_for(alphabet_for("sr", text="људи")).commonest("људ", 1)[0][0] == "људи"
 
 
 def test_running_words_sums_over_every_division_into_words():

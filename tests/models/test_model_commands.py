@@ -95,7 +95,7 @@ def test_reverse_models_read_backwards(cli):
 
 @pytest.mark.parametrize("kind", ["ngram", "ppm", "dmc"])
 def test_a_chinese_model_serves_a_text_with_other_characters(cli, tmp_path, kind):
-    (tmp_path / "a.txt").write_text("我们今天去图书馆看书，明天我们去公园。" * 3, "utf-8")
+    (tmp_path / "a.txt").write_text("我们今天去图书馆看书，明天我们去公园。" * 12, "utf-8")
     (tmp_path / "b.txt").write_text("我们明天去北京。", "utf-8")
     cli("model", "train", "a.txt", "--language", "zh", "--kind", kind, "-o", "m")
     assert cli.json("model", "score", "m", "b.txt")["symbols"] == 8
@@ -110,11 +110,6 @@ def test_a_chinese_model_serves_a_text_with_other_characters(cli, tmp_path, kind
 def test_an_untrained_model_is_not_told_which_characters_a_text_uses(cli, tmp_path, model):
     (tmp_path / "a.txt").write_text("天地玄黄宇宙洪荒日月盈昃辰宿列张", "utf-8")
     assert cli.json("model", "score", model, "a.txt", "--language", "zh")["bits"] > math.log2(3000)
-
-
-def test_with_no_word_list_a_telling_alphabet_is_named(cli, tmp_path):
-    (tmp_path / "a.txt").write_text("".join(map(chr, range(0x5000, 0x5200))), "utf-8")
-    assert "told which characters" in cli("model", "score", "ppm", "a.txt", "--language", "yue")
 
 
 def test_generated_text_is_seeded_and_drawn_from_the_counts(cli):

@@ -32,7 +32,7 @@ def to_game(visit, until=None):
 
 def truth(visit):
     game = visit.step.state
-    return game.task.folded.text[game.position]
+    return game.task.folded.units[game.position]
 
 
 def wrong(visit):

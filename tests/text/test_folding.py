@@ -45,7 +45,7 @@ def test_alphabet_sizes():
 
 def test_a_derived_alphabet_serves_chinese_and_keeps_indic_vowels():
     chinese = alphabet_for("zh", text="天下大势，分久必合。")
-    assert (len(chinese), fold_text("天下大势，分久必合。", chinese)) == (9, "天下大势 分久必合 ")
+    assert fold_text("天下大势，分久必合。", chinese) == "天下大势 分久必合 "
     assert fold_text("हिंदी, भाषा", alphabet_for("hi", text="हिंदी, भाषा")) == "हिंदी भाषा"
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from shannon_lab.errors import LabError
 from shannon_lab.models.word_lists import bands_for
 from shannon_lab.stats.intervals import Floats
-from shannon_lab.text.alphabet import APOSTROPHES, DERIVED, Alphabet, built_in_alphabets
+from shannon_lab.text.alphabet import DERIVED, Alphabet, built_in_alphabets
+from shannon_lab.text.spellings import APOSTROPHES
 from shannon_lab.text.units import SPACE
 
 _UNLISTED_SHARE = 0.02

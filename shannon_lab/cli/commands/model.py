@@ -161,16 +161,13 @@ def generate(
 
 def _model_to_draw_from(model: str, language: str | None, alphabet: str | None, prompt: str) -> "Model":
     from shannon_lab.models.registry import resolve_model
-    from shannon_lab.models.word_lists import common_letters
-    from shannon_lab.text.alphabet import DERIVED, alphabet_for, built_in_alphabets, language_code
+    from shannon_lab.text.alphabet import alphabet_for, language_code
 
     trained, own = _trained(model), _own_alphabet(model)
     if own and not alphabet and (not language or language_code(language) == own.language):
         return trained or resolve_model(model).load(own)
     language = language_code(language or "en")
-    # With no text to derive an alphabet from, the language's common words stand in for one.
-    derived = alphabet == DERIVED or not (alphabet or language in built_in_alphabets())
-    chosen = alphabet_for(language, alphabet, text=prompt + common_letters(language) if derived else "")
+    chosen = alphabet_for(language, alphabet, text=prompt).packed
     return resolve_model(model).build(chosen, reverse=bool(trained and trained.reverse))
 
 
@@ -190,13 +187,13 @@ def _own_alphabet(model: str) -> "Alphabet | None":
 def _read(path: Path, language: str | None, alphabet: str | None, own: "Alphabet | None" = None) -> "Corpus":
     """A text file, in a model's own language and alphabet unless others are named."""
     from shannon_lab.text.alphabet import DERIVED, language_code
-    from shannon_lab.text.corpus_file import read_corpus
+    from shannon_lab.text.corpus_file import choice_like, read_corpus
     from shannon_lab.text.folding import check_fit
 
     if own is None or alphabet or (language and language_code(language) != own.language):
         return read_corpus(path, language or (own.language if own else "en"), alphabet)
     if own.name == DERIVED:
-        return read_corpus(path, own.language, DERIVED)
+        return read_corpus(path, own.language, choice_like(own))
     text = read_corpus(path, own.language, own)
     try:
         check_fit(text.printed, own, text.name)

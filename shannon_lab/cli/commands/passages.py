@@ -26,30 +26,36 @@ def add(
     alphabet: AlphabetChoice = None,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
-    """Store passages, all or none."""
+    """Store passages, all or none, with any alphabet named. Say what folding drops or changes."""
     from shannon_lab.cli.output import counted, say
     from shannon_lab.runtime.library import add_passage
     from shannon_lab.store.database import Database
-    from shannon_lab.text.alphabet import alphabet_for
-    from shannon_lab.text.folding import check_fit
-    from shannon_lab.text.passages import read_passage
+    from shannon_lab.text.losses import check_losses, folding_report
+    from shannon_lab.text.passages import alphabet_of, read_passage
 
     if name and len(files) > 1:
         raise LabError("--name names one passage. Add the files one at a time, or leave it out.")
-    given = {"name": name, "source": source, "licence": licence}
     read = []
     for file in files:
         passage, removed = read_passage(file, language)
-        chosen = alphabet_for(language, alphabet, text=passage.text)
-        check_fit(passage.text, chosen, str(file))
-        read.append(
-            (replace(passage, **{key: value for key, value in given.items() if value}), chosen, removed)
+        chosen = alphabet_of([passage], passage.language, alphabet)
+        check_losses(passage.text, chosen, str(file), chosen=bool(alphabet))
+        passage = replace(
+            passage,
+            name=name or passage.name,
+            source=source or passage.source,
+            licence=licence or passage.licence,
+            alphabet=chosen if alphabet else None,
         )
+        read.append((passage, chosen, removed))
     with Database(db) as database, database.transaction():
         added = [add_passage(database, passage) for passage, _, _ in read]
     for (passage, chosen, removed), is_new in zip(read, added, strict=True):
         size = counted(len(passage.folded(chosen)), "symbol")
-        say(f"Added {passage.name} to {db}: {size}." if is_new else f"{db} has {passage.name} already.")
+        again = f"{db} has {passage.name} already." + (" It now has this alphabet." if alphabet else "")
+        say(f"Added {passage.name} to {db}: {size}." if is_new else again)
+        for line in folding_report(passage.text, chosen) if is_new or alphabet else ():
+            say(f"  {line}")
         if removed:
             say(f"Removed Project Gutenberg's header and licence: {removed:.1%} of the file.")
 
@@ -84,12 +90,13 @@ def show(
     from shannon_lab.runtime.library import find_passage
     from shannon_lab.store.database import Database
     from shannon_lab.studies.spans import exact_span
-    from shannon_lab.text.alphabet import alphabet_for
+    from shannon_lab.text.alphabet import language_code
     from shannon_lab.text.folding import check_fit
+    from shannon_lab.text.passages import alphabet_of
 
     with Database.or_empty(db) as database:
         found = find_passage(database, passage, language)
-    chosen = alphabet_for(language or found.language, alphabet, text=found.text)
+    chosen = alphabet_of([found], language_code(language or found.language), alphabet)
     check_fit(found.text, chosen, passage)
     text = found.folded(chosen)
     stop = exact_span(text, start, max(1, min(symbols, len(text) - start)), found.name).stop
@@ -98,7 +105,7 @@ def show(
     say(f"Source    {found.source}\nLicence   {found.licence or 'not recorded'}\nSHA-256   {found.hash}\n")
     if folded:
         for at in range(start, stop, 60):
-            say(f"{at:>8}  {text.text[at : min(at + 60, stop)]}")
+            say(f"{at:>8}  {text.joined(at, min(at + 60, stop))}")
     else:
         say(
             text.original[

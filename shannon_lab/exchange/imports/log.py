@@ -202,7 +202,7 @@ def _stored_already(
     )
     if (record.task.rules, record.task.passage.hash) != (task.rules, task.passage.hash):
         raise LabError(
-            f"{clash}, with another text, alphabet or game. A derived alphabet changes with the passages file. "
+            f"{clash}, with another text, alphabet or game. "
             "Import the whole log into a new database with --db."
         )
     pairs = zip(without_gaps(stored), without_gaps(responses), strict=False)

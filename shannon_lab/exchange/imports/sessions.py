@@ -18,7 +18,7 @@ from shannon_lab.store.sessions import rules_hash
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
 from shannon_lab.store.transfer import HASH_SHOWN
-from shannon_lab.text.alphabet import DERIVED
+from shannon_lab.text.alphabet import DERIVED, Alphabet
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.tables import Row, read_table
 
@@ -137,8 +137,9 @@ def _session(
         subject, session = cells.read_uuid(row, "subject_uuid"), cells.read_uuid(row, "session")
     else:
         subject = subject_uuid(study.name, name, simulated)
-        # A derived alphabet grows with the passages file, and the session must still be known again.
-        lasting = replace(rules, alphabet=replace(chosen, symbols="")) if chosen.name == DERIVED else rules
+        # A session must be known again though its derived letters differ, as format 1's did.
+        symbols = "" if chosen.name == DERIVED else chosen.symbols
+        lasting = replace(rules, alphabet=Alphabet(chosen.name, chosen.language, symbols, chosen.replace))
         played = (passage.hash, passages.twin_number(passage_name), rules_hash(lasting), practice)
         session = _uuid(subject, row.name("session", ""), *played, *study)
     return LoggedSession(

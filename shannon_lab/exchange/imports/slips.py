@@ -18,10 +18,10 @@ def check_alignment(log: Path, sessions: Sequence[LoggedSession]) -> None:
     found: Counter[int] = Counter()
     asked = 0
     for session in sessions:
-        text = session.passage.folded(session.rules.alphabet).text
+        text = session.passage.folded(session.rules.alphabet).units
         last_named = {m.position: m.move.symbol for m in session.moves.get(None, ()) if m.move.symbol}
         for shift in (-1, 0, 1):
-            found[shift] += sum(text[p + shift : p + shift + 1] == s for p, s in last_named.items())
+            found[shift] += sum(s in text[p + shift : p + shift + 1] for p, s in last_named.items())
         if (asked := asked + len(last_named)) > _ENOUGH_TO_ALIGN:
             break
     # The last term is over four standard deviations for random guesses, even among two symbols.

@@ -122,10 +122,10 @@ def test_a_clash_late_in_the_log_stores_none_of_it(cli, files):
     assert stored() == before
 
 
-def test_a_derived_alphabet_that_grew_does_not_double_the_data(cli, files):
-    log = f"{HEAD},rank\nann,a,0,1\n"
+def test_a_chinese_log_may_guess_any_character_and_gain_passages(cli, files):
+    log = f"{HEAD},symbol\nann,a,0,我\nann,a,0,龘\nann,a,0,天\n"
     cli(*files(log, "passage,text\na,天下大势\n"), "--language", "zh")
-    assert "new database" in cli.refusal(
+    assert "Added 0 responses" in cli(
         *files(log, "passage,text\na,天下大势\nb,分久必合\n"), "--language", "zh"
     )
     assert len(stored()) == 1

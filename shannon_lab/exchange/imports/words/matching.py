@@ -11,7 +11,7 @@ import regex
 
 from shannon_lab.exchange.imports.words.questions import shown
 from shannon_lab.games.task import Task
-from shannon_lab.text.alphabet import APOSTROPHES
+from shannon_lab.text.spellings import APOSTROPHES
 from shannon_lab.text.units import UNSPACED
 
 Words = tuple[str, ...]
