@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -22,6 +23,7 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY = "#0072B2", "#D55E00", "#009E73", "
 COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY)
 INK, GREY, PALE = "#222222", "#777777", "#C8C8C8"
 PAGE_WIDTH_INCHES = 6.4
+PHONE_WIDTH_INCHES = 3.5  # On a screen of 390 px, 8-point text is then 11 px high.
 
 _CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
 _STYLE: dict[str, Any] = {
@@ -61,9 +63,24 @@ def styled() -> Iterator[None]:
         yield
 
 
+class Plot(Figure):
+    """A figure that a notebook shows as a picture, without pyplot."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return figure_bytes(self, "png"), {"width": round(100 * self.get_figwidth())}
+
+
 def new_figure(height_inches: float = 3.4, width_inches: float = PAGE_WIDTH_INCHES) -> Figure:
     """An empty figure that needs no display and no pyplot."""
-    return Figure((width_inches, height_inches), layout="constrained")
+    return Plot((width_inches, height_inches), layout="constrained")
+
+
+def two_panels(height_inches: float, width_inches: float) -> tuple[Figure, Axes, Axes]:
+    """Side by side on a page, and one above the other in anything narrower."""
+    rows = 2 if width_inches < PAGE_WIDTH_INCHES else 1
+    figure = new_figure(height_inches * (1 + 0.8 * (rows - 1)), width_inches)
+    first, second = figure.subplots(rows, 3 - rows)
+    return figure, first, second
 
 
 def plain(text: str) -> str:

@@ -1,195 +1,182 @@
-"""An analysis as tables and paragraphs. `summary` orders them for a terminal, and the templates for the page."""
+"""The tables of conditions, models and contexts. `summary` orders them for a terminal, and the templates for the page."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shannon_lab.analysis.findings import Calibration, Comparison, ContextCurve
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.report import wording
-from shannon_lab.report.estimates import (
-    ALONE,
-    INTERVAL,
-    TOGETHER,
-    estimates_table,
-    label_of,
-    model_name,
-    named,
-    reasons,
-    with_interval,
-)
-from shannon_lab.report.table import BITS, Block, Cell, Excerpt, Name, Paragraph, Table, number
+from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.estimates import INTERVAL, grouped_remarks, label_of, model_name, with_interval
+from shannon_lab.report.table import BITS, Excerpt, Name, Paragraph, Row, Table, number
 from shannon_lab.text.display import counted, marked
 
-_SYMBOLS = ("Symbols", ",")
 _LONGEST_HEADING = 12
 
 
-def summary(analysis: Analysis, *, all_subjects: bool) -> Iterator[Block]:
-    """What `analyze` prints."""
-    for place, c in enumerate(analysis.conditions, 1):
-        numbered = f"[{place}] " if len(analysis.conditions) > 1 else ""
-        title = "SIMULATED · " * c.simulated + wording.title(c).removesuffix(", simulated")
-        yield Paragraph(numbered + title, "strong")
-        yield Paragraph(f"{wording.setting(c)}\n{wording.sizes(c)}")
-        yield from _headline(c)
-        yield from whole_text(c)
-        yield estimates_table(c)
-        yield from omissions(c)
-        yield from (Paragraph(note, "note") for note in c.notes)
-        yield models_table(c)
-        yield from (disagreements(c, name, most=3) for name in c.model_comparisons)
-        if c.by_context:
-            yield context_table(c.by_context, "Context")
-        if c.calibration:
-            yield calibration_table(c.calibration)
-        if c.subjects > 1:
-            yield subjects_table(c, None if all_subjects else 12, "--all-subjects")
-    for pooled in analysis.across_contexts:
-        yield context_table(pooled.curve, "Context in " + "".join(f"[{n + 1}]" for n in pooled.conditions))
-    yield comparisons_table(analysis.comparisons)
+def units_column(c: ConditionResult) -> tuple[str, str]:
+    return f"{c.unit.capitalize()}s", ","
+
+
+def model_heading(name: str) -> str:
+    return name if len(name) <= _LONGEST_HEADING else "Model"
+
+
+def scope(analysis: Analysis) -> Iterator[Paragraph]:
+    """What the analysis as a whole keeps or leaves out."""
+    if analysis.keep_excluded:
+        kept = counted(sum(c.kept_excluded for c in analysis.conditions), "session")
+        yield Paragraph(
+            f"Excluded sessions and pilots are kept in these figures (--keep-excluded): {kept}.", "caution"
+        )
+    if analysis.pilot_sessions:
+        pilots = counted(analysis.pilot_sessions, "pilot session")
+        yield Paragraph(
+            f"Left out: {pilots}. --keep-excluded shows them, as conditions of their own.", "note"
+        )
+
+
+def overview_table(analysis: Analysis) -> Table:
+    """Each condition's headline, with the caution that goes with it."""
+    conditions, rows = analysis.conditions, []
+    mixed = len({c.unit for c in conditions}) > 1
+    for place, (c, name) in enumerate(zip(conditions, wording.short_names(conditions), strict=True), 1):
+        estimate = Name(c.headline, label_of(c, c.headline))
+        figures = (c.analysed.subjects, estimate, *with_interval(c.estimates[c.headline]))
+        cells = (f"[{place}] {name}", *figures, c.unit if mixed else "", "no" if c.caution else "yes")
+        rows.append(Row(cells, link=f"condition-{place}"))
+    notes = grouped_remarks((f"[{place}]", c.caution) for place, c in enumerate(conditions, 1))
+    bits = "Bits" if mixed else f"Bits a {conditions[0].unit}"
+    columns = ("Condition", ("Subjects", ","), "Estimate", (bits, BITS), INTERVAL, "Unit", ("Quote", ">"))
+    return Table(columns, rows, notes)
+
+
+def added(c: ConditionResult) -> Iterator[Paragraph]:
+    """What the people add to each model."""
+    for name, estimate in c.added.items():
+        if estimate.bits is not None:
+            yield Paragraph(account_of(c).added(name))
+
+
+def added_in_each(analysis: Analysis) -> Iterator[Paragraph]:
+    """One sentence for each model, over all the conditions."""
+    for model in dict.fromkeys(name for c in analysis.conditions for name in c.added):
+        found = [(f"[{n}]", c.added[model]) for n, c in enumerate(analysis.conditions, 1) if model in c.added]
+        figures = [
+            f"{wording.number(e.bits)} in {name}" + f" ({wording.interval(e)})" * (e.low is not None)
+            for name, e in found
+            if e.bits is not None
+        ]
+        clear = [name for name, e in found if e.low is not None and e.low > 0]
+        verdict = f"more than chance in {wording.listed(clear)}" if clear else "nowhere more than chance"
+        if figures:
+            yield Paragraph(
+                f"The bits that each committee adds to “{model}” are {wording.listed(figures)}: {verdict}."
+            )
+
+
+def model_caveats(c: ConditionResult) -> list[str]:
+    return [
+        remark if remark.startswith(f"{name} ") else f"{name}: {remark}"
+        for name, loss in c.models.items()
+        for remark in (c.model_comparisons[name].caveats if name in c.model_comparisons else [loss.note])
+        if remark
+    ]
 
 
 def whole_text(c: ConditionResult) -> Iterator[Paragraph]:
     if (whole := c.whole_text) and whole.estimate.bits is not None:
         yield Paragraph(
             f"For the whole text the figure is {wording.quoted(whole.estimate)}, since “{whole.model}” needs "
-            f"{whole.model_on_played:.2f} bits on the symbols played and {whole.model_on_text:.2f} on the whole "
-            f"(slope {whole.slope:.2f}, r = {whole.correlation:.2f}). {whole.estimate.note}".strip()
+            f"{number(whole.model_on_played)} bits on the {c.unit}s played and {number(whole.model_on_text)} on the "
+            f"whole (slope {wording.number(whole.slope)}, r = {wording.number(whole.correlation)}). "
+            f"{whole.estimate.reason} {whole.estimate.note}".strip()
         )
-
-
-def omissions(c: ConditionResult) -> Iterator[Block]:
-    """How many sessions were left out and why, and the estimates with them put back."""
-    for (kind, reason), sessions in Counter((o.kind, o.reason) for o in c.omissions).items():
-        symbols = counted(
-            sum(o.symbols for o in c.omissions if (o.kind, o.reason) == (kind, reason)), "symbol"
-        )
-        yield Paragraph(f"Left out, {kind}: {counted(sessions, 'session')} ({symbols}): {reason}.")
-    rows = []
-    for each in named(c, ALONE, TOGETHER):
-        restated = [e[each.name].bits if each.name in e else "" for e in (c.with_flagged, c.with_excluded)]
-        if any(isinstance(bits, float) for bits in restated):
-            rows.append((Name(each.name, each.label), each.estimate.bits, *restated))
-    yield Table(
-        ("Estimate", ("As reported", BITS), ("With the flagged", BITS), ("With the excluded", BITS)), rows
-    )
-
-
-def omitted_sessions(c: ConditionResult, most: int, remedy: str) -> Table:
-    rows = [
-        (o.subject, o.passage, o.symbols, f"{o.kind.capitalize()}: {o.reason}") for o in c.omissions[:most]
-    ]
-    return Table(("Subject", "Passage", _SYMBOLS, "Why"), rows, _more(len(c.omissions) - len(rows), remedy))
 
 
 def models_table(c: ConditionResult) -> Table:
-    """Each model's paired difference from the subjects, and what a reader must know of it."""
+    """Each model's paired difference from one subject alone."""
     scored = {name: found for name, found in c.model_comparisons.items() if found.loss.bits is not None}
     rows, remarks = [], []
     for name, found in scored.items():
         bounds = f"{number(found.guessing_lower.bits)} to {number(found.guessing_upper.bits)}"
-        rows.append((model_name(c, name), *with_interval(found.difference, "+.2f"), bounds))
-        for remark in filter(None, (*found.caveats, found.difference.reason, found.guessing_lower.reason)):
-            remarks.append(remark if remark.startswith(f"{name} ") else f"{name}: {remark}")
-    own = "upper bound" if c.histogram else "mean loss"
+        as_guesser = bounds * (found.guessing_upper.bits is not None)
+        rows.append((model_name(c, name), *with_interval(found.difference, "+.2f"), as_guesser))
+        remarks += [
+            f"{name}: {remark}" for remark in (found.difference.reason, found.guessing_lower.reason) if remark
+        ]
     notes = (
-        f"Subjects − model: their {own} less its loss, symbol by symbol. Below 0, the subjects did better.",
-        "As a guesser: Shannon's lower and upper bounds, had the model played the guessing game.",
+        f"One subject − model: a typical subject's {account_of(c).loss} less the model's loss. Above 0, the model "
+        "beats one subject alone, though the subjects together may still add to it.",
+        "As a guesser: Shannon's lower and upper bounds, had the model played the guessing game."
+        * any(row[-1] for row in rows),
     )
-    columns = ("Model", ("Subjects − model", f"+{BITS}"), INTERVAL, ("As a guesser", ">"))
+    columns = ("Model", ("One subject − model", f"+{BITS}"), INTERVAL, ("As a guesser", ">"))
     return Table(columns, rows, (*notes, *remarks))
 
 
 def disagreements(c: ConditionResult, name: str, most: int) -> Table:
     """The places where the subjects beat a model by most, then those where it beat them."""
     found, rows = c.model_comparisons[name], []
-    for place in (*found.people_better[:most], *found.model_better[:most][::-1]):
-        before, after = ("", place.context) if c.direction == "reverse" else (place.context, "")
-        excerpt = Excerpt(before, marked(place.symbol), after)
-        better = "subjects" if place.people_bits < place.model_bits else "model"
-        rows.append((excerpt, place.passage, place.position, place.people_bits, place.model_bits, better))
+    for better, places in (("The subjects", found.people_better), ("The model", found.model_better)):
+        for place in places[:most]:
+            before, after = ("", place.context) if c.direction == "reverse" else (place.context, "")
+            excerpt = Excerpt(before, marked(place.symbol), after)
+            cells = (excerpt, place.passage, place.position, place.people_bits, place.model_bits)
+            rows.append(Row(cells, f"{better} did better"))
     heading = f"Where subjects and {model_name(c, name).short} differ most"
-    return Table((heading, "Passage", ("At", ","), ("Subjects", ".1f"), ("Model", ".1f"), "Better"), rows)
+    return Table((heading, "Passage", ("At", ","), (pooled_as(c), ".1f"), ("Model", ".1f")), rows)
 
 
-def subjects_table(c: ConditionResult, most: int | None, remedy: str) -> Table:
-    """Each subject's first two estimates beside the first model, which is as much as fits a terminal."""
-    if not (shown := c.by_subject[:most]):
-        return Table((), [])
-    first, *others = list(shown[0].estimates)[:2]
-    scored = [name for name, loss in shown[0].models.items() if loss.bits is not None][:1]
-    rows: list[list[Cell]] = []
-    for s in shown:
-        beside = [*(s.estimates[name].bits for name in others), *(s.models[name].bits for name in scored)]
-        overconfidence = 100 * s.calibration.overconfidence if s.calibration else ""
-        who = s.subject + " (flagged)" * bool(s.flagged)
-        rows.append([who, s.symbols, *with_interval(s.estimates[first]), *beside, overconfidence])
-    headings = [*map(label_of, others), *(n if len(n) <= _LONGEST_HEADING else "Model" for n in scored)]
-    figures = [(label_of(first), BITS), INTERVAL, *((heading, BITS) for heading in headings)]
-    notes = reasons((s.subject, s.estimates[first]) for s in shown) + _more(
-        len(c.by_subject) - len(shown), remedy
-    )
-    return Table(("Subject", _SYMBOLS, *figures, ("Overconfidence", "+.1f")), rows, notes)
+def pooled_as(c: ConditionResult) -> str:
+    """Whose the people's loss on one place is."""
+    return "Committee" if c.headline == "committee" else "Subjects"
 
 
-def context_table(curve: ContextCurve, heading: str) -> Table:
+def context_table(c: ConditionResult, curve: ContextCurve, *, fit: bool = True) -> Table:
+    """`c` is the curve's condition, or one of them."""
     rows = []
     for part in curve.bins:
         lengths = f"{part.shortest:,}" + f" to {part.longest:,}" * (part.longest > part.shortest)
-        rows.append(
-            (lengths, part.symbols, *with_interval(part.upper), part.lower.bits if part.lower else "")
-        )
-    note = curve.limit.reason
-    if curve.limit.bits is not None:
-        note = (
-            f"Extrapolated to endless context: {wording.quoted(curve.limit, ' bits a symbol')}.\n"
-            f"The fit is {curve.scale:.2f}·n^({curve.exponent:.2f} − 1) + {curve.limit.bits:.2f}. It is no bound."
-        )
-    first = label_of("upper" if curve.bins[0].lower else "gambler")
-    return Table(((heading, ">"), _SYMBOLS, (first, BITS), INTERVAL, (label_of("lower"), BITS)), rows, [note])
+        beside = [estimate.bits if estimate else "" for estimate in (part.lower, part.model)]
+        rows.append((lengths, part.symbols, *with_interval(part.upper), *beside))
+    model = model_heading(next(iter(c.models), ""))
+    figures = ((account_of(c).loss.capitalize(), BITS), INTERVAL, (label_of(c, "lower"), BITS), (model, BITS))
+    return Table((("Context", ">"), units_column(c), *figures), rows, [context_limit(c, curve)] * fit)
+
+
+def context_limit(c: ConditionResult, curve: ContextCurve) -> str:
+    if curve.limit.bits is None:
+        return curve.limit.reason
+    fit = f"{number(curve.scale)}·N^({wording.number(curve.exponent)} − 1) + {number(curve.limit.bits)}"
+    return f"The fit {fit} tends to {wording.quoted(curve.limit, f' bits a {c.unit}')}. {curve.limit.note}"
 
 
 def calibration_table(calibration: Calibration) -> Table:
     rows = [(part.stake, part.hit_rate, part.bets) for part in calibration.bins]
-    note = f"Overconfidence, the mean stake less the share right: {100 * calibration.overconfidence:+.1f} points."
+    points = wording.number(100 * calibration.overconfidence, "+.1f")
+    note = f"Overconfidence, the mean stake less the share right: {points} points."
     return Table((("Staked", ".0%"), ("Right", ".0%"), ("Bets", ",")), rows, [note])
 
 
-def comparisons_table(comparisons: Sequence[Comparison]) -> Table:
-    rows = []
-    notes = [
-        "Each side is the upper bound for guesses, and the mean loss for bets.",
-        "Pairing is on subjects, symbols or both. Paired on symbols, only the shared ones count.",
-    ]
-    for pair in comparisons:
-        second, first = ("Reverse ", "forward ") if pair.kind == "direction" else ("", "")
-        name = f"{second}[{pair.second + 1}] less {first}[{pair.first + 1}]"
+def comparisons_table(analysis: Analysis) -> Table:
+    conditions = analysis.conditions
+    names = [Name(f"[{n}]", f"[{n}] {name}") for n, name in enumerate(wording.short_names(conditions), 1)]
+    compared = [conditions[number] for pair in analysis.comparisons for number in (pair.first, pair.second)]
+    return differences_table("Conditions", analysis.comparisons, names, compared)
+
+
+def differences_table(
+    heading: str, pairs: Sequence[Comparison], names: Sequence[Name], conditions: Sequence[ConditionResult]
+) -> Table:
+    """`names` has one for each index that the pairs use, and `conditions` are those that take part."""
+    rows, remarks = [], []
+    for pair in pairs:
+        name = Name(*(f"{b} less {a}" for a, b in zip(names[pair.first], names[pair.second], strict=True)))
+        shared = [f"{conditions[0].unit}s" if what == "symbols" else what for what in pair.paired_on]
         figures = (pair.second_bits.bits, pair.first_bits.bits, *with_interval(pair.difference, "+.2f"))
-        rows.append(
-            (name, "both" if len(pair.paired_on) > 1 else "".join(pair.paired_on) or "nothing", *figures)
-        )
-        notes += [f"{name}: {remark}" for remark in (pair.difference.reason, pair.difference.note) if remark]
-    columns = (
-        "Conditions",
-        "Paired on",
-        ("One", BITS),
-        ("Other", BITS),
-        ("Difference", f"+{BITS}"),
-        INTERVAL,
-    )
-    return Table(columns, rows, notes)
-
-
-def _headline(c: ConditionResult) -> Iterator[Paragraph]:
-    estimate = c.estimates[c.headline]
-    if estimate.bits is None:
-        yield Paragraph(f"No figure to quote. {estimate.reason}", "strong")
-    else:
-        yield Paragraph(f"The entropy is at most {wording.quoted(estimate, ' bits a symbol')}.", "strong")
-        yield Paragraph(
-            c.caution or f"Quote this figure: {c.headline}, from {wording.players(c).lower()} alone."
-        )
-
-
-def _more(unlisted: int, remedy: str) -> list[str]:
-    return [f"… and {unlisted:,} more: {remedy} lists them."] if unlisted else []
+        rows.append((name, *figures, "both" if len(shared) > 1 else "".join(shared) or "nothing"))
+        remarks += [(name.short, remark) for remark in (pair.difference.reason, pair.difference.note)]
+    losses = wording.listed(list(dict.fromkeys(account_of(c).loss for c in conditions)), "or")
+    note = f"Each side is a typical subject's {losses}, on the shared text if paired on it."
+    columns = (heading, ("One", BITS), ("Other", BITS), ("Difference", f"+{BITS}"), INTERVAL, "Paired on")
+    return Table(columns, rows, [note, *grouped_remarks(remarks)])

@@ -6,62 +6,85 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, NullLocator, StrMethodFormatter
 
-from shannon_lab.analysis.findings import CapitalCurve, ContextCurve, Traces
+from shannon_lab.analysis.findings import CapitalCurve, ContextBin, ContextCurve, Traces
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_N, SHANNON_UPPER
 from shannon_lab.analysis.results import ConditionResult
-from shannon_lab.plots import BLUE, GREEN, GREY, INK, ORANGE, PALE, VERMILION, new_figure
+from shannon_lab.plots import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PAGE_WIDTH_INCHES,
+    PALE,
+    SKY,
+    VERMILION,
+    new_figure,
+    plain,
+    two_panels,
+)
 from shannon_lab.report import wording
+from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.charts import MOST_SUBJECTS_DRAWN
 from shannon_lab.report.estimates import label_of
 from shannon_lab.stats.estimate import Estimate
 
 _COMMITTEES = {"equal_committee": (ORANGE, ":"), "committee": (BLUE, "-"), "assisted": (GREEN, "--")}
+_MOST_LENGTHS_NAMED = 8
 _MOST_POINTS = 300
 _LONGEST_LINEAR_AXIS = 400
 
 
-def context_figure(c: ConditionResult, curve: ContextCurve | None) -> Figure:
-    """Without a curve, the condition's bounds are drawn level, as they hold for all its lengths together."""
-    figure = new_figure(3.2)
+def context_figure(c: ConditionResult, curve: ContextCurve, width: float) -> Figure:
+    """`c` is the curve's condition, or one of them. The axis is log N, labelled with the context's length, N - 1."""
+    figure = new_figure(3.2, width)
     axes = figure.subplots()
-    n, lower, upper = SHANNON_N, SHANNON_LOWER, SHANNON_UPPER
-    axes.fill_between(n, lower, upper, color=PALE, alpha=0.35, linewidth=0)
-    axes.plot(n, upper, ".-", color=GREY, linewidth=0.7, label="Shannon's bounds, English")
-    axes.plot(n, lower, ".-", color=GREY, linewidth=0.7)
-    guessed = "upper" in c.estimates
-    first = "Upper bound" if guessed else "Mean loss"
-    if curve is None:
-        _level(axes, typical_subject(c), BLUE, "-", first)
-        if guessed:
-            _level(axes, c.estimates["lower"], VERMILION, "--", "Lower bound")
-    else:
-        at = [part.n for part in curve.bins]
-        _points(axes, at, [part.upper for part in curve.bins], BLUE, "o", first)
-        _points(axes, at, [part.lower for part in curve.bins], VERMILION, "v", "Lower bound")
-        along = np.geomspace(at[0], at[-1], 100)
-        if (fitted := curve.fitted(along)) is not None:
-            axes.plot(
-                along, fitted, color=BLUE, linewidth=1, label=f"Fit, limit {wording.number(curve.limit.bits)}"
-            )
-    axes.set(xscale="log", xlabel="N: symbols of context, plus one", ylabel="Bits per symbol", ylim=(0, None))
-    _plain_numbers(axes)
+    at = [part.n for part in curve.bins]
+    _points(axes, at, [part.upper for part in curve.bins], BLUE, "o", account_of(c).loss.capitalize())
+    _points(axes, at, [part.lower for part in curve.bins], SKY, "v", "Lower bound")
+    model = f"Model “{plain(wording.shortened(next(iter(c.models), ''), 14))}”"
+    _points(axes, at, [part.model for part in curve.bins], VERMILION, "s:", model)
+    along = np.geomspace(at[0], at[-1], 100)
+    if (fitted := curve.fitted(along)) is not None:
+        axes.plot(along, fitted, color=BLUE, linewidth=1, label="Fit")
+    if beside_shannon(c):
+        axes.fill_between(
+            SHANNON_N, SHANNON_LOWER, SHANNON_UPPER, color=PALE, alpha=0.4, linewidth=0, label="Shannon"
+        )
+    axes.set(
+        xscale="log", xlabel=f"{c.unit.capitalize()}s of context", ylabel=f"Bits per {c.unit}", ylim=(0, None)
+    )
+    lengths = _ticks([round(n - 1) for n in at], max(SHANNON_N[-1] * beside_shannon(c), at[-1]), width)
+    axes.set_xticks(np.add(lengths, 1), [f"{length:,}" for length in lengths])
+    axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
-    figure.legend(loc="outside upper center", ncols=4, columnspacing=1.2)
+    figure.legend(loc="outside upper center", ncols=2 if width < PAGE_WIDTH_INCHES else 5, columnspacing=1.2)
     return figure
 
 
-def typical_subject(c: ConditionResult) -> Estimate:
-    """The estimate that the context curve splits by length of context."""
-    return c.estimates["upper" if "upper" in c.estimates else "average_subject"]
+def beside_shannon(c: ConditionResult) -> bool:
+    return (c.alphabet, c.unit) == ("en", "symbol")
 
 
-def _level(axes: Axes, estimate: Estimate, colour: str, style: str, label: str) -> None:
-    if estimate.bits is not None:
-        axes.axhline(estimate.bits, color=colour, linestyle=style, label=f"{label}, pooled")
-    if estimate.low is not None and estimate.high is not None:
-        axes.axhspan(estimate.low, estimate.high, color=colour, alpha=0.1, linewidth=0)
+def single_point(c: ConditionResult) -> ContextCurve | None:
+    """A condition without a curve of its own, as one bin at the length of context that it had."""
+    typical = c.estimates.get(account_of(c).typical)
+    if c.design is None or typical is None or typical.bits is None or not beside_shannon(c):
+        return None
+    lengths = c.design.shortest_context, c.design.longest_context, c.design.n
+    figures = typical, c.estimates.get("lower"), next(iter(c.models.values()), None)
+    return ContextCurve([ContextBin(*lengths, c.analysed.symbols, *figures)], Estimate(None))
+
+
+def _ticks(played: Sequence[int], reach: float, width: float) -> list[int]:
+    """The lengths played where they are few, and then such round ones as find room."""
+    room, chosen = 0.45 * math.log(reach + 1) / width, list[int]()
+    rounded = [0, *(step * 10**power for step in (1, 3) for power in range(9))]
+    for length in (*(played if len(played) <= _MOST_LENGTHS_NAMED else ()), *rounded):
+        if length <= reach and all(abs(math.log((length + 1) / (other + 1))) > room for other in chosen):
+            chosen.append(length)
+    return chosen
 
 
 def _points(
@@ -81,20 +104,19 @@ def _points(
         axes.errorbar(n, bits, errors, fmt=marker, color=colour, elinewidth=0.8, label=label)
 
 
-def capital_figure(c: ConditionResult, traces: Traces) -> Figure:
+def capital_figure(c: ConditionResult, traces: Traces, width: float) -> Figure:
     """Each bettor's capital, and beside it the same as bits a symbol so far."""
-    figure = new_figure(3.1)
-    capital, running = figure.subplots(1, 2)
+    figure, capital, running = two_panels(3.1, width)
     fair_bits = math.log2(c.alphabet_size)
     longest = max(len(curve.steps) for curve in (*traces.subjects, *traces.committees))
     logarithmic = longest > _LONGEST_LINEAR_AXIS
 
-    def draw(curve: CapitalCurve, colour: str, style: str, width: float, label: str) -> None:
+    def draw(curve: CapitalCurve, colour: str, style: str, thickness: float, label: str) -> None:
         alive = int(np.isfinite(curve.log2_capital).sum())
         spaced = np.geomspace if logarithmic else np.linspace
         bets = np.unique(np.rint(spaced(1, max(alive, 1), _MOST_POINTS)).astype(int))[:alive]
         log2 = curve.log2_capital[bets - 1]
-        look = {"color": colour, "linestyle": style, "linewidth": width}
+        look = {"color": colour, "linestyle": style, "linewidth": thickness}
         capital.plot(np.r_[0, bets], np.r_[0, log2], label=label, **look)
         running.plot(bets, fair_bits - log2 / bets, marker="." if alive == 1 else "", **look)
         if alive < len(curve.steps):
@@ -106,7 +128,7 @@ def capital_figure(c: ConditionResult, traces: Traces) -> Figure:
     committees = {curve.name: curve for curve in traces.committees}
     for name, (colour, style) in _COMMITTEES.items():
         if name in committees and (several or name == "assisted"):
-            label = f"{wording.players(c)} and model" if name == "assisted" else label_of(name)
+            label = "With the model" if name == "assisted" else label_of(c, name)
             draw(committees[name], colour, style, 1.4, label)
     capital.set(xlabel="Symbols bet on", ylabel="Capital, in doublings")
     running.set(xlabel="Symbols bet on", ylabel="Bits per symbol so far")
@@ -116,11 +138,7 @@ def capital_figure(c: ConditionResult, traces: Traces) -> Figure:
         axes.grid(axis="y")
     if logarithmic:
         running.set(xscale="log", xlim=(1, None))
-        _plain_numbers(running)
-    figure.legend(loc="outside upper center", ncols=4, columnspacing=1.2)
+        running.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        running.xaxis.set_minor_formatter(NullFormatter())
+    figure.legend(loc="outside upper center", ncols=2 if width < PAGE_WIDTH_INCHES else 4, columnspacing=1.2)
     return figure
-
-
-def _plain_numbers(axes: Axes) -> None:
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.xaxis.set_minor_formatter(NullFormatter())

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from shannon_lab.analysis.results import Analysis, ConditionResult
+from shannon_lab.analysis.results import Analysis, ConditionResult, Group
 from shannon_lab.report import wording
+from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.table import BITS, Cell, Name, Row, Table, number, span
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.text.display import counted
 
 ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT = "alone", "with_model", "model", "classic", "exponent"
 """The groups of estimates."""
@@ -20,16 +20,20 @@ _CONDITION_COLUMNS = (
     *("study", "version", "label", "game", "language", "alphabet", "direction", "context"),
     *("simulated", "subjects", "symbols"),
 )
+_FIGURE_COLUMNS = (
+    *("group", "estimate", "headline", "bits", "low", "high", "remark", "unit", "quotable", "caution"),
+    *("subjects_analysed", "symbols_analysed", "added", "added_low", "added_high"),
+)
 _KINDS = {
     "committee": (ALONE, "Committee", "All subjects' bets pooled"),
-    "weighted_committee": (ALONE, "Weighted committee", "All bets weighted by capital"),
+    "weighted_committee": (ALONE, "Weighted committee", "Pooled as Cover and King did"),
     "equal_committee": (ALONE, "Equal committee", "All bets pooled with equal weights"),
     "conditioned": (ALONE, "Conditioned", "A typical subject's guesses as bets"),
     "upper": (ALONE, "Upper bound", "At most this, by guess counts alone"),
-    "lower": (ALONE, "Lower bound", "At least this, if subjects were ideal"),
+    "lower": (ALONE, "Lower bound", "At least this, for ideal subjects"),
     "average_subject": (ALONE, "Average subject", "The mean of subjects' own estimates"),
-    "average_capital": (ALONE, "Average capital", "From the mean capital; rough interval"),
-    "best_subject": (ALONE, "Best subject", "Picked after the fact; rough interval"),
+    "average_capital": (ALONE, "Average capital", "From mean capital; rough interval"),
+    "best_subject": (ALONE, "Best subject", "Picked afterwards; rough interval"),
     "gambler": (ALONE, "Mean loss", "The subject's own mean loss"),
     "assisted": (TOGETHER, "Assisted", "The committee, helped by the model"),
     "classic_upper": (CLASSIC, "Classic upper bound", "Shannon's upper formula; runs low"),
@@ -48,15 +52,16 @@ class NamedEstimate(NamedTuple):
     headline: bool = False
 
 
-def label_of(name: str) -> str:
-    return _kind(name)[1]
+def label_of(c: ConditionResult, name: str) -> str:
+    return _kind(c, name)[1]
 
 
-def named(c: ConditionResult, *groups: str) -> list[NamedEstimate]:
-    """A condition's estimates in the given groups, with the headline first."""
-    names = dict.fromkeys(name for name in (c.headline, *_KINDS, *c.estimates) if name in c.estimates)
-    found = [NamedEstimate(*_kind(name), name, c.estimates[name], name == c.headline) for name in names]
-    found += [NamedEstimate(MODEL, n, "Its loss on the same symbols", n, e) for n, e in c.models.items()]
+def named(c: ConditionResult, *groups: str, of: Group | None = None) -> list[NamedEstimate]:
+    """The estimates in the given groups, with the headline first: of a condition, or `of` some of its subjects."""
+    own = of or c
+    names = dict.fromkeys(name for name in (own.headline, *_KINDS, *own.estimates) if name in own.estimates)
+    found = [NamedEstimate(*_kind(c, n), n, own.estimates[n], n == own.headline) for n in names]
+    found += [NamedEstimate(MODEL, n, f"Its loss on the same {c.unit}s", n, e) for n, e in own.models.items()]
     return [each for group in groups for each in found if each.group == group]
 
 
@@ -72,13 +77,23 @@ def with_interval(estimate: Estimate, form: str = ".2f") -> tuple[Cell, Cell]:
 
 def reasons(estimates: Iterable[tuple[str, Estimate]]) -> list[str]:
     """Why figures or intervals are missing, each reason once with the names that it applies to."""
+    return grouped_remarks((name, estimate.reason) for name, estimate in estimates)
+
+
+def grouped_remarks(remarks: Iterable[tuple[str, str]], most: int = 12) -> list[str]:
+    """Each remark once, after the names that it applies to."""
     names = defaultdict(list)
-    for name, estimate in estimates:
-        names[estimate.reason].append(name)
-    return [f"{', '.join(lacking)}: {reason}" for reason, lacking in names.items() if reason]
+    for name, remark in remarks:
+        names[remark].append(name)
+    return [
+        f"{', '.join(own[:most])}{f' and {len(own) - most:,} more' * (len(own) > most)}: {remark}"
+        for remark, own in names.items()
+        if remark
+    ]
 
 
-def estimates_table(c: ConditionResult) -> Table:
+def estimates_table(c: ConditionResult, *, brief: bool = False) -> Table:
+    """The headline is in bold only where it may be quoted."""
     players = wording.players(c)
     headings: dict[str, str | Name] = {
         ALONE: Name("Simulated" if c.simulated else "People alone", f"{players} alone"),
@@ -86,53 +101,73 @@ def estimates_table(c: ConditionResult) -> Table:
         MODEL: "Model alone",
         CLASSIC: "As in the papers",
     }
-    shown, rows = named(c, *headings), []
+    shown, rows = named(c, *headings) if c.analysed.symbols else [], []
+    if brief:
+        wanted = (c.headline, *account_of(c).brief)
+        shown = [e for e in shown if e.group == MODEL or (e.name in wanted and e.estimate.bits is not None)]
     for group, label, meaning, name, estimate, headline in shown:
         called = model_name(c, name) if group == MODEL else Name(name, label)
-        rows.append(Row((called, *with_interval(estimate), meaning), headings[group], headline))
+        rows.append(
+            Row((called, *with_interval(estimate), meaning), headings[group], headline and not c.caution)
+        )
     notes = reasons((each.label, each.estimate) for each in shown)
-    if c.assisted_by:
+    if c.assisted_by and len(c.models) > 1:
         notes.append(f"The model that assists is {c.assisted_by}.")
-    parts = [(each.label.removeprefix("Committee, "), each.estimate) for each in named(c, EXPONENT)]
-    if parts and c.subjects > 1:
-        notes.append(f"The committee's parts weight subjects by capital^λ:\n{_listed(parts)}.")
-    if parts and c.per_distinct_symbol and c.symbols != c.distinct_symbols * c.subjects:
-        others = _listed((label_of(name), estimate) for name, estimate in c.per_distinct_symbol.items())
-        notes.append(f"A committee counts each distinct symbol once. So counted, the others are:\n{others}.")
-    return Table(("Estimate", ("Bits", BITS), INTERVAL, "Meaning"), rows, notes)
-
-
-def paper_tables(analysis: Analysis) -> list[tuple[str, Table]]:
-    """Each condition's caption and table, without the meanings or the estimates that have no figure."""
-    tables = []
-    for c in analysis.conditions:
-        sizes = f"{counted(c.subjects, 'subject')}, {counted(c.symbols, 'symbol')} played"
-        caption = f"Entropy in bits per symbol. {wording.title(c)} ({wording.setting(c)}; {sizes})."
-        columns, rows = estimates_table(c).parts()
-        figures = [row._replace(cells=row.cells[:3]) for row in rows if row.cells[1] is not None]
-        tables.append((caption, Table(columns[:3], figures)))
-    return tables
-
-
-def tidy_table(analysis: Analysis) -> Table:
-    """A row for every estimate of every condition."""
-    rows = []
-    for condition, c in enumerate(analysis.conditions, 1):
-        for group, _, _, name, e, headline in named(c, ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT):
-            figures = (e.bits, e.low, e.high, f"{e.reason} {e.note}".strip())
-            rows.append(
-                (condition, *(getattr(c, key) for key in _CONDITION_COLUMNS), group, name, headline, *figures)
-            )
     return Table(
-        ("condition", *_CONDITION_COLUMNS, "group", "estimate", "headline", "bits", "low", "high", "remark"),
-        rows,
+        ("Estimate", ("Bits", BITS), INTERVAL, "Meaning"), rows, notes + ([] if brief else _asides(c))
     )
 
 
-def _kind(name: str) -> tuple[str, str, str]:
+def tidy_table(analysis: Analysis) -> Table:
+    """A row for every estimate of every condition. A model's row also has what the people add to it."""
+    rows = [
+        (number, *(getattr(c, key) for key in _CONDITION_COLUMNS), *figures)
+        for number, c in enumerate(analysis.conditions, 1)
+        for figures in _tidy_figures(c, None)
+    ]
+    return Table(("condition", *_CONDITION_COLUMNS, *_FIGURE_COLUMNS), rows)
+
+
+def tidy_groups(analysis: Analysis) -> Table:
+    """The same for each group of subjects."""
+    rows = [
+        (number, c.grouped_by, group.value, group.subjects, *figures)
+        for number, c in enumerate(analysis.conditions, 1)
+        for group in c.groups
+        for figures in _tidy_figures(c, group)
+    ]
+    return Table(("condition", "key", "value", "subjects", *_FIGURE_COLUMNS), rows)
+
+
+def _tidy_figures(c: ConditionResult, of: Group | None) -> list[tuple[Cell, ...]]:
+    own, rows = of or c, list[tuple[Cell, ...]]()
+    for group, _, _, name, e, headline in named(c, ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT, of=of):
+        added = own.added.get(name, Estimate(None)) if group == MODEL else Estimate(None)
+        figures = (group, name, headline, e.bits, e.low, e.high, f"{e.reason} {e.note}".strip(), c.unit)
+        standing = (headline and not own.caution, own.caution, own.analysed.subjects, own.analysed.symbols)
+        rows.append((*figures, *standing, added.bits, added.low, added.high))
+    return rows
+
+
+def _asides(c: ConditionResult) -> list[str]:
+    """How the committee was made, and what must be allowed for in setting it beside the rest."""
+    notes = [f"Committee: {c.guard.note}"] if c.guard and c.guard.note else []
+    parts = [(each.label.removeprefix("Committee, "), each.estimate) for each in named(c, EXPONENT)]
+    if parts and c.analysed.subjects > 1:
+        notes.append(f"The weighted committee's parts weight subjects by capital^λ:\n{_listed(parts)}.")
+    if parts and c.per_distinct_symbol and c.analysed.symbols != c.distinct_symbols * c.analysed.subjects:
+        others = _listed((label_of(c, name), estimate) for name, estimate in c.per_distinct_symbol.items())
+        notes.append(
+            f"A committee counts each distinct {c.unit} once. So counted, the others are:\n{others}."
+        )
+    return notes
+
+
+def _kind(c: ConditionResult, name: str) -> tuple[str, str, str]:
     if name.startswith(_EXPONENT_PREFIX):
         return EXPONENT, f"Committee, λ = {name.removeprefix(_EXPONENT_PREFIX).replace('inf', '∞')}", ""
-    return _KINDS.get(name, (ALONE, name, ""))
+    group, label, meaning = _KINDS.get(name, (ALONE, name, ""))
+    return group, *account_of(c).labels.get(name, (label, meaning))
 
 
 def _listed(estimates: Iterable[tuple[str, Estimate]]) -> str:

@@ -1,16 +1,27 @@
 """The report's files: the page, and its figures and tables."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from shannon_lab.analysis.results import Analysis
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
-from shannon_lab.report.estimates import paper_tables, tidy_table
-from shannon_lab.report.latex import latex
+from shannon_lab.report.estimates import tidy_groups, tidy_table
+from shannon_lab.report.papers import paper_tables
+from shannon_lab.report.table import Table
+from shannon_lab.whole_files import whole_files, write_whole
 
-CSV, LATEX = "estimates.csv", "estimates.tex"
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OUR_FILES = re.compile(
+    r"(\d+-(estimates|groups|scores|guesses|context|capital|calibration)|overview(-\d+)?|contexts-\d+)\.(svg|pdf|png)"
+    r"|groups\.csv"
+)
+"""What an earlier report may have left in the folder of figures."""
 
 
 def check_report_paths(path: Path, figures: Path | None) -> None:
@@ -29,43 +40,48 @@ def write_report(
     The folder `figures` gets every figure as SVG, PDF and PNG, and the estimates as CSV and LaTeX.
     """
     from shannon_lab import plots
-    from shannon_lab.report.figures import Drawing, condition_drawings, joint_drawings
+    from shannon_lab.report.figures import drawings
     from shannon_lab.report.page import InlineFigure, inline_svg, render
 
     path, folder = Path(path), None if figures is None else Path(figures)
     check_report_paths(path, folder)
     if not analysis.conditions:
         raise LabError("There are no responses to report on, practice apart. Play, simulate or import first.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    files: dict[str, bytes] = {}
+    files, shown = dict[str, bytes](), {}
+    for name, drawing in track(list(drawings(analysis).items()), "Drawing"):
+        figure = drawing.figure()
+        for suffix in plots.FORMATS if folder else ("svg",):
+            files[f"{name}.{suffix}"] = plots.figure_bytes(figure, suffix)
+            figure.set_layout_engine(None)  # Laying it out takes as long as drawing it.
+        narrow = plots.figure_bytes(drawing.figure(plots.PHONE_WIDTH_INCHES), "svg")
+        both = inline_svg(files[f"{name}.svg"], f"f{name}"), inline_svg(narrow, f"n{name}")
+        shown[name] = InlineFigure(drawing.heading, drawing.caption, *both)
+    tables = {"estimates.csv": _csv(tidy_table(analysis)), "estimates.tex": paper_tables(analysis).encode()}
+    if (groups := tidy_groups(analysis)).rows:
+        tables["groups.csv"] = _csv(groups)
+    write_whole(path, render(analysis, shown, tables))
+    return [path, *(_replace_figures(folder, files | tables) if folder else ())]
 
-    def shown(drawings: Iterable[Drawing], prefix: str = "") -> dict[str, InlineFigure]:
-        found = {}
-        for name, heading, figure, caption in drawings:
-            for suffix in plots.FORMATS if folder else ("svg",):
-                files[f"{prefix}{name}.{suffix}"] = plots.figure_bytes(figure, suffix)
-                figure.set_layout_engine(None)  # Laying it out takes as long as drawing it.
-            found[name] = InlineFigure(
-                heading, caption, inline_svg(files[f"{prefix}{name}.svg"], f"f{prefix}{name}")
-            )
-        return found
 
-    with plots.styled():
-        joint = list(shown(joint_drawings(analysis)).values())
-        conditions = enumerate(track(analysis.conditions, "Drawing"), 1)
-        own = [shown(condition_drawings(c), f"{number}-") for number, c in conditions]
-    with TemporaryDirectory(prefix=".report-", dir=path.parent) as scratch:
-        tidy_table(analysis).write_csv(Path(scratch, CSV))
-        tables = {
-            CSV: Path(scratch, CSV).read_bytes(),
-            LATEX: latex(paper_tables(analysis), "entropy").encode(),
-        }
-        draft = Path(scratch, path.name)
-        draft.write_text(render(analysis, joint, own, tables), "utf-8")
-        draft.replace(path)
-    if folder is None:
-        return [path]
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in (files | tables).items():
-        (folder / name).write_bytes(content)
-    return [path, *(folder / name for name in files | tables)]
+def draw_figures(analysis: Analysis) -> "dict[str, Figure]":
+    """The report's figures, by the names under which `write_report` saves them."""
+    from shannon_lab.report.figures import drawings
+
+    return {name: drawing.figure() for name, drawing in drawings(analysis).items()}
+
+
+def _replace_figures(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    """An earlier report's figures go, since they would pass for this one's. Other files stay."""
+    with whole_files([folder / name for name in files]) as drafts:
+        for path, draft in drafts.items():
+            draft.write_bytes(files[path.name])
+    for old in folder.iterdir():
+        if _OUR_FILES.fullmatch(old.name) and old.name not in files:
+            old.unlink()
+    return list(drafts)
+
+
+def _csv(table: Table) -> bytes:
+    with TemporaryDirectory() as scratch:
+        table.write_csv(Path(scratch, "table.csv"))
+        return Path(scratch, "table.csv").read_bytes()

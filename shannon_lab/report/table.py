@@ -41,6 +41,8 @@ class Row(NamedTuple):
     group: str | Name = ""
     """The heading over this row and its neighbours."""
     strong: bool = False
+    link: str = ""
+    """The part of the page that its first cell leads to."""
 
 
 @dataclass(frozen=True)
@@ -72,20 +74,24 @@ class Table:
 
 class Paragraph(NamedTuple):
     text: str
-    style: Literal["", "strong", "note"] = ""
+    style: Literal["", "strong", "note", "caution"] = ""
 
 
 Block = Table | Paragraph
 
 
 def number(value: float | None, form: str = ".2f") -> str:
-    return "–" if value is None else format(value, form)
+    """What rounds to 0 has no sign."""
+    if value is None:
+        return "–"
+    text = format(value, form)
+    return text.lstrip("+-") if set(text) <= set("+-0.%") else text
 
 
 def span(low: float | None, high: float | None, form: str = ".2f") -> str:
     if low is None:
         return ""
-    return f"at least {low:{form}}" if high is None else f"{low:{form}} to {high:{form}}"
+    return f"at least {number(low, form)}" if high is None else f"{number(low, form)} to {number(high, form)}"
 
 
 def full_text(cell: Cell) -> str:

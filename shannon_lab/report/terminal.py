@@ -9,7 +9,7 @@ from rich.text import Text
 from shannon_lab.report.table import Block, Cell, Excerpt, Name, Paragraph
 from shannon_lab.text.display import visible
 
-_STYLES = {"": "", "strong": "bold", "note": "dim"}
+_STYLES = {"": "", "strong": "bold", "note": "dim", "caution": "yellow"}
 
 
 def renderables(block: Block) -> Iterator[Text | rich.table.Table]:

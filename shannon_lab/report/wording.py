@@ -1,5 +1,7 @@
 """How conditions and numbers are put into words."""
 
+from collections.abc import Callable, Sequence
+
 from iso639 import Lang, is_language
 
 from shannon_lab.analysis.results import ConditionResult
@@ -16,6 +18,10 @@ def players(c: ConditionResult) -> str:
     return "Simulated subjects" if c.simulated else "People"
 
 
+def subjects(c: ConditionResult, count: int) -> str:
+    return counted(count, "simulated subject" if c.simulated else "subject")
+
+
 def title(c: ConditionResult) -> str:
     study = f"{c.study} (version {c.version})" if c.version > 1 else c.study
     parts = (
@@ -27,6 +33,16 @@ def title(c: ConditionResult) -> str:
     return f"{study}: {', '.join(part for part in parts if part)}"
 
 
+def short_names(conditions: Sequence[ConditionResult]) -> list[str]:
+    """For each condition, only what tells it from the others."""
+    parts: list[tuple[str, ...]] = [() for _ in conditions]
+    for trait in _TRAITS:
+        longer = [(*own, trait(c)) for own, c in zip(parts, conditions, strict=True)]
+        if len(set(longer)) > len(set(parts)):
+            parts = longer
+    return [", ".join(filter(None, own)) or title(c) for own, c in zip(parts, conditions, strict=True)]
+
+
 def language(c: ConditionResult) -> str:
     code = c.language.partition("-")[0].lower()
     if not is_language(code, ("pt1", "pt3")) or code in _NO_LANGUAGE:
@@ -35,31 +51,34 @@ def language(c: ConditionResult) -> str:
 
 
 def unit(c: ConditionResult) -> str:
-    return str(game_named(c.game).unit)
+    return c.unit
 
 
 def setting(c: ConditionResult) -> str:
     """The details that distinguish two conditions with the same title."""
-    feedback = f", feedback from {c.feedback}" if c.feedback else ""
-    return f"{language(c)}, alphabet of {c.alphabet_size:,}, context: {c.context}{feedback}"
+    alphabet = f", alphabet of {c.alphabet_size:,}" * (c.unit == "symbol")
+    feedback = f", feedback from {c.feedback}" * bool(c.feedback)
+    return f"{language(c)}{alphabet}, context: {c.context}{feedback}"
 
 
 def sizes(c: ConditionResult) -> str:
-    played = (
-        f"{counted(c.symbols, 'symbol')} played ({c.distinct_symbols:,} distinct, {c.unsolved:,} unsolved)"
-    )
-    return f"{counted(c.subjects, 'subject')}, {counted(c.passages, 'passage')}, {played}"
+    """What the estimates rest on."""
+    used = c.analysed
+    who = f"{used.subjects:,} of " * (used.subjects < c.subjects) + counted(c.subjects, "subject")
+    played = f"{counted(used.symbols, c.unit)} analysed ({c.distinct_symbols:,} distinct)"
+    return f"{who}, {counted(used.passages, 'passage')}, {played}"
 
 
 def context_in_words(c: ConditionResult) -> str:
     rule = ContextRule.parse(c.context)
     side = "following" if c.direction == "reverse" else "preceding"
+    before = f"the {counted(rule.size, c.unit)} {side} each snippet and " * bool(rule.size)
     extent = {
         "all": f"all the {side} text",
-        "window": f"only the {counted(rule.size, f'{side} symbol')}",
-        "snippet": f"the {counted(rule.size, 'symbol')} {side} each snippet and what they had played of it",
+        "window": f"only the {counted(rule.size, f'{side} {c.unit}')}" if rule.size else "none of the text",
+        "snippet": f"only {before}what they had played of {'it' if rule.size else 'each snippet'}",
     }[rule.extent]
-    return f"{extent}, {'with the lead-in as printed' if rule.printed else 'reduced to that alphabet'}"
+    return f"{extent}, {'with the lead-in as printed' if rule.printed else 'reduced to the alphabet'}"
 
 
 def typeset(numbers: str) -> str:
@@ -80,5 +99,29 @@ def quoted(estimate: Estimate, unit: str = "") -> str:
     return f"{number(estimate.bits)}{unit}{within}"
 
 
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _reach(c: ConditionResult) -> str:
+    rule = ContextRule.parse(c.context)
+    return "all context" if rule.extent == "all" else f"{rule.extent} of {rule.size:,}"
+
+
+_TRAITS: tuple[Callable[[ConditionResult], str], ...] = (
+    lambda c: c.study,
+    lambda c: f"version {c.version}",
+    lambda c: c.label,
+    lambda c: game_named(c.game).title,
+    lambda c: c.direction,
+    _reach,
+    lambda c: c.context.split()[-1],
+    lambda c: f"feedback from {c.feedback}" if c.feedback else "no feedback",
+    language,
+    lambda c: f"alphabet of {c.alphabet_size:,}",
+    lambda c: "simulated" * c.simulated,
+)

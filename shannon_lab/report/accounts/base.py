@@ -36,8 +36,24 @@ class Account:
 
     def finding(self) -> str:
         """The headline as a sentence. It has a figure."""
-        bits = wording.quoted(self.c.estimates[self.c.headline], f" bits a {wording.unit(self.c)}")
+        bits = wording.quoted(self.c.estimates[self.c.headline], f" bits a {self.c.unit}")
         return f"The entropy is at most {bits}."
+
+    def added(self, model: str) -> str:
+        """What the people add to a model, in one sentence that says which people. It has a figure."""
+        c, added = self.c, self.c.added[model]
+        members = c.analysed.subjects
+        who = f"The committee of {wording.subjects(c, members)}" if members > 1 else "The one subject"
+        bits = wording.quoted(added, f" bits a {c.unit}")
+        if added.low is None:
+            return f"{who} adds {bits} to “{model}”, on too little text to tell that from chance."
+        if added.low <= 0:
+            return f"{who} adds nothing that can be measured to “{model}”: {bits}."
+        return f"{who} adds {bits} to “{model}”{'' if c.caution else ', and so knows something that it does not'}."
+
+    def screening(self) -> str:
+        """How a session comes to be flagged, as a clause of the methods paragraph."""
+        return "right nearly throughout, or far too often where the other subjects were wrong"
 
     def method(self) -> list[str]:
         """Sentences for the methods paragraph, on how the responses became estimates."""

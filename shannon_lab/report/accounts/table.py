@@ -4,8 +4,13 @@ from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.games.game import Bets
 from shannon_lab.games.registry import game_named
 from shannon_lab.report.accounts.base import Account
+from shannon_lab.report.accounts.letters import RankedGuesses, SingleGuess, Stakes
 
-ACCOUNTS: dict[Bets, type[Account]] = {}
+ACCOUNTS: dict[Bets, type[Account]] = {
+    Bets.RANKED_GUESSES: RankedGuesses,
+    Bets.SINGLE_GUESS: SingleGuess,
+    Bets.STAKES: Stakes,
+}
 
 
 def account_of(c: ConditionResult) -> Account:
