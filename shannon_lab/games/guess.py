@@ -14,7 +14,7 @@ _MISSES_BEFORE_GIVING_UP = 5
 class Guess(Game):
     name = "guess"
     title = "guessing"
-    method = "guessed each symbol until they found it or left it unsolved (Shannon, 1951)"
+    method = "guessed each symbol until they found it or were told it (Shannon, 1951)"
     moves = frozenset({MoveKind.GUESS, MoveKind.PASS})
     imported_moves = frozenset({MoveKind.RANK})
     bets = Bets.RANKED_GUESSES

@@ -1,4 +1,4 @@
-"""The tables of conditions, models and contexts. `summary` orders them for a terminal, and the templates for the page."""
+"""The tables of conditions, models and contexts. `summary` and the templates put them in order."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,18 +36,20 @@ def scope(analysis: Analysis) -> Iterator[Paragraph]:
 
 
 def overview_table(analysis: Analysis) -> Table:
-    """Each condition's headline, with the caution that goes with it."""
+    """Each condition's headline beside the first model, with the caution that goes with it."""
     conditions, rows = analysis.conditions, []
-    mixed = len({c.unit for c in conditions}) > 1
+    mixed, model = len({c.unit for c in conditions}) > 1, next(iter(conditions[0].models), "")
     for place, (c, name) in enumerate(zip(conditions, wording.short_names(conditions), strict=True), 1):
         estimate = Name(c.headline, label_of(c, c.headline))
-        figures = (c.analysed.subjects, estimate, *with_interval(c.estimates[c.headline]))
-        cells = (f"[{place}] {name}", *figures, c.unit if mixed else "", "no" if c.caution else "yes")
+        figures = (*with_interval(c.estimates[c.headline]), c.models[model].bits if model in c.models else "")
+        called = f"[{place}] {name}" + f" (bits a {c.unit})" * mixed
+        cells = (called, c.analysed.subjects, estimate, *figures, "no" if c.caution else "yes")
         rows.append(Row(cells, link=f"condition-{place}"))
     notes = grouped_remarks((f"[{place}]", c.caution) for place, c in enumerate(conditions, 1))
-    bits = "Bits" if mixed else f"Bits a {conditions[0].unit}"
-    columns = ("Condition", ("Subjects", ","), "Estimate", (bits, BITS), INTERVAL, "Unit", ("Quote", ">"))
-    return Table(columns, rows, notes)
+    if len({c.caution for c in conditions}) == 1:
+        notes = [conditions[0].caution]
+    bits = (("Bits", BITS), INTERVAL, (model_heading(model), BITS))
+    return Table(("Condition", ("Subjects", ","), "Estimate", *bits, ("Quote", ">")), rows, notes)
 
 
 def added(c: ConditionResult) -> Iterator[Paragraph]:
@@ -58,7 +60,11 @@ def added(c: ConditionResult) -> Iterator[Paragraph]:
 
 
 def added_in_each(analysis: Analysis) -> Iterator[Paragraph]:
-    """One sentence for each model, over all the conditions."""
+    """What the people add to each model. Of more than two conditions, one sentence covers all."""
+    if len(analysis.conditions) <= 2:
+        for place, c in enumerate(analysis.conditions, 1):
+            yield from (Paragraph(f"[{place}] {each.text}") for each in added(c))
+        return
     for model in dict.fromkeys(name for c in analysis.conditions for name in c.added):
         found = [(f"[{n}]", c.added[model]) for n, c in enumerate(analysis.conditions, 1) if model in c.added]
         figures = [
@@ -177,6 +183,6 @@ def differences_table(
         rows.append((name, *figures, "both" if len(shared) > 1 else "".join(shared) or "nothing"))
         remarks += [(name.short, remark) for remark in (pair.difference.reason, pair.difference.note)]
     losses = wording.listed(list(dict.fromkeys(account_of(c).loss for c in conditions)), "or")
-    note = f"Each side is a typical subject's {losses}, on the shared text if paired on it."
+    note = f"Each side: a typical subject's {losses}, on shared text where paired."
     columns = (heading, ("One", BITS), ("Other", BITS), ("Difference", f"+{BITS}"), INTERVAL, "Paired on")
     return Table(columns, rows, [note, *grouped_remarks(remarks)])

@@ -14,7 +14,7 @@ from shannon_lab.report import wording
 
 MOST_SUBJECTS_DRAWN = 60
 MOST_NAMED = 16
-_MOST_BARS, _MOST_NARROW_BARS = 27, 10
+_MOST_BARS, _MOST_NARROW_BARS = 24, 10
 
 
 def single_guess_figure(histogram: GuessHistogram, width: float) -> Figure:
@@ -50,7 +50,7 @@ def histogram_figure(histogram: GuessHistogram, width: float) -> Figure:
     axes.set(yticks=[tick for tick in axes.get_yticks() if 0 <= tick <= min(top, 1) + 1e-9], ylim=(0, top))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     if unsolved.any():
-        axes.legend(loc="upper right")
+        figure.legend(loc="outside upper center", ncols=1 if width < PAGE_WIDTH_INCHES else 2)
     return figure
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -55,7 +56,8 @@ def context_figure(c: ConditionResult, curve: ContextCurve, width: float) -> Fig
     axes.set(
         xscale="log", xlabel=f"{c.unit.capitalize()}s of context", ylabel=f"Bits per {c.unit}", ylim=(0, None)
     )
-    lengths = _ticks([round(n - 1) for n in at], max(SHANNON_N[-1] * beside_shannon(c), at[-1]), width)
+    named = [round(part.n - 1) for part in curve.bins if part.shortest == part.longest or len(at) == 1]
+    lengths = _ticks(named, *axes.get_xlim(), width)
     axes.set_xticks(np.add(lengths, 1), [f"{length:,}" for length in lengths])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
@@ -77,12 +79,13 @@ def single_point(c: ConditionResult) -> ContextCurve | None:
     return ContextCurve([ContextBin(*lengths, c.analysed.symbols, *figures)], Estimate(None))
 
 
-def _ticks(played: Sequence[int], reach: float, width: float) -> list[int]:
+def _ticks(played: Sequence[int], least_n: float, most_n: float, width: float) -> list[int]:
     """The lengths played where they are few, and then such round ones as find room."""
-    room, chosen = 0.45 * math.log(reach + 1) / width, list[int]()
-    rounded = [0, *(step * 10**power for step in (1, 3) for power in range(9))]
+    room, chosen = 0.45 * math.log(most_n / least_n) / width, list[int]()
+    rounded = [0, *(step * 10**power for step in (1, 3, 5, 2, 7, 4, 6, 8, 9) for power in range(9))]
     for length in (*(played if len(played) <= _MOST_LENGTHS_NAMED else ()), *rounded):
-        if length <= reach and all(abs(math.log((length + 1) / (other + 1))) > room for other in chosen):
+        apart = all(abs(math.log((length + 1) / (other + 1))) > room for other in chosen)
+        if apart and least_n <= length + 1 <= most_n:
             chosen.append(length)
     return chosen
 
@@ -116,7 +119,7 @@ def capital_figure(c: ConditionResult, traces: Traces, width: float) -> Figure:
         spaced = np.geomspace if logarithmic else np.linspace
         bets = np.unique(np.rint(spaced(1, max(alive, 1), _MOST_POINTS)).astype(int))[:alive]
         log2 = curve.log2_capital[bets - 1]
-        look = {"color": colour, "linestyle": style, "linewidth": thickness}
+        look: dict[str, Any] = {"color": colour, "linestyle": style, "linewidth": thickness}
         capital.plot(np.r_[0, bets], np.r_[0, log2], label=label, **look)
         running.plot(bets, fair_bits - log2 / bets, marker="." if alive == 1 else "", **look)
         if alive < len(curve.steps):

@@ -129,7 +129,8 @@ def _overviews(analysis: Analysis) -> Iterator[Drawing]:
 def _pooled_curves(analysis: Analysis) -> Iterator[Drawing]:
     for number, pooled in enumerate(analysis.across_contexts, 1):
         conditions = tuple(analysis.conditions[n] for n in pooled.conditions)
-        heading = f"Bits by length of context, over conditions {wording.listed([str(n + 1) for n in pooled.conditions])}"
+        numbers = wording.listed([str(n + 1) for n in pooled.conditions])
+        heading = f"Bits by length of context, over conditions {numbers}"
         yield _context(f"contexts-{number}", heading, conditions[0], pooled.curve)._replace(of=conditions)
 
 

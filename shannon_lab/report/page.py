@@ -17,7 +17,7 @@ from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.table import Column, Row, Table, full_text
 from shannon_lab.text.display import counted, visible
 
-_PHONE_CHARACTERS = 50
+_PHONE_CHARACTERS = 52
 
 
 class InlineFigure(NamedTuple):
@@ -35,6 +35,7 @@ def inline_svg(svg: bytes, name: str) -> Markup:
     # Letters are drawn as outlines, so the comments are the only place where a user's text stands.
     body = re.sub(r'<!--.*?-->|<metadata>.*?</metadata>| xmlns(?::\w+)?="[^"]*"', "", body, flags=re.DOTALL)
     body = re.sub(r'(\bid="|href="#|url\(#)', rf"\g<1>{name}-", body)
+    body = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), body)
     return Markup(re.sub(r"\s+", " ", body))
 
 
@@ -74,7 +75,7 @@ def templates() -> Environment:
 def _phone_layout(columns: Sequence[Column], rows: Sequence[Row]) -> str:
     """`plain` where a row fits a phone, `lines` where its numbers do, and otherwise `labelled`."""
     widths = [
-        2 + max(*map(len, column.heading.split()), 0, *(len(full_text(row.cells[n])) for row in rows))
+        1 + max(*map(len, column.heading.split()), 0, *(len(full_text(row.cells[n])) for row in rows))
         for n, column in enumerate(columns)
     ]
     numbers = sum(width for width, column in zip(widths, columns, strict=True) if column.form)
@@ -93,7 +94,10 @@ def _published_table() -> Table:
         for heading, block in published.TABLE_8.items()
         for row in block
     ]
-    note = "+1 is the space. Shannon's bounds are smoothed. * The subject did not know the language. ? As in the original."
+    note = (
+        "+1 is the space. Shannon's bounds are smoothed. "
+        "* The subject did not know the language. ? As marked in the original."
+    )
     return Table(
         ("Language (symbols)", *((order, ">") for order in published.TABLE_8_COLUMNS), "Source"), rows, [note]
     )

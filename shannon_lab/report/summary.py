@@ -55,7 +55,9 @@ def condition_summary(c: ConditionResult, numbered: str = "", *, details: bool =
         Paragraph(note, "note") for note in (*c.notes[: None if details else 1], *tables.model_caveats(c))
     )
     if details:
-        yield from (people.restated_table(c), *tables.whole_text(c), tables.models_table(c))
+        yield people.restated_table(c)
+        yield from tables.whole_text(c)
+        yield tables.models_table(c)
         yield from (tables.disagreements(c, name, most=3) for name in c.model_comparisons)
         if c.by_context:
             yield tables.context_table(c, c.by_context)
@@ -76,7 +78,9 @@ def _overview(analysis: Analysis, details: bool) -> Iterator[Block]:
     conditions = analysis.conditions
     studies = wording.listed(list(dict.fromkeys(c.study for c in conditions)))
     simulated = "SIMULATED · " * all(c.simulated for c in conditions)
-    yield Paragraph(f"{simulated}{wording.shortened(studies, 50)}: {len(conditions)} conditions", "strong")
+    units = wording.listed(list(dict.fromkeys(c.unit for c in conditions)), "or")
+    scale = f"{len(conditions)} conditions, in bits a {units}"
+    yield Paragraph(f"{simulated}{wording.shortened(studies, 40)}: {scale}", "strong")
     for pooled in analysis.across_contexts:
         first, numbers = conditions[pooled.conditions[0]], [f"[{n + 1}]" for n in pooled.conditions]
         if details or 2 < len(pooled.curve.bins) <= _MOST_BINS:
