@@ -1,7 +1,8 @@
-"""The one way in which results become JSON."""
+"""The one way in which results become JSON, and how large ones show themselves."""
 
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 _REMARKS = ("reason", "note")
 
@@ -15,6 +16,19 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """The result as dictionaries, lists and numbers, which is what `--json` prints."""
         return {name: as_json(value) for name, value in self.json_fields().items()}
+
+
+class Summarised:
+    """A result too large to print whole. Declare it with `repr=False`: it then shows as a short table."""
+
+    renderers: ClassVar[dict[str, Callable[["Summarised"], str]]] = {}
+    """`text` and `html`. They lie in a higher layer, so `report.notebook` fills them in."""
+
+    def __repr__(self) -> str:
+        return self.renderers.get("text", object.__repr__)(self)
+
+    def _repr_html_(self) -> str | None:
+        return self.renderers["html"](self) if self.renderers else None
 
 
 def as_json(value: object) -> object:

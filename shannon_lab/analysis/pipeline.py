@@ -23,8 +23,10 @@ from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_models
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import PILOT_RUN
+from shannon_lab.store.paths import takes_path
 
 
+@takes_path(Database.existing)
 def analyze(
     db: Database,
     *,

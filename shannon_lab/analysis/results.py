@@ -17,7 +17,7 @@ from shannon_lab.analysis.findings import (
 )
 from shannon_lab.analysis.model_comparison import ModelComparison
 from shannon_lab.analysis.persons import AdjustedScore, Reliability
-from shannon_lab.result import Result
+from shannon_lab.result import Result, Summarised
 from shannon_lab.stats.estimate import Estimate
 
 
@@ -54,8 +54,8 @@ class Group:
     members: list[str]
 
 
-@dataclass(frozen=True)
-class ConditionResult:
+@dataclass(frozen=True, repr=False)
+class ConditionResult(Result, Summarised):
     """Every estimate for sessions that may be pooled: one study, game, alphabet, direction and context rule."""
 
     study: str
@@ -131,8 +131,8 @@ class ConditionResult:
     """The comparisons that it takes part in, each after its first and second condition."""
 
 
-@dataclass(frozen=True)
-class Analysis(Result):
+@dataclass(frozen=True, repr=False)
+class Analysis(Result, Summarised):
     """What `analyze` finds: a result for each condition, and the comparisons between them."""
 
     conditions: list[ConditionResult]

@@ -4,7 +4,7 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, Any
 
 import typer
 from typer.core import TyperGroup
@@ -49,10 +49,26 @@ def home(
         from shannon_lab.cli.terminal import open_home
 
         open_home(db, subject)
-    elif db != DEFAULT_DATABASE or subject:
-        raise LabError(
-            f"Put options after the command, as in: shannon-lab {context.invoked_subcommand} --db FILE"
-        )
+    else:
+        _pass_on(context, {name: value for name, value in (("db", db), ("subject", subject)) if _typed(context, name)})
+
+
+def _typed(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
+def _pass_on(context: typer.Context, given: dict[str, object]) -> None:
+    """Options typed before the command become its defaults, so that they mean the same on either side of it."""
+
+    def defaults(command: Any) -> dict[str, object]:
+        own = {option.name: given[name] for option in command.params for name in given if f"--{name}" in option.opts}
+        return own | {name: defaults(each) for name, each in getattr(command, "commands", {}).items()}
+
+    context.default_map = defaults(context.command)
+    command = context.invoked_subcommand or ""
+    if "subject" in given and given["subject"] not in context.default_map[command].values():
+        raise LabError(f"`{command}` takes no --subject. See shannon-lab {command} --help.")
 
 
 def main() -> None:

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from shannon_lab.progress import Item
-from shannon_lab.report.table import Block, Table
-from shannon_lab.report.terminal import renderables
+from shannon_lab.report.table import Block
+from shannon_lab.report.terminal import print_blocks
 from shannon_lab.result import as_json
 from shannon_lab.text.display import counted, visible
 
@@ -30,16 +30,7 @@ def print_json(value: object) -> None:
 
 
 def show(blocks: Iterable[Block]) -> None:
-    """Print paragraphs and the tables that have rows. Blank lines set off tables and strong paragraphs."""
-    previous = None
-    for block in blocks:
-        if isinstance(block, Table) and not block.rows:
-            continue
-        if previous and (isinstance(block, Table) or isinstance(previous, Table) or block.style == "strong"):
-            say()
-        for part in renderables(block):
-            console.print(part, soft_wrap=isinstance(part, Text) and not console.is_terminal)
-        previous = block
+    print_blocks(console, blocks)
 
 
 def track(items: Sequence[Item], description: str, /) -> Iterator[Item]:

@@ -1,15 +1,29 @@
 """Tables and paragraphs for a terminal. Users' text is never read as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import rich.table
 from rich import box
+from rich.console import Console
 from rich.text import Text
 
-from shannon_lab.report.table import Block, Cell, Excerpt, Name, Paragraph
+from shannon_lab.report.table import Block, Cell, Excerpt, Name, Paragraph, Table
 from shannon_lab.text.display import visible
 
 _STYLES = {"": "", "strong": "bold", "note": "dim", "caution": "yellow"}
+
+
+def print_blocks(console: Console, blocks: Iterable[Block]) -> None:
+    """Print paragraphs and the tables that have rows. Blank lines set off tables and strong paragraphs."""
+    previous = None
+    for block in blocks:
+        if isinstance(block, Table) and not block.rows:
+            continue
+        if previous and (isinstance(block, Table) or isinstance(previous, Table) or block.style == "strong"):
+            console.print()
+        for part in renderables(block):
+            console.print(part, soft_wrap=isinstance(part, Text) and not console.is_terminal)
+        previous = block
 
 
 def renderables(block: Block) -> Iterator[Text | rich.table.Table]:
