@@ -9,8 +9,9 @@ from shannon_lab.admin.monitor.watcher import Watcher
 from shannon_lab.admin.payments import Batch, past_batches, pay
 from shannon_lab.admin.withdrawal import withdraw
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
+from shannon_lab.analysis.persons import AdjustedScore, Reliability
 from shannon_lab.analysis.pipeline import analyze
-from shannon_lab.analysis.results import Analysis, ConditionResult, SubjectResult
+from shannon_lab.analysis.results import Analysis, ConditionResult, Group, SubjectResult
 from shannon_lab.corpus.authorship import AuthorFit, ascribe
 from shannon_lab.corpus.count_tables import read_counts, read_spectrum
 from shannon_lab.corpus.letters import LetterStatistics, letter_statistics
@@ -39,7 +40,8 @@ from shannon_lab.models.registry import load_model
 from shannon_lab.models.text_score import Score, score_text
 from shannon_lab.models.trained import TrainedModel, train_model
 from shannon_lab.models.word_surprisal import WordBitsSummary, write_word_bits
-from shannon_lab.report.files import write_report
+from shannon_lab.report import notebook as _notebook  # It gives results their display.
+from shannon_lab.report.files import draw_figures, write_report
 from shannon_lab.report.methods import methods_paragraph
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign, version_notice
 from shannon_lab.runtime.entrants import Entrant

@@ -4,7 +4,7 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
-from typing import Annotated, Any, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -50,7 +50,10 @@ def home(
 
         open_home(db, subject)
     else:
-        _pass_on(context, {name: value for name, value in (("db", db), ("subject", subject)) if _typed(context, name)})
+        _pass_on(
+            context,
+            {name: value for name, value in (("db", db), ("subject", subject)) if _typed(context, name)},
+        )
 
 
 def _typed(context: typer.Context, name: str) -> bool:
@@ -61,8 +64,13 @@ def _typed(context: typer.Context, name: str) -> bool:
 def _pass_on(context: typer.Context, given: dict[str, object]) -> None:
     """Options typed before the command become its defaults, so that they mean the same on either side of it."""
 
-    def defaults(command: Any) -> dict[str, object]:
-        own = {option.name: given[name] for option in command.params for name in given if f"--{name}" in option.opts}
+    def defaults(command: Any) -> dict[str, Any]:
+        own = {
+            option.name: given[name]
+            for option in command.params
+            for name in given
+            if f"--{name}" in option.opts
+        }
         return own | {name: defaults(each) for name, each in getattr(command, "commands", {}).items()}
 
     context.default_map = defaults(context.command)

@@ -154,7 +154,8 @@ def context_limit(c: ConditionResult, curve: ContextCurve) -> str:
     if curve.limit.bits is None:
         return curve.limit.reason
     fit = f"{number(curve.scale)}·N^({wording.number(curve.exponent)} − 1) + {number(curve.limit.bits)}"
-    return f"The fit {fit} tends to {wording.quoted(curve.limit, f' bits a {c.unit}')}. {curve.limit.note}"
+    limit = wording.quoted(curve.limit, f" bits a {c.unit}")
+    return f"Extrapolated to endless context: {limit}, by the fit {fit}. {curve.limit.note}"
 
 
 def calibration_table(calibration: Calibration) -> Table:
@@ -178,6 +179,10 @@ def differences_table(
     rows, remarks = [], []
     for pair in pairs:
         name = Name(*(f"{b} less {a}" for a, b in zip(names[pair.first], names[pair.second], strict=True)))
+        if pair.kind == "direction":
+            name = name._replace(
+                short=f"Reverse {names[pair.second].short} less forward {names[pair.first].short}"
+            )
         shared = [f"{conditions[0].unit}s" if what == "symbols" else what for what in pair.paired_on]
         figures = (pair.second_bits.bits, pair.first_bits.bits, *with_interval(pair.difference, "+.2f"))
         rows.append((name, *figures, "both" if len(shared) > 1 else "".join(shared) or "nothing"))

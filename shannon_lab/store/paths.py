@@ -16,7 +16,10 @@ DatabaseOrPath = Database | str | os.PathLike[str]
 
 def takes_path(
     opened: Callable[[str], Database],
-) -> Callable[[Callable[Concatenate[Database, Options], Returned]], Callable[Concatenate[DatabaseOrPath, Options], Returned]]:
+) -> Callable[
+    [Callable[Concatenate[Database, Options], Returned]],
+    Callable[Concatenate[DatabaseOrPath, Options], Returned],
+]:
     """A path given as the first argument is `opened` for the call, and closed after it."""
 
     def decorate(function: Callable[..., Returned]) -> Callable[..., Returned]:
@@ -28,7 +31,9 @@ def takes_path(
             if isinstance(db, Database):
                 return function(db, *rest, **options)
             if not isinstance(db, str | os.PathLike):
-                raise LabError(f"{function.__name__} takes a Database or its path first, not {type(db).__name__}.")
+                raise LabError(
+                    f"{function.__name__} takes a Database or its path first, not {type(db).__name__}."
+                )
             with opened(os.fspath(db)) as database:
                 return function(database, *rest, **options)
 

@@ -51,7 +51,7 @@ def test_names_are_printed_as_text(db, cli):
         db,
         column("rank", [1, 2], "[/b]\x1b[31m", study="[red]") + column("rank", [1, 2], "007", study="[red]"),
     )
-    printed = cli("analyze", "--quick", "--db", db.path)
+    printed = cli("analyze", "--quick", "--all-subjects", "--db", db.path)
     assert "\x1b" not in printed
     assert all(text in printed for text in ("[/b]", "[red]", "007"))
 

@@ -45,7 +45,9 @@ def test_the_limit_of_falling_losses_lies_in_its_interval(db, cli):
     assert [part.shortest for part in curve.bins] == list(range(15))
     assert [part.upper.bits for part in curve.bins] == pytest.approx(loss, rel=0.03)
     assert 0.5 < curve.limit.low < 1.2 < curve.limit.high < 1.8
-    assert "Extrapolated to endless context" in cli("analyze", "--model", "none", "--db", db.path)
+    assert "Extrapolated to endless context" in cli(
+        "analyze", "--details", "--model", "none", "--db", db.path
+    )
 
 
 def test_a_narrow_range_of_contexts_gives_no_limit(db):

@@ -200,15 +200,17 @@ def test_analysis_names_overlap_and_says_why_a_model_cannot_serve(db, tmp_path):
 
 def test_analyze_prints_each_model_beside_the_people(cli):
     cli("simulate", "--subjects", 2, "--seed", 1, "--symbols", 30, "--model", "ppm")
-    printed = cli("analyze", "--model", "words", "--model", "dmc")
-    assert all(part in printed for part in ("Subjects − model", "As a guesser", "subjects and words differ"))
+    printed = cli("analyze", "--model", "words", "--model", "dmc", "--details")
+    assert all(
+        part in printed for part in ("One subject − model", "As a guesser", "subjects and words differ")
+    )
 
 
 def test_a_model_that_always_guesses_late_gets_no_lower_bound_above_its_upper(cli, tmp_path):
     (tmp_path / "z.txt").write_text("z" * 60)
     save_model(train_model(Corpus("a"), "ngram", -1), "even")
     cli("simulate", "--subjects", 1, "--seed", 1, "--passage", "z.txt", "--symbols", 20, "--model", "ppm")
-    printed = cli("analyze", "--model", "even")
+    printed = cli("analyze", "--model", "even", "--details")
     assert "– to 0.00" in printed
     assert "even: No lower bound" in printed
     cli("report", "--model", "even", "-o", "report.html")
@@ -220,8 +222,8 @@ def test_tables_drop_a_models_folder_unless_it_tells_two_apart(cli, tmp_path):
         (tmp_path / folder).mkdir()
         save_model(train_model(Corpus(FERRY.text), "ngram", 1), f"{folder}/own")
     cli("simulate", "--subjects", 1, "--seed", 1, "--symbols", 20, "--model", "ppm")
-    assert "subjects and own differ" in cli("analyze", "--model", "a/own")
-    assert "subjects and b/own differ" in cli("analyze", "--model", "a/own", "--model", "b/own")
+    assert "subjects and own differ" in cli("analyze", "--details", "--model", "a/own")
+    assert "subjects and b/own differ" in cli("analyze", "--details", "--model", "a/own", "--model", "b/own")
 
 
 def ready(task, view):

@@ -100,7 +100,7 @@ def test_in_a_browser(browser, analysis, report):  # noqa: F811
 
 def test_each_game_gets_its_figures(analysis):
     assert [[drawing.name for drawing in condition_drawings(c)] for c in analysis.conditions] == [
-        ["estimates", "guesses", "context", "capital"],
+        ["estimates", "scores", "guesses", "capital"],
         ["estimates", "capital", "calibration"],
         ["estimates", "guesses", "context"],
         [],
@@ -109,7 +109,7 @@ def test_each_game_gets_its_figures(analysis):
 
 def test_the_capital_drawn_ends_at_the_estimate(analysis):
     gambling = analysis.conditions[1]
-    [figure] = [drawing.figure for drawing in condition_drawings(gambling) if drawing.name == "capital"]
+    [figure] = [drawing.figure() for drawing in condition_drawings(gambling) if drawing.name == "capital"]
     steady, ruined, *_, committee = (line.get_ydata() for line in figure.axes[1].lines)
     assert (list(steady), list(ruined)) == (pytest.approx([1] * 4), pytest.approx([2] * 2))
     assert committee[-1] == pytest.approx(gambling.estimates["committee"].bits)
@@ -133,7 +133,7 @@ def test_latex_escapes_names(report):
 
 def test_the_methods_paragraph_has_this_studys_numbers(analysis):
     poem, _, once, nobody = map(methods_paragraph, analysis.conditions)
-    assert "6 subjects predicted 1 passage in Russian" in poem
+    assert "6 subjects predicted text from 1 passage in Russian" in poem
     assert "We left out 1 session that showed" in poem
     assert "We excluded 1 session (<i>slept</i>: 1)" in poem
     assert f"was {analysis.conditions[0].estimates['committee'].bits:.2f} bits per symbol (95% CI" in poem
@@ -148,9 +148,9 @@ def test_a_long_text_is_cut_and_says_so():
     passage = PassageDifficulty(
         "long", fold("ab" * 10_000, alphabet_for("en")), played, played % 8.0, np.ones_like(played)
     )
-    [coloured], unshown = coloured_passages([passage, passage])
-    assert [piece.level for piece in coloured.pieces[5:13]] == [0, 1, 2, 2, 3, 3, 4, 4]
-    assert sum(piece.level is not None for piece in coloured.pieces) + unshown == 20_000
+    [coloured], unshown = coloured_passages([passage, passage], "Subjects")
+    assert [piece.classes for piece in coloured.pieces[5:13]] == [f"d{level}" for level in "01223344"]
+    assert sum(bool(piece.classes) for piece in coloured.pieces) + unshown == 20_000
 
 
 def test_table_8_is_whole():

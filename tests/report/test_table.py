@@ -22,7 +22,7 @@ def test_in_a_terminal(capsys):
 
 
 def test_as_latex():
-    lines = latex([("A & B", TABLE)], "own").splitlines()
+    lines = latex({"own": [("A & B", TABLE)]}).splitlines()
     assert lines[3:6] == [r"\caption{A \& B}", r"\label{tab:own-1}", r"\begin{tabular}{lrr}"]
     assert lines[9:12] == [
         r"\multicolumn{3}{l}{\emph{50\%}} \\",
