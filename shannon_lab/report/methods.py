@@ -10,6 +10,7 @@ from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.models.registry import resolve_model
 from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.procedure import procedure
+from shannon_lab.report.subject_tables import restated_headline
 from shannon_lab.report.wording import listed, number, quoted, short_names
 
 _WORDFREQ = (
@@ -50,12 +51,8 @@ def _findings(c: ConditionResult) -> Iterator[str]:
     if headline.bits is None:
         yield f"No estimate could be made. {headline.reason}"
         return
-    yield from account.results()
-    if c.caution:
-        yield c.caution
-    for kind, estimates in (("flagged", c.with_flagged), ("excluded", c.with_excluded)):
-        if (restated := estimates.get(c.headline)) and restated.bits is not None:
-            yield f"With the {kind} sessions, the first figure was {quoted(restated)}."
+    first, *others = account.results()
+    yield from filter(None, (first, c.caution, *(each.text for each in restated_headline(c)), *others))
     for name, loss in c.models.items():
         if loss.bits is not None:
             yield f"The model “{name}” needed {quoted(loss)} on the same {c.unit}s. {loss.note}".strip()

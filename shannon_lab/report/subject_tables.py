@@ -36,6 +36,12 @@ def left_out(*conditions: ConditionResult) -> Iterator[Paragraph]:
         yield Paragraph("Nobody was left out.")
 
 
+def restated_headline(c: ConditionResult) -> Iterator[Paragraph]:
+    for kind, estimates in (("flagged", c.with_flagged), ("excluded", c.with_excluded)):
+        if (restated := estimates.get(c.headline)) and restated.bits is not None:
+            yield Paragraph(f"With the {kind} sessions, the figure would be {wording.quoted(restated)}.")
+
+
 def restated_table(c: ConditionResult) -> Table:
     """The estimates with the sessions that were left out put back."""
     rows = []

@@ -51,6 +51,8 @@ def condition_summary(c: ConditionResult, numbered: str = "", *, details: bool =
     yield from tables.added(c)
     yield estimates_table(c, brief=not details)
     yield from people.left_out(c)
+    if not details:
+        yield from people.restated_headline(c)
     yield from (
         Paragraph(note, "note") for note in (*c.notes[: None if details else 1], *tables.model_caveats(c))
     )

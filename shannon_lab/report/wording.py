@@ -63,7 +63,8 @@ def setting(c: ConditionResult) -> str:
 
 def sizes(c: ConditionResult) -> str:
     """What the estimates rest on."""
-    used = c.analysed
+    if not (used := c.analysed).symbols:
+        return f"{counted(c.subjects, 'subject')}, all left out"
     who = f"{used.subjects:,} of " * (used.subjects < c.subjects) + counted(c.subjects, "subject")
     played = f"{counted(used.symbols, c.unit)} analysed ({c.distinct_symbols:,} distinct)"
     return f"{who}, {counted(used.passages, 'passage')}, {played}"

@@ -37,7 +37,7 @@ def test_flagged_sessions_are_left_out_and_the_figures_with_them_are_shown(db, c
     assert found.with_flagged["upper"].bits < before["upper"].bits
     assert found.estimates["classic_upper"].bits < before["classic_upper"].bits
     assert [(o.subject, o.kind, o.symbols) for o in found.omissions] == [("copyist", "flagged", 40)]
-    printed = " ".join(cli("analyze", "--quick", "--db", db.path).split())
+    printed = " ".join(cli("analyze", "--quick", "--details", "--db", db.path).split())
     assert f"upper {before['upper'].bits:.3f} {found.with_flagged['upper'].bits:.3f}" in printed
 
 
