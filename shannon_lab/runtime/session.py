@@ -70,9 +70,18 @@ class Session:
     @property
     def capital_bits(self) -> float:
         """Log2 of the capital, were play to end now: the rest is spread evenly over a symbol that is still open."""
-        last = self.outcomes[-1] if self.outcomes else None
-        open_payoff = last.payoff if last and not last.settled else None
-        return self.state.view().capital_bits[-1] + math.log2(open_payoff or 1)
+        return self.state.view().capital_bits[-1] + sum(math.log2(o.payoff) for o in self._open if o.payoff)
+
+    @property
+    def points(self) -> int:
+        """The lead over par, counted likewise."""
+        view = self.state.view()
+        return view.points[-1] + sum(view.rules.game.points(o.probability, o.payoff) for o in self._open)
+
+    @property
+    def _open(self) -> list[Outcome]:
+        """The last response, if it left its symbol open."""
+        return [outcome for outcome in self.outcomes[-1:] if not outcome.settled]
 
     def catch_up(self) -> None:
         record = None

@@ -61,7 +61,7 @@ def result(db: Database, token: str, part: int) -> Json:
     if rules.game.has_capital:
         bits = visit.sessions[part - 1].capital_bits
         reply["capital"] = f"{commentary.coins(bits, strings)} ({commentary.wealth(bits, strings)})"
-        reply["points"] = commentary.standing(view.points[-1], strings)
+        reply["points"] = commentary.standing(visit.sessions[part - 1].points, strings)
     return reply
 
 

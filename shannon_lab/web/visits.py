@@ -64,7 +64,7 @@ class OpenVisits:
                 visit = join_round(self.db, self.design, self.round, entrant, again=body.again)
                 # Someone who comes back may still fetch their code.
                 if self.round.stopped and not (visit.seq or visit.answers):
-                    raise RefusedError(403, "stopped", self.design.strings("web.stopped"))
+                    raise RefusedError(403, "stopped", self._stopped_words())
         except StudyClosedError as refusal:
             raise RefusedError(403, refusal.reason, str(refusal)) from None
         return self.whole_view(self._keep(visit))
@@ -81,6 +81,12 @@ class OpenVisits:
         except OutOfStepError as error:
             raise RefusedError(409, "moved_on", str(error), **self.whole_view(visit)) from None
         return self.whole_view(self.find(body.token))
+
+    def _stopped_words(self) -> str:
+        """A recruit knows nothing of rounds, and needs to be told what to do."""
+        design = self.design
+        recruited = design.study.online.recruiter
+        return " ".join(design.procedure.farewell("closed")) if recruited else design.strings("web.stopped")
 
     def _keep(self, visit: Visit) -> Visit:
         self.recent[visit.token] = visit

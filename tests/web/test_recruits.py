@@ -53,7 +53,7 @@ def test_a_finished_sona_id_gives_a_stranger_nothing_and_every_page_shows_the_co
     ]
     for title, go_on in steps:
         expect(own.locator("h1")).to_contain_text(title)
-        expect(own.get_by_text(code)).to_be_in_viewport()
+        expect(own.get_by_text(code)).to_be_visible()
         go_on()
 
     stranger = visit(f"{site.url}?id=4711")

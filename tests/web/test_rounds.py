@@ -151,6 +151,7 @@ def test_a_gambler_stopped_in_mid_symbol_has_the_coins_that_their_bits_say(serve
     bits = math.log2(27) - math.log2(27 * 0.9 * 27 * 0.01 / 26) / 2
     expect(phone.locator(".result")).to_contain_text(f"{bits:.2f}")
     expect(phone.locator(".result")).to_contain_text("0.25 coins")
+    expect(phone.locator(".result")).to_contain_text("behind")
     [table] = site("standings")["standings"]["tables"]
     assert [leader["score"] for leader in table["leaders"]] == ["2.7 coins", "0.25 coins"]
 
