@@ -55,7 +55,7 @@ export class Board {
     this.passage.update(game);
     fill(this.count, words("game.progress", { done: game.played, length: game.length }));
     this.progress.style.setProperty("--share", game.played / game.length);
-    this.asked = element("li.asked", {}, "?");
+    this.asked = element("li.asked", passageText(this.rules), "?");
     const tile = ([symbol, mark, level]) =>
       element(`li.tile-${level}`, {}, glyph(symbol), element("small", { dir: "ltr" }, mark));
     fill(this.trail, this.asked, game.trail.map(tile).reverse());
