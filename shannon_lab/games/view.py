@@ -61,5 +61,5 @@ class GameView:
     @property
     def reduced_text(self) -> str:
         """Shannon's reduced text in reading order: a dash for each symbol found at the first guess."""
-        marks = "".join("-" if p.hit and p.guesses == 1 else p.symbol for p in self.played)
-        return marks[::-1] if self.rules.reverse else marks
+        marks = ["-" if p.hit and p.guesses == 1 else p.symbol for p in self.played]
+        return "".join(marks[::-1] if self.rules.reverse else marks)

@@ -185,15 +185,6 @@ class Alphabet:
         symbols = (self.other_spellings.get(form, form) for form in forms)
         return next((symbol for symbol in symbols if symbol in self), None)
 
-    @cached_property
-    def _beginnings(self) -> frozenset[str]:
-        long = (written for written in (*self.symbols, *self.other_spellings) if len(written) > 1)
-        return frozenset(written[:length] for written in long for length in range(1, len(written)))
-
-    def begins_longer(self, typed: str) -> bool:
-        """Whether more typing could make a longer symbol, as `c` may become `ch`."""
-        return not self._beginnings.isdisjoint((typed, self.lower(unicodedata.normalize("NFC", typed))))
-
     def _fields(self, **changed: object) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Alphabet)} | changed
 

@@ -21,7 +21,9 @@ def check(page, shown):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     found = page.evaluate("options => axe.run(options)", RULES)["violations"]
-    assert [(fault["id"], node["html"], node["failureSummary"]) for fault in found for node in fault["nodes"]] == []
+    assert [
+        (fault["id"], node["html"], node["failureSummary"]) for fault in found for node in fault["nodes"]
+    ] == []
 
 
 def test_free_play_and_the_projector(serve, visit):

@@ -135,6 +135,15 @@ def test_several_symbols_at_a_stroke_get_a_hint_and_are_no_paste(serve, visit, l
     assert site.rows("SELECT kind FROM events") == []
 
 
+def test_a_bengali_letter_of_two_code_points_is_one_symbol(serve, visit):
+    site = serve(text="বড় ভাই", language="bn", start=1, symbols=2)
+    page = begin(visit(site.url))
+    page.keyboard.insert_text("\u09dc")
+    page.keyboard.type(" ")
+    expect(page.locator("h1")).to_contain_text("That is all")
+    assert site.rows("SELECT symbol, hit FROM responses") == [("\u09a1\u09bc", 1), (" ", 1)]
+
+
 def test_telex_gives_one_symbol_whether_it_composes_or_rubs_out(serve, visit):
     site = serve(text="Hôm nay tôi", language="vi", start=1, symbols=3)
     page = begin(visit(site.url))

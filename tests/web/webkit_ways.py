@@ -73,7 +73,10 @@ def webkit():
         with contextlib.suppress(httpx.ConnectError):
             return WebKit(port)
 
-    with subprocess.Popen(["WebKitWebDriver", f"--port={port}"]) as driver, contextlib.ExitStack() as afterwards:
+    with (
+        subprocess.Popen(["WebKitWebDriver", f"--port={port}"]) as driver,
+        contextlib.ExitStack() as afterwards,
+    ):
         afterwards.callback(driver.terminate)
         yield afterwards.enter_context(contextlib.closing(eventually(connect)))
 
@@ -105,7 +108,12 @@ def test_gambling_by_double_clicks_and_by_keys(serve, webkit):
     webkit.find(".recent", "qui")
     webkit.type(RIGHT)
     webkit.find(".result", "Capital")
-    assert site.rows(LOG) == [("wager", "q", 0.5), ("wager", "u", 0.9), ("wager", "i", 0.9), ("pass", None, None)]
+    assert site.rows(LOG) == [
+        ("wager", "q", 0.5),
+        ("wager", "u", 0.9),
+        ("wager", "i", 0.9),
+        ("pass", None, None),
+    ]
 
 
 def test_spreading(serve, webkit):
@@ -130,7 +138,9 @@ def test_a_study_from_its_door_to_its_end(serve, webkit, db, tmp_path):
     webkit.click("Your town", "label")
     webkit.type(f"Oban{ENTER}baker{ENTER}")
     webkit.find("h1", "Thank you")
-    assert site.rows("SELECT answers ->> 'job' FROM answers WHERE answers ->> 'town' = 'Oban'") == [("baker",)]
+    assert site.rows("SELECT answers ->> 'job' FROM answers WHERE answers ->> 'town' = 'Oban'") == [
+        ("baker",)
+    ]
 
 
 def test_the_projector(serve, webkit):

@@ -7,7 +7,7 @@ from shannon_lab.games.moves import PASS, Move
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, factor
 from shannon_lab.games.task import Rules
 from shannon_lab.games.view import GameView
-from shannon_lab.text.keyboard import other_spellings, unfinished_spellings
+from shannon_lab.text.keyboard import symbols_by_key, unfinished_spellings
 from shannon_lab.web.bodies import Body, Number, OptionalNumber, Text, checked
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json
@@ -39,7 +39,7 @@ class Symbols:
     def rules_json(self, rules: Rules) -> Json:
         return {
             "symbols": rules.alphabet.symbols,
-            "keys": other_spellings(rules.alphabet),
+            "keys": symbols_by_key(rules.alphabet),
             "unfinished": sorted(unfinished_spellings(rules.alphabet)),
             "stakes": list(STAKE_KEYS.items()),
             "stake_range": (LOWEST_STAKE, HIGHEST_STAKE),

@@ -33,6 +33,8 @@ export class Keys {
       inputmode: "none",
       onkeydown: (event) => this.#command(event),
       oninput: (event) => event.isComposing || this.#read(event),
+      // After a dialog with a field of its own, Chromium gives back the focus but no caret, and typing is lost.
+      onfocus: ({ target }) => target.setSelectionRange(target.selectionStart, target.selectionEnd),
       oncompositionend: (event) => this.#read(event),
       onbeforeinput: (event) => this.#refusePaste(event),
     });

@@ -1,5 +1,6 @@
 """Guessing: one key names a symbol."""
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from shannon_lab.games.commentary import named
@@ -9,6 +10,7 @@ from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.controls.base import PASS_KEYS, Controls, Hint, KeyList, Reaction
 from shannon_lab.tui.game.keys import Key
+from shannon_lab.tui.game.line_breaks import wrapped
 from shannon_lab.tui.pieces import LABEL_WIDTH, label, plain
 
 
@@ -46,15 +48,12 @@ def untried_symbol(typed: str, view: GameView, strings: Strings) -> str | Hint:
 def symbols_left(view: GameView, strings: Strings, width: int) -> list[Content]:
     room, symbols = width - LABEL_WIDTH, view.rules.alphabet.symbols
     # Each symbol keeps its place, so the eye need not search again after a miss.
-    left = marked("".join("·" if symbol in view.misses else symbol for symbol in symbols[: 2 * room + 1]))
-    if len(left) < room:
-        left = " ".join(left)
-    if Content(left).cell_length > 2 * room:
-        left = strings("game.untried_count", count=f"{len(symbols) - len(view.misses):,}")
-    first, second = left[: room // 2 * 2], left[room // 2 * 2 :]
-    rows = [label(strings("game.untried")) + plain(first, "bold")]
-    if second:
-        rows.append(label("") + plain(second, "bold"))
+    cells = ["·" * cell_len(s) if s in view.misses else marked(s) for s in symbols[: 2 * room + 1]]
+    packed = isinstance(symbols, str) and len(cells) >= room
+    lines = wrapped(("" if packed else " ").join(cells), room)
+    if len(lines) > 2:
+        lines = [strings("game.untried_count", count=f"{len(symbols) - len(view.misses):,}")]
+    rows = [label("" if n else strings("game.untried")) + plain(line, "bold") for n, line in enumerate(lines)]
     if view.misses:
         rows.append(
             label(strings("game.misses")) + plain(" ".join(map(marked, view.misses))[-room:], "$error")
