@@ -42,13 +42,14 @@ def untried_symbol(typed: str, view: GameView, strings: Strings) -> str | Hint:
         return Hint(
             strings("game.several" if len(typed) > 1 else "game.outside", symbol=named(typed, strings))
         )
-    return Hint(strings("game.repeated", symbol=named(symbol, strings))) if symbol in view.misses else symbol
+    missed = symbol in set(view.misses)  # As a string, the misses "c" and "h" would hold "ch".
+    return Hint(strings("game.repeated", symbol=named(symbol, strings))) if missed else symbol
 
 
 def symbols_left(view: GameView, strings: Strings, width: int) -> list[Content]:
-    room, symbols = width - LABEL_WIDTH, view.rules.alphabet.symbols
+    room, symbols, missed = width - LABEL_WIDTH, view.rules.alphabet.symbols, set(view.misses)
     # Each symbol keeps its place, so the eye need not search again after a miss.
-    cells = ["·" * cell_len(s) if s in view.misses else marked(s) for s in symbols[: 2 * room + 1]]
+    cells = ["·" * cell_len(s) if s in missed else marked(s) for s in symbols[: 2 * room + 1]]
     packed = isinstance(symbols, str) and len(cells) >= room
     lines = wrapped(("" if packed else " ").join(cells), room)
     if len(lines) > 2:
