@@ -29,6 +29,7 @@ from shannon_lab.corpus.vocabulary import Vocabulary, check_vocabulary, predict_
 from shannon_lab.corpus.word_statistics import WordStatistics, word_statistics
 from shannon_lab.corpus.words import Words, words_of
 from shannon_lab.errors import IllegalMoveError, LabError, OutOfStepError, StorageError
+from shannon_lab.exchange.exports.findings import data_frames
 from shannon_lab.exchange.exports.folder import ExportSummary, export
 from shannon_lab.exchange.imports.log import ImportSummary, import_log
 from shannon_lab.exchange.imports.words.log import import_words

@@ -158,6 +158,7 @@ def subject_results(screening: Screening, model_bits: ModelBits) -> list[Subject
             own[n],
             {name: means[n] for name, means in models.items()},
             excluded=int(excluded[n]),
+            uuid=who.uuid,
         )
         for n, who in enumerate(condition.subjects)
     ]

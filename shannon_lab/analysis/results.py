@@ -36,6 +36,7 @@ class SubjectResult:
     """Their sessions that are excluded, whether or not the analysis keeps those."""
     adjusted: AdjustedScore | None = None
     """Their mean loss, had everyone played the same text. Sessions that are left out play no part in it."""
+    uuid: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ VARIABLES = {
     "study_hash": Variable(
         "string", "The start of that version's hash, which is the same in every database."
     ),
-    "condition": Variable("string", "The study's own name for the condition, if it has several."),
-    "game": Variable("string", "guess, once, gamble or spread."),
+    "condition": Variable("string", "The study's own name for the condition. In items and counts, the sheet's."),
+    "game": Variable("string", "guess, once, gamble, spread, cloze or spot."),
     "language": Variable("string", "The language's code."),
     "alphabet": Variable(
         "string", "A built-in alphabet's name, or a key of alphabets in the passages table."
@@ -64,7 +64,7 @@ VARIABLES = {
     "settled": Variable("boolean", "True if the true symbol was told after this."),
     "rt_ms": Variable("number", "The response time, from a monotonic clock.", "ms"),
     "at_ms": Variable("integer", "When the response was stored, since 1970 (UTC).", "ms"),
-    "true_symbol": Variable("string", "The passage's symbol at this position, written as symbol is."),
+    "true_symbol": Variable("string", "The passage's symbol or word here, folded and written as symbol is."),
     "share_on_truth": Variable(
         "number", "When gambling, the share of the capital that lay on the true symbol."
     ),
@@ -77,7 +77,7 @@ VARIABLES = {
     "symbols_played": Variable("integer", "The positions with a response."),
     "responses": Variable("integer", "The responses given."),
     "aid_uses": Variable("integer", "How often an aid was opened."),
-    "flagged": Variable("boolean", "True if the session is so good that the subject probably had the text."),
+    "flagged": Variable("boolean", "True if the session is implausibly good."),
     "part": Variable(
         "integer", "A long text stands in parts, numbered from 1. Join them with nothing between."
     ),
@@ -91,12 +91,49 @@ VARIABLES = {
     ),
     "question": Variable("string", "The question's key in the study's file."),
     "answer": Variable("string", "The subject's answer, with their recruiter id struck out."),
+    "word": Variable("string", "In responses, the answer as typed. In places, the word as printed."),
+    "game_options": Variable("string", "The game's own settings, as JSON."),
+    "item": Variable("string", "The item's id in its sheet. Empty for a plain passage."),
+    "item_condition": Variable("string", "The item's condition in its sheet."),
+    "target_start": Variable("integer", "Where an item's target starts in the printed text, from 0."),
+    "target_stop": Variable("integer", "Where it ends. It equals target_start for a blank with no true word."),
+    "item_columns": Variable("string", "The item's row of its sheet, as JSON."),
+    "word_index": Variable("integer", "The word's number in the printed text, from 1."),
+    "response": Variable("string", "An answer as typed."),
+    "count": Variable("integer", "How many people gave it."),
+    "condition_number": Variable("integer", "The condition's number in the analysis, from 1."),
+    "unit": Variable("string", "symbol or word: what is counted, and what all bits are for."),
+    "subjects": Variable("integer", "The subjects who played; in places, those whose play is counted."),
+    "symbols": Variable("integer", "The symbols or words with a response."),
+    "subjects_analysed": Variable("integer", "The subjects that the estimates rest on."),
+    "symbols_analysed": Variable("integer", "The symbols or words that the estimates rest on."),
+    "estimate_group": Variable("string", "alone, with_model, model, classic or exponent."),
+    "estimate": Variable("string", "The estimate's name in the analysis, or a model's."),
+    "headline": Variable("boolean", "True for the condition's main estimate."),
+    "quotable": Variable("boolean", "True for a headline with no caution."),
+    "caution": Variable("string", "Why the condition's figures must not be quoted. Empty if they may be."),
+    "bits": Variable("number", "The estimate, for each symbol or word.", "bit"),
+    "low": Variable("number", "The lower end of its 95% interval.", "bit"),
+    "high": Variable("number", "The upper end of its 95% interval.", "bit"),
+    "remark": Variable("string", "Why a figure or an interval is missing, or what to allow for."),
+    "added": Variable("number", "For a model, its loss less that of people and model together.", "bit"),
+    "added_low": Variable("number", "The lower end of the 95% interval of added.", "bit"),
+    "added_high": Variable("number", "The upper end of the 95% interval of added.", "bit"),
+    "sessions_flagged": Variable("integer", "The subject's sessions that are implausibly good."),
+    "sessions_excluded": Variable("integer", "The subject's sessions that are excluded."),
+    "adjusted_bits": Variable("number", "The subject's mean loss, had everyone played the same text.", "bit"),
+    "adjusted_error": Variable("number", "The standard error of adjusted_bits.", "bit"),
+    "human_bits": Variable("number", "The people's loss here, by the headline's estimator.", "bit"),
+    "model_bits": Variable("number", "The first model's loss: here, or on the subject's text.", "bit"),
 }
+OWN_PREFIX = "own_"
+"""Goes before the name of an experimenter's column where one of these has it too."""
+ITEM = ("item", "item_condition")
 
 SESSION_FACTS = (
     *("session", "subject_uuid", "study", "study_version", "study_hash", "condition", "game", "language"),
     *("alphabet", "direction", "context", "feedback_model", "simulated", "practice", "aids_offered"),
-    *("session_finished", "exclusion_reason", "times_trusted"),
+    *("session_finished", "exclusion_reason", "times_trusted", "game_options"),
 )
 """What each response repeats of its session, so that an import needs no other table but the passages."""
 SYMBOL_FACTS = (
@@ -123,18 +160,37 @@ RESPONSES = (
         "probability",
         "guesses",
     ),
-    *("correct", "settled", "rt_ms", "at_ms", "seq", "span_start", "span_stop", *SESSION_FACTS),
+    *("correct", "settled", "rt_ms", "at_ms", "seq", "span_start", "span_stop", *SESSION_FACTS, "word", *ITEM),
 )
 SYMBOLS = (
     *("subject", "passage", "position", "true_symbol", "guesses", "correct", "settled", "share_on_truth"),
-    *("loss_bits", "total_rt_ms", *SYMBOL_FACTS),
+    *("loss_bits", "total_rt_ms", *SYMBOL_FACTS, *ITEM),
 )
 SESSIONS = (
-    *("subject", "passage", *SESSION_FACTS, "flagged", "alphabet_size", "origin", "started", "finished"),
-    *("symbols_set", "symbols_played", "responses", "aid_uses"),
+    *("subject", "passage", *SESSION_FACTS[:-2], "flagged", "alphabet_size", "origin", "started", "finished"),
+    *("symbols_set", "symbols_played", "responses", "aid_uses", *SESSION_FACTS[-2:], *ITEM),
 )
-PASSAGES = ("passage", "part", "language", "title", "source", "licence", "passage_hash", "alphabets", "text")
+PASSAGES = (
+    *("passage", "part", "language", "title", "source", "licence", "passage_hash", "alphabets", "text"),
+    *(*ITEM, "target_start", "target_stop", "item_columns"),
+)
 ANSWERS = ("subject", "subject_uuid", "study", "study_version", "question", "answer")
+COUNTS = ("item", "condition", "word_index", "response", "count", "study")
+
+_ANALYSED = ("condition_number", "study", "condition", "game", "unit", "simulated")
+ESTIMATES = (
+    *(*_ANALYSED, "study_version", "language", "direction", "context", "subjects", "symbols"),
+    *("subjects_analysed", "symbols_analysed", "estimate_group", "estimate", "headline", "quotable"),
+    *("bits", "low", "high", "added", "added_low", "added_high", "caution", "remark"),
+)
+SUBJECTS = (
+    *(*_ANALYSED, "subject", "subject_uuid", "symbols", "sessions_flagged", "sessions_excluded"),
+    *("estimate", "bits", "low", "high", "adjusted_bits", "adjusted_error", "model_bits"),
+)
+PLACES = (
+    *(*_ANALYSED, "passage", *ITEM, "position", "true_symbol", "word_index", "word"),
+    *("subjects", "human_bits", "model_bits"),
+)
 
 
 class TableSchema(NamedTuple):
@@ -147,14 +203,23 @@ class TableSchema(NamedTuple):
     def file(self) -> str:
         return f"data/table-{self.name}_data.csv"
 
+    @property
+    def excel_file(self) -> str:
+        return f"excel/{self.name}.csv"
+
 
 TABLES = {
     table.name: table
     for table in (
-        TableSchema("responses", "guess, wager or spread, in the order given", RESPONSES),
+        TableSchema("responses", "guess, wager, spread or word, in the order given", RESPONSES),
         TableSchema("symbols", "position of a session that has a response", SYMBOLS),
         TableSchema("sessions", "subject's play on one passage", SESSIONS),
         TableSchema("passages", "passage, or part of a long one", PASSAGES),
         TableSchema("answers", "answer to one of the study's questions", ANSWERS),
+        TableSchema("items", "item in one of its conditions, as its sheet had it", ("item", "condition")),
+        TableSchema("counts", "answer in an imported table of counts", COUNTS),
+        TableSchema("estimates", "estimate of a condition", ESTIMATES),
+        TableSchema("subjects", "subject in a condition", SUBJECTS),
+        TableSchema("places", "symbol or word that a condition's estimates rest on", PLACES),
     )
 }

@@ -9,7 +9,6 @@ from shannon_lab.cli.options import DatabasePath
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 app = typer.Typer()
-_EXCEL_ROWS = 1_048_575
 
 
 @app.command()
@@ -21,6 +20,10 @@ def export(
         bool,
         typer.Option("--answers", help="Add the answers to a study's questions, which may identify people."),
     ] = False,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL|none", help="Add tables of estimates, subjects and places. Repeatable."),
+    ] = None,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Write the data as tidy CSV files with a codebook."""
@@ -29,8 +32,8 @@ def export(
     from shannon_lab.store.database import Database
 
     with Database.existing(db) as database:
-        summary = dataset.export(database, folder, answers=answers, track=track)
+        summary = dataset.export(database, folder, answers=answers, models=model or None, track=track)
     for name, file in summary.files.items():
-        too_long = " Excel shows only the first million." if summary.rows[name] > _EXCEL_ROWS else ""
+        too_long = " That is too many for Excel." if summary.rows[name] > dataset.EXCEL_ROWS else ""
         say(f"Wrote {counted(summary.rows[name], 'row')} to {file}.{too_long}")
-    say(f"{folder / dataset.CODEBOOK} explains the columns.")
+    say(f"{folder / dataset.CODEBOOK} explains the columns. In Excel, open the copies in {folder / 'excel'}.")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from shannon_lab.exchange.columns import TABLES, VARIABLES, TableSchema
+from shannon_lab.exchange.columns import TABLES, VARIABLES
+from shannon_lab.exchange.exports.tables import ExportTable
 from shannon_lab.store.sessions import SessionRecord
 
 MAKER = "shannon-lab"
@@ -13,15 +14,16 @@ def summary(records: Sequence[SessionRecord]) -> str:
     subjects = {record.subject for record in records}
     simulated = sum(subject.simulated for subject in subjects)
     return (
-        f"Guesses and bets on the next symbol of a text. Sessions: {len(records)}. "
+        f"Guesses and bets on the next symbol or word of a text. Sessions: {len(records)}. "
         f"People: {len(subjects) - simulated}. Simulated subjects: {simulated}."
     )
 
 
 def dataset_description(
-    name: str, records: Sequence[SessionRecord], tables: Sequence[TableSchema]
+    name: str, records: Sequence[SessionRecord], tables: Sequence[ExportTable]
 ) -> dict[str, object]:
-    columns = dict.fromkeys(column for table in tables for column in table.columns)
+    columns = {name: variable for table in tables for name, variable in table.columns.items()}
+    columns |= {name: VARIABLES[name] for table in tables for name in table.schema.columns}
     return {
         "@context": "https://schema.org/",
         "@type": "Dataset",
@@ -29,20 +31,21 @@ def dataset_description(
         "description": summary(records),
         "measurementTechnique": f"{MAKER} {version(MAKER)}",
         "variableMeasured": [
-            {"@type": "PropertyValue", "name": column, "description": VARIABLES[column].description}
-            | ({"unitText": VARIABLES[column].unit} if VARIABLES[column].unit else {})
-            for column in columns
+            {"@type": "PropertyValue", "name": column, "description": variable.description}
+            | ({"unitText": variable.unit} if variable.unit else {})
+            for column, variable in columns.items()
         ],
     }
 
 
-def codebook(records: Sequence[SessionRecord], tables: Sequence[TableSchema]) -> str:
+def codebook(records: Sequence[SessionRecord], tables: Sequence[ExportTable]) -> str:
     lines = [
         "# Codebook",
         "",
         f"{summary(records)} Written by {MAKER} {version(MAKER)}.",
         "",
-        "The files are CSV in UTF-8 with a byte order mark. An empty cell is a missing value.",
+        "The files in `data/` are CSV in UTF-8. An empty cell is a missing value.",
+        "In Excel, open their copies in `excel/`, which have the byte order mark that it needs.",
         "Text that would be read as a formula, a number, a date or a missing value has an apostrophe before it:",
         "the subjects `007`, `NA` and `=1+1` stand as `'007`, `'NA` and `'=1+1`. An import takes it off again.",
         "",
@@ -54,9 +57,9 @@ def codebook(records: Sequence[SessionRecord], tables: Sequence[TableSchema]) ->
         "```",
     ]
     for table in tables:
-        lines += ["", f"## {table.name}", "", f"`{table.file}` has one row for each {table.row}.", ""]
+        schema = table.schema
+        lines += ["", f"## {schema.name}", "", f"`{schema.file}` has one row for each {schema.row}.", ""]
         lines += ["| Column | Type | Unit | Meaning |", "|---|---|---|---|"]
-        for column in table.columns:
-            variable = VARIABLES[column]
+        for column, variable in table.columns.items():
             lines.append(f"| `{column}` | {variable.type} | {variable.unit} | {variable.description} |")
     return "\n".join(lines) + "\n"

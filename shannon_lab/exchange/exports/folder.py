@@ -1,20 +1,27 @@
 """Writing an export's folder."""
 
+import codecs
 import json
-from dataclasses import dataclass
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
 from shannon_lab.exchange.columns import TABLES
 from shannon_lab.exchange.exports.description import MAKER, codebook, dataset_description
+from shannon_lab.exchange.exports.findings import finding_tables
 from shannon_lab.exchange.exports.rows import ExportRows
+from shannon_lab.exchange.exports.tables import as_cells
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.text.spreadsheets import write_table
+from shannon_lab.whole_files import clear_scratch_folders, whole_files
 
 DESCRIPTION, CODEBOOK = "dataset_description.json", "codebook.md"
-_FILES = (*(table.file for table in TABLES.values()), CODEBOOK, DESCRIPTION)
+EXCEL_ROWS = 1_048_575
+_FILES = (*(file for table in TABLES.values() for file in (table.file, table.excel_file)), CODEBOOK, DESCRIPTION)
 _USERS_OWN = ("name", "@context")
 
 
@@ -25,36 +32,64 @@ class ExportSummary:
     rows: dict[str, int]
 
 
+@collector_paused()
 def export(
-    db: Database, folder: Path | str, *, answers: bool = False, track: Track = untracked
+    db: Database,
+    folder: Path | str,
+    *,
+    answers: bool = False,
+    models: str | Sequence[str] | None = None,
+    track: Track = untracked,
 ) -> ExportSummary:
-    """Write every session as tidy CSV, with a codebook. An earlier export in the folder is replaced.
+    """Write every session as tidy CSV in the Psych-DS layout, with a codebook and copies for Excel.
 
-    Answers to a study's questions may say who gave them, so they are written only with `answers`.
+    Parameters
+    ----------
+    folder
+        A new one, or an earlier export, which is replaced whole or not at all.
+    answers
+        Add all answers to a study's questions. They may say who gave them.
+    models
+        Analyse beside these models, or `"none"`, and add the tables `estimates`, `subjects` and `places`.
+
+    Returns
+    -------
+    ExportSummary
+        Each table's file and number of rows.
     """
     folder = Path(folder)
     earlier = _earlier_description(folder)
-    chosen = [table for table in TABLES.values() if answers or table.name != "answers"]
     with db.snapshot() as snapshot:
-        tables = ExportRows(snapshot, track)
-        if not tables.records:
+        log = ExportRows(snapshot, track)
+        if not log.records:
             raise LabError(f"{db.path} holds no sessions to export. Play, simulate or import first.")
-        (folder / "data").mkdir(parents=True, exist_ok=True)
-        # Written aside first, so that a full disk leaves an earlier export whole.
-        with TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
-            draft = Path(scratch)
-            (draft / "data").mkdir()
-            rows = {t.name: write_table(draft / t.file, t.columns, getattr(tables, t.name)()) for t in chosen}
-            description = earlier | dataset_description(folder.resolve().name, tables.records, chosen)
-            description |= {key: earlier[key] for key in _USERS_OWN if key in earlier}
-            (draft / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
-            (draft / CODEBOOK).write_text(codebook(tables.records, chosen), "utf-8")
-            for name in _FILES:
-                if (draft / name).exists():
-                    (draft / name).replace(folder / name)
-                else:
-                    (folder / name).unlink(missing_ok=True)
-    return ExportSummary({table.name: folder / table.file for table in chosen}, rows)
+        tables = log.tables(answers=answers)
+        if models is not None:
+            findings = finding_tables(snapshot, models, typed_answers=answers, track=track)
+            tables += [replace(table, rows=as_cells(table.rows)) for table in findings]
+        description = earlier | dataset_description(folder.resolve().name, log.records, tables)
+        description |= {key: earlier[key] for key in _USERS_OWN if key in earlier}
+        clear_scratch_folders(folder, ".export-")
+        with whole_files([folder / name for name in _FILES]) as drafts:
+            rows = {}
+            for table in tables:
+                draft = drafts[folder / table.schema.file]
+                rows[table.schema.name] = write_table(draft, list(table.columns), table.rows, for_excel=False)
+                if rows[table.schema.name] <= EXCEL_ROWS:
+                    _copy_for_excel(draft, drafts[folder / table.schema.excel_file])
+            drafts[folder / DESCRIPTION].write_text(json.dumps(description, indent=2) + "\n", "utf-8")
+            drafts[folder / CODEBOOK].write_text(codebook(log.records, tables), "utf-8")
+            for draft in drafts.values():
+                if not draft.stat().st_size:
+                    draft.unlink()  # So an earlier export's table goes, where this one has none.
+    return ExportSummary({name: folder / TABLES[name].file for name in rows}, rows)
+
+
+def _copy_for_excel(table: Path, copy: Path) -> None:
+    """Excel needs a byte order mark to read UTF-8, and Psych-DS's validator takes it for part of a heading."""
+    with table.open("rb") as source, copy.open("wb") as target:
+        target.write(codecs.BOM_UTF8)
+        shutil.copyfileobj(source, target)
 
 
 def _earlier_description(folder: Path) -> dict[str, object]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Iterable
 
+from shannon_lab.exchange.columns import OWN_PREFIX
 from shannon_lab.exchange.imports.cells import is_given
-from shannon_lab.text.spreadsheets import unguarded
 from shannon_lab.text.tables import Row
 
 # Matched against a column's name with `_` on both sides.
@@ -62,7 +62,7 @@ class SubjectColumns:
         for column, values in self._values.items():
             if not _identifies(list(values.values())):
                 for subject, value in values.items():
-                    found.setdefault(subject, {})[unguarded(column)] = value
+                    found.setdefault(subject, {})[column.removeprefix(OWN_PREFIX)] = value
         return found
 
 

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.exchange.columns import RESPONSES
 from shannon_lab.exchange.imports.gaps import GAP
 from shannon_lab.games.gamble import Gamble
+from shannon_lab.games.game import Game
 from shannon_lab.games.guess import Guess
 from shannon_lab.games.moves import PASS, Move, MoveKind
 from shannon_lab.games.spread import Spread
@@ -20,7 +22,7 @@ from shannon_lab.text.tables import Row
 from shannon_lab.text.units import SPACE
 
 _FORMS = ("symbol", "rank", "probability", "shares")
-MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled")
+MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled", "word")
 # Passing over a misspelling of one of these would change the estimates without a word.
 _WEIGHTY_COLUMNS = {*_FORMS, "stake", "session", "simulated", "practice", "direction"}
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
@@ -29,7 +31,7 @@ _YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
 
 def usual_game(log: Path, columns: Sequence[str]) -> str:
     """The game that the columns imply, for rows that name none."""
-    for column in columns:
+    for column in () if "subject_uuid" in columns else columns:
         if column not in RESPONSES and (hint := did_you_mean(column, _WEIGHTY_COLUMNS - set(columns), 0.8)):
             raise LabError(f"{log}, header: the column {column!r} is unknown.{hint} Rename or remove it.")
     if not set(_FORMS) & set(columns):
@@ -48,6 +50,8 @@ def read_move(row: Row, rules: Rules) -> Move:
         return PASS
     if row.text("move").lower() == MoveKind.GAP:
         return GAP
+    if row.text("move").lower() == MoveKind.WORD:
+        return Move(MoveKind.WORD, unguarded(row.cells.get("word", "")))
     cell = row.cells.get("symbol", "")
     if is_given(row, "shares"):
         try:
@@ -68,6 +72,16 @@ def read_move(row: Row, rules: Rules) -> Move:
     if symbol is None:
         raise row.error("there is no response. Fill it in (_ is the space), or delete the row.")
     return Move.wager(symbol, row.number("stake")) if rules.game.has_capital else Move.guess(symbol)
+
+
+def read_options(row: Row, game: Game) -> tuple[tuple[str, Any], ...]:
+    try:
+        options = tuple(sorted(json.loads(row.text("game_options", "{}")).items()))
+        if all(key in game.option_keys and isinstance(value, str | int | float) for key, value in options):
+            return options
+    except (ValueError, AttributeError, RecursionError):
+        pass
+    raise row.error("game_options is not as `export` wrote it. Restore the cell, or export again.")
 
 
 def read_rt_ms(row: Row) -> float | None:

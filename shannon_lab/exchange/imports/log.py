@@ -153,6 +153,7 @@ def check_log(
 
 def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> ImportSummary:
     skipped, added, known, gaps = log.skipped.copy(), 0, 0, 0
+    imported = set()
     with collector_paused(), db.transaction():
         withdrawn = _withdrawn_subjects(db, log)
         new = {s.logged.study for s in log.sessions if s.logged.subject.uuid not in withdrawn}
@@ -164,11 +165,13 @@ def store_log(db: Database, log: CheckedLog, track: Track = untracked) -> Import
                 continue
             record = session_with_uuid(db, logged.uuid)
             stored = _stored_already(db, log.path, session, record) if record else []
+            if record is None or record.origin is Origin.IMPORT:
+                imported.add(logged.subject.uuid)
             if (had := len(without_gaps(stored))) <= rows:
                 _update(db, session, record or _create(db, session, studies[logged.study]), stored)
             added, known = added + max(0, rows - had), known + min(rows, had)
             gaps += len(session.responses) - rows
-        attributes = {subject: own for subject, own in log.attributes.items() if subject not in withdrawn}
+        attributes = {subject: own for subject, own in log.attributes.items() if subject in imported}
         save_attributes(db, attributes)
     subjects = len({session.logged.subject.uuid for session in log.sessions})
     keys = tuple(sorted({key for own in attributes.values() for key in own}))

@@ -71,7 +71,7 @@ def _sort_moves(session: LoggedSession) -> bool:
 
 def _late_misses(session: LoggedSession, moves: list[LoggedMove]) -> Iterator[LoggedMove | None]:
     """For each place with both a miss and an ending, the first new miss after the ending, if there is one."""
-    text = session.rules.folded(session.passage).units
+    text = session.task().folded.units
     for position, group in groupby(sorted(moves, key=_position), _position):
         if len(here := list(group)) == 1 or position >= len(text):
             continue

@@ -7,6 +7,7 @@ from pathlib import Path
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.text.alphabet import Alphabet, alphabet_for, language_code
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.spreadsheets import unguarded
 from shannon_lab.text.tables import Row, read_table
@@ -20,6 +21,8 @@ class LogPassages:
         self._lines: dict[str, int] = {}
         self._alphabets: dict[tuple[str, str | None], Alphabet] = {}
         self._fitting: set[tuple[str, Alphabet]] = set()
+        self.variants: dict[str, Variant] = {}
+        """By name, where an export says that a passage is an item of a sheet."""
         by_name: dict[str, list[Row]] = {}
         for row in read_table(path, ("passage", "text"), language).rows:
             by_name.setdefault(row.name("passage"), []).append(row)
@@ -28,6 +31,8 @@ class LogPassages:
         for name, rows in by_name.items():
             self._passages[name], self._lines[name] = _passage(name, rows, language), rows[0].line
             self._twins.setdefault(self._passages[name].hash, []).append(name)
+            if rows[0].text("item_columns"):
+                self.variants[name] = _variant(rows[0], self._passages[name])
 
     def twin_number(self, name: str) -> int:
         """Tells apart names that stand for one text."""
@@ -47,7 +52,8 @@ class LogPassages:
 
     def fitting(self, name: str, alphabet: Alphabet) -> Passage:
         passage = self._named(name)
-        if (name, alphabet) not in self._fitting:
+        # One item may be all numbers or names: it was the sheet as a whole that had to fit.
+        if name not in self.variants and (name, alphabet) not in self._fitting:
             check_fit(passage.text, alphabet, f"passage {name!r} ({self._path}, line {self._lines[name]})")
             self._fitting.add((name, alphabet))
         return passage
@@ -77,6 +83,18 @@ class LogPassages:
             raise row.error(
                 "alphabets is not as `export` wrote it. Restore the cell, or export again."
             ) from None
+
+
+def _variant(row: Row, passage: Passage) -> Variant:
+    target = (row.integer("target_start"), row.integer("target_stop")) if row.text("target_start") else None
+    if target and not target[0] <= target[1] <= len(passage.text):
+        raise row.error("the target lies outside the text. Restore the row, or export again.")
+    try:
+        columns = tuple(json.loads(row.text("item_columns")).items())
+        "".join(text for column in columns for text in column).encode()
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        raise row.error("item_columns is not as `export` wrote it. Restore the cell, or export again.") from None
+    return Variant(row.name("item"), row.name("item_condition", ""), passage, target, columns)
 
 
 def _passage(name: str, rows: list[Row], language: str) -> Passage:

@@ -29,11 +29,11 @@ def judge_session(
     Unless the places were `sampled`, those that a run lacks are charged.
     """
     by_span = _by_span(log, session)
-    task = Task(session.rules, session.passage, tuple(by_span), session.aids, session.practice)
+    task = session.task(*by_span)
     text, responses = task.folded.units, []
     for span, moves in by_span.items():
         _check_positions(log, task, span, moves)
-        game, told = GameState(Task(task.rules, task.passage, (span,)), imported=True), None
+        game, told = GameState(session.task(span), imported=True), None
         moves = sorted(moves, key=_position, reverse=task.rules.reverse)
         last_position, last_seq = moves[0].position, moves[0].seq
         for position, move, settled, rt_ms, at_ms, seq, line in moves:

@@ -12,13 +12,15 @@ from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.passages import LogPassages
 from shannon_lab.games.moves import Move
 from shannon_lab.games.registry import GAMES, game_named
-from shannon_lab.games.task import ContextRule, Direction, Rules, Span
+from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.progress import Track
 from shannon_lab.store.sessions import rules_hash
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
 from shannon_lab.store.transfer import HASH_SHOWN
 from shannon_lab.text.alphabet import DERIVED, Alphabet
+from shannon_lab.text.alphabet import DERIVED
+from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.tables import Row, read_table
 
@@ -60,11 +62,15 @@ class LoggedSession:
     exclusion_reason: str
     states_direction: bool = field(compare=False)
     line: int = field(compare=False)
+    variant: Variant | None = None
     times_trusted: bool = False
     exported: bool = False
     """Whether the log came from `export`."""
     moves: dict[Span | None, list[LoggedMove]] = field(default_factory=dict, compare=False)
     """By span, in the order given. A log need not name spans."""
+
+    def task(self, *spans: Span) -> Task:
+        return Task(self.rules, self.passage, spans, self.aids, self.practice, self.variant)
 
     @property
     def all_moves(self) -> list[LoggedMove]:
@@ -130,7 +136,8 @@ def _session(
         passage = passages.fitting(passage_name, chosen)
     except LabError as error:
         raise row.error(str(error)) from None
-    rules = Rules(game, chosen, direction, context, row.name("feedback_model", ""), row.name("condition", ""))
+    feedback, label = row.name("feedback_model", ""), row.name("condition", "")
+    rules = Rules(game, chosen, direction, context, feedback, label, cells.read_options(row, game))
     study = _study(row, usual_study)
     simulated, practice = cells.read_truth(row, "simulated"), cells.read_truth(row, "practice")
     if row.text("subject_uuid"):
@@ -154,6 +161,7 @@ def _session(
         exclusion_reason=row.name("exclusion_reason", ""),
         states_direction=bool(row.text("direction")),
         line=row.line,
+        variant=passages.variants.get(passage_name),
         times_trusted=cells.read_truth(row, "times_trusted"),
         exported=bool(row.text("subject_uuid")),
     )

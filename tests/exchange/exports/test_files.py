@@ -1,16 +1,20 @@
 """The export as a reader meets it."""
 
+import codecs
 import csv
 import json
 import math
+import os
 import re
+import time
 from pathlib import Path
 
 import pytest
 
-from shannon_lab import Database, Move, free_play, join
+from shannon_lab import Database, Move, export, free_play, join
 from shannon_lab.store.visits import save_answers
 from tests.support.commands import ROOT
+from tests.support.kills import killed
 
 PSYCH_DS_NAME = r"([a-z]+-[a-zA-Z0-9]+)(_[a-z]+-[a-zA-Z0-9]+)*_data\.(csv|tsv)"
 BACK = ("import", "out/data/table-responses_data.csv", "--passages", "out/data/table-passages_data.csv")
@@ -147,3 +151,49 @@ def test_a_study_in_two_versions_comes_back_to_the_same_analysis(cli):
     assert cli.json("analyze", "--model", "words", "--db", "copy.db") == cli.json(
         "analyze", "--model", "words"
     )
+
+
+def test_the_data_have_no_byte_order_mark_and_excel_s_copies_have(cli, token):
+    cli("export", "out", "--model", "none")
+    for file in Path("out/data").iterdir():
+        copy = Path("out/excel", file.name.removeprefix("table-").replace("_data", ""))
+        assert file.read_bytes()[:1].isalpha()
+        assert copy.read_bytes() == codecs.BOM_UTF8 + file.read_bytes()
+        assert file.stat().st_mode == copy.stat().st_mode == Path("sum.txt").stat().st_mode
+
+
+@pytest.mark.parametrize("locked", ["table-symbols_data.csv", "sessions.csv", "table-answers_data.csv"])
+def test_a_file_that_is_open_in_excel_leaves_the_earlier_export_whole(cli, token, monkeypatch, locked):
+    cli("export", "out", "--answers")
+    before, replace = everything(), os.replace
+    cli("withdraw", "NA", "--yes")
+
+    def as_on_windows(source, target):
+        if locked in (Path(source).name, Path(target).name):
+            raise PermissionError(13, "The file is being used by another process")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    assert re.search(f"{locked}.*Close it", cli.refusal("export", "out"))
+    assert everything() == before
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_the_next_export_clears_what_a_killed_one_left(cli, token):
+    def stall(signal_parent):
+        def track(items, description):
+            if description == "Writing symbols":
+                signal_parent()
+                time.sleep(60)
+            return items
+
+        export(Database("sessions/lab.db"), "out", track=track)
+
+    killed(stall, 0)
+    Path("out/.export-a1b2c3d4").mkdir()
+    Path("out/.export-a1b2c3d4/table.csv").write_text("=1+1")
+    assert everything().count("=1+1") > 1
+    cli("withdraw", "=1+1", "--yes")
+    cli("export", "out")
+    assert "=1+1," not in everything()
+    assert not [*Path("out").rglob(".*"), *Path("out").rglob("*.partial")]

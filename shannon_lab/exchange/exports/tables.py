@@ -1,0 +1,64 @@
+"""A table on its way out, and the columns that the experimenter named."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from shannon_lab.exchange.columns import OWN_PREFIX, VARIABLES, TableSchema, Variable
+from shannon_lab.text.spreadsheets import guarded
+
+Rows = Iterable[Sequence[object]]
+TRUTH = ("false", "true")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class ExportTable:
+    schema: TableSchema
+    rows: Rows
+    own: Mapping[str, Variable] = field(default_factory=dict)
+    """The experimenter's own columns, which follow the schema's."""
+
+    @property
+    def columns(self) -> dict[str, Variable]:
+        return {column: VARIABLES[column] for column in self.schema.columns} | dict(self.own)
+
+
+class OwnColumns:
+    """Columns under the experimenter's names: a sheet's, a log's attributes, or a study's questions."""
+
+    def __init__(self, facts: Iterable[Mapping[str, str]], description: str) -> None:
+        self._numeric: dict[str, bool] = {}
+        for key, value in dict.fromkeys(pair for own in facts for pair in own.items()):
+            self._numeric[key] = self._numeric.get(key, True) and (not value or _is_number(value))
+        self.variables = {
+            _heading(key): Variable("number" if numeric else "string", description)
+            for key, numeric in self._numeric.items()
+        }
+
+    def cells(self, own: Mapping[str, str]) -> list[str]:
+        """As written, for a file that is read back."""
+        return [own.get(key, "") if numeric else guarded(own.get(key, "")) for key, numeric in self._numeric.items()]
+
+    def values(self, own: Mapping[str, str]) -> list[object]:
+        """Numbers as numbers."""
+        given = ((own.get(key), numeric) for key, numeric in self._numeric.items())
+        return [_number(value) if value and numeric else value or None for value, numeric in given]
+
+
+def as_cells(rows: Rows) -> Rows:
+    """Plain values as a CSV file has them."""
+    return ([TRUTH[v] if isinstance(v, bool) else guarded(v) if isinstance(v, str) else v for v in row] for row in rows)
+
+
+def _heading(key: str) -> str:
+    is_taken = key in VARIABLES or key.startswith(OWN_PREFIX) or guarded(key) != key
+    return OWN_PREFIX + key if is_taken else key
+
+
+def _is_number(value: str) -> bool:
+    return bool(_PLAIN_NUMBER.fullmatch(value))
+
+
+def _number(value: str) -> float:
+    return int(value) if value.lstrip("-").isdigit() else float(value)
