@@ -20,7 +20,9 @@ VARIABLES = {
     "study_hash": Variable(
         "string", "The start of that version's hash, which is the same in every database."
     ),
-    "condition": Variable("string", "The study's own name for the condition. In items and counts, the sheet's."),
+    "condition": Variable(
+        "string", "The study's own name for the condition. In items and counts, the sheet's."
+    ),
     "game": Variable("string", "guess, once, gamble, spread, cloze or spot."),
     "language": Variable("string", "The language's code."),
     "alphabet": Variable(
@@ -96,7 +98,9 @@ VARIABLES = {
     "item": Variable("string", "The item's id in its sheet. Empty for a plain passage."),
     "item_condition": Variable("string", "The item's condition in its sheet."),
     "target_start": Variable("integer", "Where an item's target starts in the printed text, from 0."),
-    "target_stop": Variable("integer", "Where it ends. It equals target_start for a blank with no true word."),
+    "target_stop": Variable(
+        "integer", "Where it ends. It equals target_start for a blank with no true word."
+    ),
     "item_columns": Variable("string", "The item's row of its sheet, as JSON."),
     "word_index": Variable("integer", "The word's number in the printed text, from 1."),
     "response": Variable("string", "An answer as typed."),
@@ -160,7 +164,18 @@ RESPONSES = (
         "probability",
         "guesses",
     ),
-    *("correct", "settled", "rt_ms", "at_ms", "seq", "span_start", "span_stop", *SESSION_FACTS, "word", *ITEM),
+    *(
+        "correct",
+        "settled",
+        "rt_ms",
+        "at_ms",
+        "seq",
+        "span_start",
+        "span_stop",
+        *SESSION_FACTS,
+        "word",
+        *ITEM,
+    ),
 )
 SYMBOLS = (
     *("subject", "passage", "position", "true_symbol", "guesses", "correct", "settled", "share_on_truth"),

@@ -35,7 +35,9 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _MISREAD.match(cell, 1) else cell
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]], *, for_excel: bool = True) -> int:
+def write_table(
+    path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]], *, for_excel: bool = True
+) -> int:
     """Write rows whose text the caller has guarded, and return their number."""
     written = 0
     # Without the byte order mark, Excel would not read the file as UTF-8.

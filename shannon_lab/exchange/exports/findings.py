@@ -7,6 +7,7 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.pipeline import analysed_conditions, analyze
 from shannon_lab.analysis.results import Analysis, ConditionResult
+from shannon_lab.errors import LabError
 from shannon_lab.exchange.columns import TABLES
 from shannon_lab.exchange.exports.materials import FROM_THE_SHEET, ExportedTexts
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
@@ -16,14 +17,18 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.report.estimates import tidy_table
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
-from shannon_lab.errors import LabError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _Analysed = Sequence[tuple[Condition, ConditionResult]]
 # What the report's table calls the columns that an export has under other names.
-_IN_THE_REPORT = {"condition_number": "condition", "condition": "label", "study_version": "version", "estimate_group": "group"}
+_IN_THE_REPORT = {
+    "condition_number": "condition",
+    "condition": "label",
+    "study_version": "version",
+    "estimate_group": "group",
+}
 
 
 def data_frames(
@@ -80,12 +85,22 @@ def _subjects(analysed: _Analysed, people: SubjectFacts, typed_answers: bool) ->
         closed = {question.key for question in study.questions if question.choices} if study else set()
         for own in result.by_subject:
             answers = people.answers(record := records[own.uuid]).items()
-            facts = {**people.attributes(record), **{k: v for k, v in answers if typed_answers or k in closed}}
+            facts = {
+                **people.attributes(record),
+                **{k: v for k, v in answers if typed_answers or k in closed},
+            }
             name, estimate = next(iter(own.estimates.items()), (None, Estimate(None)))
             adjusted = own.adjusted and (own.adjusted.bits, own.adjusted.standard_error)
             model = next(iter(own.models.values()), Estimate(None))
             counts = (own.subject, own.uuid, own.symbols, own.flagged, own.excluded)
-            figures = (name, estimate.bits, estimate.low, estimate.high, *(adjusted or (None, None)), model.bits)
+            figures = (
+                name,
+                estimate.bits,
+                estimate.low,
+                estimate.high,
+                *(adjusted or (None, None)),
+                model.bits,
+            )
             found.append(((*_about(number, result), *counts, *figures), facts))
     columns = OwnColumns((facts for _, facts in found), ABOUT_THE_SUBJECT)
     rows = ((*cells, *columns.values(facts)) for cells, facts in found)

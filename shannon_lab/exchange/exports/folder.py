@@ -21,7 +21,11 @@ from shannon_lab.whole_files import clear_scratch_folders, whole_files
 
 DESCRIPTION, CODEBOOK = "dataset_description.json", "codebook.md"
 EXCEL_ROWS = 1_048_575
-_FILES = (*(file for table in TABLES.values() for file in (table.file, table.excel_file)), CODEBOOK, DESCRIPTION)
+_FILES = (
+    *(file for table in TABLES.values() for file in (table.file, table.excel_file)),
+    CODEBOOK,
+    DESCRIPTION,
+)
 _USERS_OWN = ("name", "@context")
 
 

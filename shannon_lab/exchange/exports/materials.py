@@ -47,11 +47,17 @@ class ExportedTexts:
         defined: set[Alphabet] = set()
         for key, task in self._tasks.items():
             passage, variant = task.passage, task.variant
-            about = (passage.language, *map(guarded, (passage.title, passage.source, passage.licence)), passage.hash)
+            about = (
+                passage.language,
+                *map(guarded, (passage.title, passage.source, passage.licence)),
+                passage.hash,
+            )
             # A sheet has thousands of items, and an alphabet may have thousands of symbols.
             own = self._alphabets[key] - defined if variant else self._alphabets[key]
             defined |= own
-            custom = sorted((alphabet_key(a), a.to_json()) for a in own if alphabet_key(a) not in built_in_alphabets())
+            custom = sorted(
+                (alphabet_key(a), a.to_json()) for a in own if alphabet_key(a) not in built_in_alphabets()
+            )
             alphabets = _json({name: json.loads(fields) for name, fields in custom}) if custom else None
             for part, start in enumerate(range(0, len(passage.text), _PART_LENGTH), 1):
                 text = guarded(passage.text[start : start + _PART_LENGTH])

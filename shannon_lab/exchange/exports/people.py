@@ -12,7 +12,9 @@ from shannon_lab.store.transfer import recruiter_ids
 from shannon_lab.store.visits import load_answers
 from shannon_lab.studies.answers import question_answers
 
-ABOUT_THE_SUBJECT = "Of the subject: a column of an imported log, the server's round, or an answer to a question."
+ABOUT_THE_SUBJECT = (
+    "Of the subject: a column of an imported log, the server's round, or an answer to a question."
+)
 
 
 class SubjectFacts:

@@ -81,7 +81,11 @@ class ExportRows:
     def _symbols(self) -> Rows:
         for record in self._track(self.records, "Writing symbols"):
             facts, text = self._facts[record.id], record.task.folded.units
-            subject, passage, rest = facts["subject"], facts["passage"], [facts[c] for c in SYMBOL_FACTS + ITEM]
+            subject, passage, rest = (
+                facts["subject"],
+                facts["passage"],
+                [facts[c] for c in SYMBOL_FACTS + ITEM],
+            )
             cell = _symbol_cells(record.task.rules.alphabet)
             for position, group in groupby(load_responses(self._db, record.id), lambda r: r.outcome.position):
                 responses = list(group)

@@ -38,7 +38,10 @@ class OwnColumns:
 
     def cells(self, own: Mapping[str, str]) -> list[str]:
         """As written, for a file that is read back."""
-        return [own.get(key, "") if numeric else guarded(own.get(key, "")) for key, numeric in self._numeric.items()]
+        return [
+            own.get(key, "") if numeric else guarded(own.get(key, ""))
+            for key, numeric in self._numeric.items()
+        ]
 
     def values(self, own: Mapping[str, str]) -> list[object]:
         """Numbers as numbers."""
@@ -48,7 +51,10 @@ class OwnColumns:
 
 def as_cells(rows: Rows) -> Rows:
     """Plain values as a CSV file has them."""
-    return ([TRUTH[v] if isinstance(v, bool) else guarded(v) if isinstance(v, str) else v for v in row] for row in rows)
+    return (
+        [TRUTH[v] if isinstance(v, bool) else guarded(v) if isinstance(v, str) else v for v in row]
+        for row in rows
+    )
 
 
 def _heading(key: str) -> str:

@@ -93,7 +93,9 @@ def _variant(row: Row, passage: Passage) -> Variant:
         columns = tuple(json.loads(row.text("item_columns")).items())
         "".join(text for column in columns for text in column).encode()
     except (ValueError, TypeError, AttributeError, RecursionError):
-        raise row.error("item_columns is not as `export` wrote it. Restore the cell, or export again.") from None
+        raise row.error(
+            "item_columns is not as `export` wrote it. Restore the cell, or export again."
+        ) from None
     return Variant(row.name("item"), row.name("item_condition", ""), passage, target, columns)
 
 

@@ -24,7 +24,11 @@ def gambled(db):
 
 def test_the_tables_agree_with_the_analysis(gambled):
     frames, [found] = data_frames(gambled, models="words"), analyze(gambled, models="words").conditions
-    estimates, subjects, places = frames["estimates"].set_index("estimate"), frames["subjects"], frames["places"]
+    estimates, subjects, places = (
+        frames["estimates"].set_index("estimate"),
+        frames["subjects"],
+        frames["places"],
+    )
     assert estimates.bits["committee"] == found.estimates["committee"].bits
     assert places.human_bits.mean() == pytest.approx(estimates.bits["committee"])
     assert places.model_bits.mean() == pytest.approx(found.models["words"].bits)
@@ -35,7 +39,10 @@ def test_the_tables_agree_with_the_analysis(gambled):
 
 
 def test_the_files_hold_the_same_and_every_column_is_described(gambled, tmp_path):
-    files, frames = export(gambled, tmp_path / "out", models="words").files, data_frames(gambled, models="words")
+    files, frames = (
+        export(gambled, tmp_path / "out", models="words").files,
+        data_frames(gambled, models="words"),
+    )
     read = {name: pd.read_csv(file) for name, file in files.items()}
     assert read["places"].human_bits.tolist() == pytest.approx(frames["places"].human_bits.tolist())
     assert read["subjects"][["subject", "group"]].to_numpy().tolist() == [["'007", "'=a"], ["bo", "'none"]]
@@ -62,7 +69,8 @@ def test_typed_answers_are_written_only_on_request(db, tmp_path):
         key = "school"
         prompt = "Which school?"
     """
-    take_part(db, study(db, questions), "ann", answers={"hand": "left", "school": "Hill"})
+    given = {"hand": "left", "school": "Hill"}
+    take_part(db, study(db, questions), "ann", answers={"questions-before": given, "questions-after": given})
     for answers, expected in ((False, ["left"]), (True, ["left", "Hill"])):
         subjects = pd.read_csv(export(db, tmp_path / "out", answers=answers, models="none").files["subjects"])
         assert subjects.filter(["hand", "school"]).iloc[0].tolist() == expected

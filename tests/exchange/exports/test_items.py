@@ -46,7 +46,15 @@ def log_of(db):
 def essentials(db):
     """An item's passage goes by the name that the export gave it."""
     return [
-        (*ids, task.rules, task.spans, task.folded.hash, task.item, task.variant and task.variant.metadata, log)
+        (
+            *ids,
+            task.rules,
+            task.spans,
+            task.folded.hash,
+            task.item,
+            task.variant and task.variant.metadata,
+            log,
+        )
         for *ids, task, log in log_of(db)
     ]
 
@@ -71,7 +79,9 @@ def test_typed_answers_stay_text_and_the_items_are_a_sheet_again(played, tmp_pat
     assert set(pd.read_csv(files["responses"]).word) == {"'" * (w in guarded) + w for w in TYPED}
 
     def variants(sheet):
-        return {(v.item, v.condition, v.passage.text, v.metadata) for i in read_items(sheet) for v in i.variants}
+        return {
+            (v.item, v.condition, v.passage.text, v.metadata) for i in read_items(sheet) for v in i.variants
+        }
 
     assert variants(files["items"]) == variants(tmp_path / "sheet.csv")
 
