@@ -4,7 +4,7 @@ import codecs
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from shannon_lab.collector import collector_paused
@@ -65,12 +65,12 @@ def export(
     earlier = _earlier_description(folder)
     with db.snapshot() as snapshot:
         log = ExportRows(snapshot, track)
-        if not log.records:
+        if not (log.records or log.counts):
             raise LabError(f"{db.path} holds no sessions to export. Play, simulate or import first.")
         tables = log.tables(answers=answers)
         if models is not None:
             findings = finding_tables(snapshot, models, typed_answers=answers, track=track)
-            tables += [replace(table, rows=as_cells(table.rows)) for table in findings]
+            tables += map(as_cells, findings)
         description = earlier | dataset_description(folder.resolve().name, log.records, tables)
         description |= {key: earlier[key] for key in _USERS_OWN if key in earlier}
         clear_scratch_folders(folder, ".export-")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from shannon_lab.exchange.columns import TABLES, Variable
-from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows
+from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows, item_cell
 from shannon_lab.games.task import Task
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.texts import variant_hash
@@ -68,7 +68,7 @@ class ExportedTexts:
         """The sheet again, under its own headings, so that it can be given to `--items`."""
         own = OwnColumns((dict(variant.metadata) for variant in self.variants), FROM_THE_SHEET)
         headings = dict.fromkeys(guarded(key) for variant in self.variants for key, _ in variant.metadata)
-        rows = ((guarded(v.item), guarded(v.condition), *own.cells(dict(v.metadata))) for v in self.variants)
+        rows = ((item_cell(v.item), item_cell(v.condition), *own.cells(dict(v.metadata))) for v in self.variants)
         variables: dict[str, Variable] = dict(zip(headings, own.variables.values(), strict=True))
         return ExportTable(TABLES["items"], rows, variables)
 
@@ -97,7 +97,7 @@ def _item_cells(variant: Variant | None) -> tuple[object, ...]:
     if variant is None:
         return (None,) * 5
     target = variant.target or (None, None)
-    return guarded(variant.item), guarded(variant.condition), *target, _json(dict(variant.metadata))
+    return item_cell(variant.item), item_cell(variant.condition), *target, _json(dict(variant.metadata))
 
 
 def _json(value: object) -> str:

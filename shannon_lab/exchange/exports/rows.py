@@ -1,4 +1,4 @@
-"""The tables of the log: responses, symbols, sessions and answers."""
+"""The tables of the log: responses, symbols, sessions, counts and answers."""
 
 import json
 import math
@@ -15,13 +15,14 @@ from shannon_lab.analysis.screening import screen
 from shannon_lab.exchange.columns import ITEM, SESSION_FACTS, SESSIONS, SYMBOL_FACTS, TABLES
 from shannon_lab.exchange.exports.materials import ExportedTexts, alphabet_key
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
-from shannon_lab.exchange.exports.tables import TRUTH, ExportTable, OwnColumns, Rows
+from shannon_lab.exchange.exports.tables import TRUTH, ExportTable, OwnColumns, Rows, item_cell
 from shannon_lab.games.moves import MoveKind
 from shannon_lab.progress import Track
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.sessions import SessionRecord
 from shannon_lab.store.transfer import HASH_SHOWN, event_counts
+from shannon_lab.store.words import word_counts
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import SPACE_MARK
 from shannon_lab.text.spreadsheets import guarded
@@ -37,7 +38,8 @@ class ExportRows:
         self.records = [record for record, _ in dataset.logs]
         self._studies, self._exclusions = dataset.studies, dataset.exclusions
         self._events, self._people = event_counts(snapshot), SubjectFacts(snapshot)
-        self._texts = ExportedTexts(record.task for record in self.records)
+        self.counts = word_counts(snapshot)
+        self._texts = ExportedTexts([*(r.task for r in self.records), *(each.task for each in self.counts)])
         self._attributes = OwnColumns(map(self._people.attributes, self.records), ABOUT_THE_SUBJECT)
         flagged = {n for condition in dataset.conditions() for n in screen(condition).flagged_ids}
         self._facts = {
@@ -51,6 +53,7 @@ class ExportRows:
             ExportTable(TABLES["symbols"], self._symbols()),
             ExportTable(TABLES["sessions"], self._sessions(), self._attributes.variables),
             *self._texts.tables(),
+            *([ExportTable(TABLES["counts"], self._counts())] if self.counts else []),
             *([ExportTable(TABLES["answers"], self._answers())] if answers else []),
         ]
 
@@ -117,6 +120,13 @@ class ExportRows:
             for question, answer in self._people.answers(record).items():
                 yield (*who, guarded(question), guarded(answer))
 
+    def _counts(self) -> Rows:
+        for study, task, counts in self.counts:
+            item = (item_cell(task.item), item_cell(task.variant.condition if task.variant else ""))
+            word_index, _ = task.folded.printed_words[task.spans[0].start]
+            for typed, count in counts.items():
+                yield (*item, word_index, guarded(typed), count, guarded(self._studies[study].name))
+
     def _own(self, record: SessionRecord) -> list[str]:
         return self._attributes.cells(self._people.attributes(record))
 
@@ -145,8 +155,8 @@ class ExportRows:
             "exclusion_reason": guarded("; ".join(map(str, self._exclusions.get(record.id, ())))),
             "times_trusted": record.times_trusted,
             "game_options": json.dumps(dict(rules.options), ensure_ascii=False) if rules.options else None,
-            "item": task.variant and guarded(task.variant.item),
-            "item_condition": task.variant and guarded(task.variant.condition),
+            "item": task.variant and item_cell(task.variant.item),
+            "item_condition": task.variant and item_cell(task.variant.condition),
             "flagged": flagged,
             "origin": record.origin,
             "started": _timestamp(record.started_ms),

@@ -1,10 +1,10 @@
 """A table on its way out, and the columns that the experimenter named."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from shannon_lab.exchange.columns import OWN_PREFIX, VARIABLES, TableSchema, Variable
+from shannon_lab.exchange.columns import ITEM, OWN_PREFIX, VARIABLES, TableSchema, Variable
 from shannon_lab.text.spreadsheets import guarded
 
 Rows = Iterable[Sequence[object]]
@@ -49,12 +49,19 @@ class OwnColumns:
         return [_number(value) if value and numeric else value or None for value, numeric in given]
 
 
-def as_cells(rows: Rows) -> Rows:
-    """Plain values as a CSV file has them."""
-    return (
-        [TRUTH[v] if isinstance(v, bool) else guarded(v) if isinstance(v, str) else v for v in row]
-        for row in rows
-    )
+def as_cells(table: ExportTable) -> ExportTable:
+    """A table of plain values, as a CSV file has them."""
+    guards = [item_cell if column in ITEM else guarded for column in table.columns]
+
+    def cell(value: object, guard: Callable[[str], str]) -> object:
+        return TRUTH[value] if isinstance(value, bool) else guard(value) if isinstance(value, str) else value
+
+    return replace(table, rows=(list(map(cell, row, guards)) for row in table.rows))
+
+
+def item_cell(label: str) -> str:
+    """An item's number stays a number, so that the table joins the experimenter's sheet."""
+    return label if label.isdigit() and _is_number(label) else guarded(label)
 
 
 def _heading(key: str) -> str:

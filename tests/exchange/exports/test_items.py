@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from shannon_lab import Database, Move, backup, export, free_play, import_log, join, merge, withdraw
+from shannon_lab.exchange.imports.words.log import import_words
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.sessions import all_sessions
 from shannon_lab.store.subjects import load_attributes
@@ -94,3 +95,12 @@ def test_merge_backup_and_withdrawal(played, tmp_path):
         withdraw(merged, "ann")
         assert merge(merged, old.path).kept_out == 1
         assert log_of(merged) == [entry for entry in log_of(played) if entry[1].name != "ann"]
+
+
+def test_counts_come_back_with_the_exported_sheet(db, tmp_path):
+    sheet = pd.DataFrame({"item": [1, 2], "context": ["He stirred his", "It was"], "target": ["tea", ""]})
+    counts = pd.DataFrame({"item": [1, 1, 2], "response": ["tea", "none", "=1"], "count": [5, 2, 1]})
+    import_words(db, counts, sheet)
+    files = export(db, tmp_path / "out").files
+    assert pd.read_csv(files["counts"]).merge(sheet, on="item")["count"].sum() == 8
+    assert import_words(db, files["counts"], files["items"]).known == 8
