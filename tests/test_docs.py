@@ -48,10 +48,7 @@ def test_examples_run(page, cli, tmp_path):
     names = {}
     for language, code in blocks:
         if language == "python":
-            compiled = compile(code, str(page), "exec")
-            # pandas is kept out of the environment, because sqlite-utils would load it at every start.
-            if "import pandas" not in code:
-                exec(compiled, names)
+            exec(compile(code, str(page), "exec"), names)
             continue
         for line in lines_of(code):
             program, *arguments = shlex.split(line, comments=True)
