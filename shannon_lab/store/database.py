@@ -95,7 +95,7 @@ class Database:
 
     def snapshot(self) -> "Database":
         """A copy in memory. Long reads use one, because a reader of the file holds up every subject."""
-        copy = Database(self.path, _target=":memory:")
+        copy = _Snapshot(self.path, _target=":memory:")
         with self._explained():
             self.connection.backup(copy.connection)
         return copy
@@ -206,3 +206,8 @@ class Database:
                 f"This session is no longer in {self.path}: its subject has been withdrawn."
             )
         return StorageError(f"Cannot use {self.path}: {_CAUSES.get(code & 0xFF, error)}.")
+
+
+class _Snapshot(Database):
+    def _migrate(self) -> None:
+        """It is about to be overwritten, and the migrations would load sqlite-utils and with it pandas."""
