@@ -30,14 +30,15 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_files(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
-    """The same for files that must agree: all are replaced, or none. One whose draft the block deletes is removed.
+def whole_files(paths: Sequence[Path], *, drop_empty: bool = False) -> Iterator[dict[Path, Path]]:
+    """The same for files that must agree: all are replaced, or none.
 
+    With `drop_empty`, a file whose draft stays empty is removed.
     A draft lies beside its file, since one moved out of a temporary folder keeps that folder's strict permissions.
     """
     targets = {path: Path(os.path.realpath(path)) for path in paths}
     drafts = {p: t.with_name(f"{t.name}.{secrets.token_hex(4)}.partial") for p, t in targets.items()}
-    at_fault = Path(os.path.commonpath(paths))
+    at_fault = Path(os.path.commonpath(targets.values())) if len(paths) > 1 else paths[0]
     try:
         for path, target in targets.items():
             with _explained(path):
@@ -53,7 +54,7 @@ def whole_files(paths: Sequence[Path]) -> Iterator[dict[Path, Path]]:
                 _prepare(drafts[path], target)
         for path, target in targets.items():
             with _explained(path):
-                if drafts[path].exists():
+                if drafts[path].stat().st_size or not drop_empty:
                     drafts[path].replace(target)
                 else:
                     target.unlink(missing_ok=True)
@@ -77,9 +78,8 @@ def clear_scratch_folders(folder: Path, prefix: str) -> None:
 
 def _prepare(draft: Path, target: Path) -> None:
     """Meet, before any file is replaced, whatever would stop this one."""
-    if draft.exists():
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
     if target.exists():
         target.open("rb+").close()
         target.replace(

@@ -74,7 +74,7 @@ def export(
         description = earlier | dataset_description(folder.resolve().name, log.records, tables)
         description |= {key: earlier[key] for key in _USERS_OWN if key in earlier}
         clear_scratch_folders(folder, ".export-")
-        with whole_files([folder / name for name in _FILES]) as drafts:
+        with whole_files([folder / name for name in _FILES], drop_empty=True) as drafts:
             rows = {}
             for table in tables:
                 draft = drafts[folder / table.schema.file]
@@ -83,9 +83,6 @@ def export(
                     _copy_for_excel(draft, drafts[folder / table.schema.excel_file])
             drafts[folder / DESCRIPTION].write_text(json.dumps(description, indent=2) + "\n", "utf-8")
             drafts[folder / CODEBOOK].write_text(codebook(log.records, tables), "utf-8")
-            for draft in drafts.values():
-                if not draft.stat().st_size:
-                    draft.unlink()  # So an earlier export's table goes, where this one has none.
     return ExportSummary({name: folder / TABLES[name].file for name in rows}, rows)
 
 

@@ -68,7 +68,9 @@ class ExportedTexts:
         """The sheet again, under its own headings, so that it can be given to `--items`."""
         own = OwnColumns((dict(variant.metadata) for variant in self.variants), FROM_THE_SHEET)
         headings = dict.fromkeys(guarded(key) for variant in self.variants for key, _ in variant.metadata)
-        rows = ((item_cell(v.item), item_cell(v.condition), *own.cells(dict(v.metadata))) for v in self.variants)
+        rows = (
+            (item_cell(v.item), item_cell(v.condition), *own.cells(dict(v.metadata))) for v in self.variants
+        )
         variables: dict[str, Variable] = dict(zip(headings, own.variables.values(), strict=True))
         return ExportTable(TABLES["items"], rows, variables)
 

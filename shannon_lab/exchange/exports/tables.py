@@ -65,7 +65,8 @@ def item_cell(label: str) -> str:
 
 
 def _heading(key: str) -> str:
-    is_taken = key in VARIABLES or key.startswith(OWN_PREFIX) or guarded(key) != key
+    # Psych-DS keeps row_id for a column whose values are all different.
+    is_taken = key in (*VARIABLES, "row_id") or key.startswith(OWN_PREFIX) or guarded(key) != key
     return OWN_PREFIX + key if is_taken else key
 
 
