@@ -19,7 +19,6 @@ from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
 from shannon_lab.store.transfer import HASH_SHOWN
 from shannon_lab.text.alphabet import DERIVED, Alphabet
-from shannon_lab.text.alphabet import DERIVED
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.tables import Row, read_table

@@ -135,3 +135,8 @@ def test_the_real_log_is_refused_once_it_is_sorted(db, data):
     log = pd.read_csv(data / "people/ukrainian-guesses.csv").sort_values(["position", "symbol"])
     with pytest.raises(LabError, match="sorted or shuffled"):
         import_log(db, log, data / "people/ukrainian-passages.csv", language="uk")
+
+
+def test_wrong_chinese_guesses_need_not_be_in_the_passage(db):
+    rows = [row for symbols in ("我们", "天下") for row in column("symbol", symbols)]
+    assert import_rows(db, rows, {"p": "天下大势，分久必合"}, language="zh").added == 4
