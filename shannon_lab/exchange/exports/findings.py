@@ -12,11 +12,12 @@ from shannon_lab.exchange.columns import TABLES
 from shannon_lab.exchange.exports.materials import FROM_THE_SHEET, ExportedTexts
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
 from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows
-from shannon_lab.models.registry import DEFAULT_MODEL
+from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel
 from shannon_lab.progress import Track, untracked
 from shannon_lab.report.estimates import tidy_table
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,8 +32,9 @@ _IN_THE_REPORT = {
 }
 
 
+@takes_path(Database.existing)
 def data_frames(
-    db: Database, *, models: str | Sequence[str] = (DEFAULT_MODEL,), track: Track = untracked
+    db: Database, *, models: GivenModel | Sequence[GivenModel] = (DEFAULT_MODEL,), track: Track = untracked
 ) -> "dict[str, DataFrame]":
     """An analysis as pandas data frames: the tables that `export --model` writes, with every answer.
 
@@ -57,7 +59,7 @@ def data_frames(
 
 
 def finding_tables(
-    snapshot: Database, models: str | Sequence[str], *, typed_answers: bool, track: Track
+    snapshot: Database, models: GivenModel | Sequence[GivenModel], *, typed_answers: bool, track: Track
 ) -> list[ExportTable]:
     """Without `typed_answers`, subjects have only the answers that they chose from a list."""
     analysis, dataset = analyze(snapshot, models=models, track=track), load_dataset(snapshot)

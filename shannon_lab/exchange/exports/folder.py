@@ -14,8 +14,10 @@ from shannon_lab.exchange.exports.description import MAKER, codebook, dataset_de
 from shannon_lab.exchange.exports.findings import finding_tables
 from shannon_lab.exchange.exports.rows import ExportRows
 from shannon_lab.exchange.exports.tables import as_cells
+from shannon_lab.models.registry import GivenModel
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 from shannon_lab.text.spreadsheets import write_table
 from shannon_lab.whole_files import clear_scratch_folders, whole_files
 
@@ -36,13 +38,14 @@ class ExportSummary:
     rows: dict[str, int]
 
 
+@takes_path(Database.existing)
 @collector_paused()
 def export(
     db: Database,
     folder: Path | str,
     *,
     answers: bool = False,
-    models: str | Sequence[str] | None = None,
+    models: GivenModel | Sequence[GivenModel] | None = None,
     track: Track = untracked,
 ) -> ExportSummary:
     """Write every session as tidy CSV in the Psych-DS layout, with a codebook and copies for Excel.

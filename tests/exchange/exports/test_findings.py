@@ -34,7 +34,7 @@ def test_the_tables_agree_with_the_analysis(gambled):
     assert places.model_bits.mean() == pytest.approx(found.models["words"].bits)
     assert "".join(places.true_symbol) == TEXT[:30].replace(" ", "_")
     assert places.loc[5, ["word", "word_index", "subjects"]].tolist() == ["quick", 2, 2]
-    own = subjects[["subject", "bits", "group", "own_origin", "age"]].to_numpy().tolist()
+    own = subjects[["subject", "bits", "group", "own_origin", "age"]].round(9).to_numpy().tolist()
     assert own == [["007", 1, "=a", "x", 3], ["bo", 3, "none", "x", 2]]
 
 
