@@ -220,7 +220,8 @@ class TableSchema(NamedTuple):
 
     @property
     def excel_file(self) -> str:
-        return f"excel/{self.name}.csv"
+        """With a capital, so that a script's pattern such as `*responses*.csv` still finds one file."""
+        return f"excel/{self.name.title()}.csv"
 
 
 TABLES = {

@@ -156,13 +156,13 @@ def test_a_study_in_two_versions_comes_back_to_the_same_analysis(cli):
 def test_the_data_have_no_byte_order_mark_and_excel_s_copies_have(cli, token):
     cli("export", "out", "--model", "none")
     for file in Path("out/data").iterdir():
-        copy = Path("out/excel", file.name.removeprefix("table-").replace("_data", ""))
+        copy = Path("out/excel", file.name.removeprefix("table-").replace("_data", "").capitalize())
         assert file.read_bytes()[:1].isalpha()
         assert copy.read_bytes() == codecs.BOM_UTF8 + file.read_bytes()
         assert file.stat().st_mode == copy.stat().st_mode == Path("sum.txt").stat().st_mode
 
 
-@pytest.mark.parametrize("locked", ["table-symbols_data.csv", "sessions.csv", "table-answers_data.csv"])
+@pytest.mark.parametrize("locked", ["table-symbols_data.csv", "Sessions.csv", "table-answers_data.csv"])
 def test_a_file_that_is_open_in_excel_leaves_the_earlier_export_whole(cli, token, monkeypatch, locked):
     cli("export", "out", "--answers")
     before, replace = everything(), os.replace
