@@ -50,13 +50,15 @@ def abilities(
     `predicted` is a model's loss on each play, which stands in for the other subjects where there are none.
     """
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
 
     if predicted is not None:
         spread = _within(predicted, subject)
         slope = max(0.0, float(spread @ losses)) / max(float(spread @ spread), 1e-12)
         losses = losses - slope * (predicted - predicted.mean())
     noise, of_places, of_items = _variances(losses, subject, item, place)
+    if _all_joined(_shared_places(subject, place, np.ones(place.max() + 1))):
+        # Hard places come in runs. Were places taken to vary little, shared ones would correct too little for that.
+        of_places = max(of_places, noise)
     item_of = label_of_each(place, item)
     # What a place's total, and then an item's, says of its difficulty.
     place_pull = 1 / (np.bincount(place) + noise / of_places)
@@ -89,8 +91,13 @@ def abilities(
     centred = np.diag(inverse) - 2 * inverse.mean(axis=1) + inverse.mean()
     excess = (own - noise) / plays
     variance = noise * centred + excess * (1 - 2 / len(plays)) + excess.mean() / len(plays)
-    linked = connected_components(csr_array(shared > 0), directed=False)[0] == 1
-    return Abilities(scores, np.sqrt(np.maximum(variance, 0)), freedom, linked)
+    return Abilities(scores, np.sqrt(np.maximum(variance, 0)), freedom, _all_joined(shared))
+
+
+def _all_joined(shared: Floats) -> bool:
+    from scipy.sparse.csgraph import connected_components
+
+    return bool(connected_components(shared > 0, directed=False)[0] == 1)
 
 
 def _shared_places(subject: Labels, place: Labels, pull: Floats) -> Floats:

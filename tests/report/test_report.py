@@ -10,13 +10,23 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from shannon_lab import Database, alphabet_for, analyze, fold, import_log, methods_paragraph, write_report
+from shannon_lab import (
+    Database,
+    Trial,
+    alphabet_for,
+    analyze,
+    fold,
+    import_log,
+    methods_paragraph,
+    write_report,
+)
 from shannon_lab.analysis.findings import PassageDifficulty
 from shannon_lab.analysis.published import SHANNON_LOWER, SHANNON_UPPER, TABLE_8, TABLE_8_COLUMNS
 from shannon_lab.report.figures import condition_drawings
 from shannon_lab.report.latex import tex
 from shannon_lab.report.passages import coloured_passages
 from shannon_lab.text.spreadsheets import write_table
+from tests.support.logs import import_rows, trial_rows
 from tests.web.conftest import browser  # noqa: F401
 
 HOSTILE = '=$\\frac{ [sic] [/ <b>x</b> --> " \x1b[31m_%&#'
@@ -180,3 +190,48 @@ def test_refusals_write_nothing(cli, db):
     assert "no responses" in cli.refusal("report", "--db", db.path, "--model", "none")
     assert "no database" in cli.refusal("report")
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+@pytest.fixture(scope="module")
+def classroom(tmp_path_factory):
+    """Too many pupils and passages to show unfolded."""
+    folder = tmp_path_factory.mktemp("class")
+    rows, texts = trial_rows(Trial("gamble", 42, 7, 12, passages_each=2), 0)
+    with Database(folder / "lab.db") as db:
+        import_rows(db, [row | {"form": int(row["subject"][4:]) % 2} for row in rows], texts)
+        analysis = analyze(db, models="ppm", by="form")
+    return analysis.conditions[0], write_report(analysis, folder / "report.html")[0]
+
+
+def test_on_a_phone(browser, classroom):  # noqa: F811
+    c, report = classroom
+    page = browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+    page.goto(report.as_uri())
+    for summary in page.locator("summary").all():
+        summary.tap()
+    edges = page.eval_on_selector_all("td, th", "all => all.map(one => one.getBoundingClientRect().right)")
+    assert max(edges) <= 390
+    assert page.eval_on_selector_all(
+        "td, th", "all => all.every(one => one.scrollWidth <= one.clientWidth + 1)"
+    )
+    scales = "all => all.map(one => one.getBoundingClientRect().width / one.viewBox.baseVal.width)"
+    assert 8 * min(page.eval_on_selector_all("svg:visible", scales)) >= 11  # The smallest text has 8 points.
+
+    best = c.model_comparisons["ppm"].people_better[0]
+    figures = f"at {best.position}: committee {best.people_bits:.1f} bits, model {best.model_bits:.1f}"
+    symbol = page.locator(f'.passage:has(bdi:text-is("{best.passage}")) .ahead[title*="{figures}"]')
+    symbol.tap()
+    assert figures in symbol.evaluate("one => getComputedStyle(one, '::after').content")
+
+
+def test_in_print(browser, classroom):  # noqa: F811
+    c, report = classroom
+    page = browser.new_page(viewport={"width": 658, "height": 900})  # A4, within the margins.
+    page.goto(report.as_uri())
+    last = page.locator("tr:has(td:text-is('sim-42'))")
+    assert not last.is_visible()
+    page.emulate_media(media="print")
+    assert f"{c.by_subject[-1].adjusted.bits:.2f}" in last.inner_text()
+    assert last.is_visible()
+    assert page.locator(".passage:visible").count() == 7
+    assert page.evaluate("document.documentElement.scrollWidth") <= 658
