@@ -135,12 +135,12 @@ def test_a_pilot_makes_no_empty_conditions(db):
 
 def test_lengths_of_context_come_in_order_with_the_curve_first(db):
     windows(db, (32, 1, 200, 4, 0, 10), lambda size: 1.5 + 2.5 * (size + 1) ** -0.5)
-    analysis = lab.analyze(db, models="ppm")
+    analysis = lab.analyze(db, models="words")
     assert [c.design.longest_context for c in analysis.conditions] == [0, 1, 4, 10, 32, 200]
     assert [(pair.first, pair.second) for pair in analysis.comparisons] == [(n, n + 1) for n in range(5)]
     curve = analysis.across_contexts[0].curve
     assert [part.model.bits for part in curve.bins] == pytest.approx(
-        [c.models["ppm"].bits for c in analysis.conditions]
+        [c.models["words"].bits for c in analysis.conditions]
     )
     printed = repr(analysis)
     assert printed.index("Extrapolated") < printed.index("[1] window of 0")
