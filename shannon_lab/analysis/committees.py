@@ -92,8 +92,7 @@ class Committee:
         weighted = split_capital_losses(by_exponent)
         if self._vote is None:
             return weighted
-        voted = np.where(np.isnan(voted := self._vote(absent)), weighted, voted)
-        return split_capital_losses(np.array([weighted, voted]))
+        return split_capital_losses(np.array([weighted, self._vote(absent) * _covered(self._plays, absent)]))
 
     def _mean(self, losses: Floats) -> Estimate:
         return clustered_mean(losses + self._fit_influence, self._plays.place_text)

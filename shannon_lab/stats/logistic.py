@@ -35,6 +35,12 @@ def fit_without_each_fold(
     return np.array(fitted[1:])
 
 
+def log_odds_by_fold(inputs: Design, coefficients: Floats, fold: NDArray[np.integer]) -> NDArray[np.float32]:
+    """What the inputs add to each case's log-odds, by the coefficients of its fold."""
+    log_odds: NDArray[np.float32] = (coefficients.astype(np.float32) @ inputs)[fold, np.arange(len(fold))]
+    return log_odds
+
+
 def influence(
     inputs: Design,
     chance: NDArray[np.floating],

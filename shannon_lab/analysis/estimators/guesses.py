@@ -11,6 +11,7 @@ from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import GuessHistogram
 from shannon_lab.analysis.guess_bets.history import GuessHistory, guess_history
 from shannon_lab.analysis.guess_bets.regression import guess_bets, shortfall
+from shannon_lab.analysis.guess_bets.vote import Vote, can_vote
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track
@@ -47,9 +48,13 @@ class SingleGuess(Estimators):
             missing = dict.fromkeys(("conditioned", "committee", "assisted"), Estimate.missing(reason))
             return Summary("upper", shannon | missing)
         bets = guess_bets(plays, self._history, None, track)
-        committee, losses = Committee(plays, bets.shares, None, bets.fit_influence), losses_of(bets.shares)
+        vote = Vote(plays, self._history, bets) if can_vote(plays, self._history) else None
+        committee = Committee(plays, bets.shares, vote and vote.losses(), bets.fit_influence)
+        losses = losses_of(bets.shares)
 
         def assist(model: ModelView) -> Assisted:
+            if vote:
+                return committee.assisted(model.on_truth[plays.rows], vote=vote.losses(model))
             helped = guess_bets(plays, self._history, model, track)
             return committee.assisted(model.on_truth[plays.rows], helped.shares)
 

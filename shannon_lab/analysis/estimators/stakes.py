@@ -7,6 +7,9 @@ from shannon_lab.analysis.committees import Assisted, Committee
 from shannon_lab.analysis.conditions import Symbols, clusters_of
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import Calibration
+from shannon_lab.analysis.guess_bets.history import guess_history
+from shannon_lab.analysis.guess_bets.regression import guess_bets, shortfall
+from shannon_lab.analysis.guess_bets.vote import Vote, can_vote
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track
@@ -26,10 +29,11 @@ class Stakes(Estimators):
         return losses_of(symbols["probability"])
 
     def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
-        committee = Committee(plays, plays.symbols["probability"])
+        vote = None if quick else self._vote(plays, track)
+        committee = Committee(plays, plays.symbols["probability"], vote and vote.losses())
 
         def assist(model: ModelView) -> Assisted:
-            return committee.assisted(model.on_truth[plays.rows])
+            return committee.assisted(model.on_truth[plays.rows], vote=vote and vote.losses(model))
 
         pooled = committee.estimates()
         leading = {name: pooled[name] for name in ("committee", "weighted_committee", "equal_committee")}
@@ -37,6 +41,13 @@ class Stakes(Estimators):
         average = plays.mean(plays.losses, 1 / np.bincount(plays.subject)[plays.subject])
         estimates = leading | {"average_subject": average, **_on_shared_symbols(plays)} | pooled
         return Summary("committee", estimates, plays.losses, committee.terms, 0.0, committee.guard(), assist)
+
+    def _vote(self, plays: Plays, track: Track) -> Vote | None:
+        """Wagers made one after another vote as guesses do, with the stake as one more input."""
+        if shortfall(plays) or not plays.symbols["guesses"].any():
+            return None
+        history = guess_history(self.condition)
+        return Vote(plays, history, guess_bets(plays, history, None, track)) if can_vote(plays, history) else None
 
     def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
         return [{self.own: mean} for mean in grouped_means(self.losses(symbols), text, subject)]

@@ -46,7 +46,7 @@ def guess_history(condition: Condition) -> GuessHistory:
     shown = context_lengths(condition)
     depth = np.minimum(np.minimum(_word_depths(condition), shown), DEEPEST)
     at_once = found_at_once(symbols)
-    later_guesses, later_hits = symbols["guesses"] - 1, symbols["hit"] & ~at_once
+    later_guesses, later_hits = np.maximum(symbols["guesses"] - 1, 0), symbols["hit"] & ~at_once
     by_subject = _summer(symbols["subject"])
     record = [
         _log_odds_so_far(at_once, ~at_once, by_subject, 0.6),

@@ -14,10 +14,11 @@ from shannon_lab.text.units import SPACE
 
 # Prior standard deviations of the coefficients, in log-odds. They are round numbers set by hand, with no
 # search on record. The Ukrainian log was in use at the time, so its figures are no test of them on new data.
-_FREE, _WIDE, _NARROW = 3.0, 1.0, 0.4
+FREE, WIDE, NARROW = 3.0, 1.0, 0.4
 _DEPTH_BANDS = ((0, 0), (1, 1), (2, 2), (3, 3), (4, 5), (6, 7))
-_LONGEST_ODDS = 12.0
-_ROUNDING = 1e-9
+LONGEST_ODDS = 12.0
+ROUNDING = 1e-9
+_STAKES = (0.01, 0.99)
 
 Input = tuple[float, NDArray[np.number | np.bool_]]
 
@@ -56,7 +57,7 @@ def guesses_on(
     def before(values: NDArray[np.float64 | np.bool_]) -> Floats:
         """The sum over the earlier guesses at the same symbol."""
         earlier: Floats = np.cumsum(values, dtype=np.float64) - values
-        earlier -= earlier[starts][symbol]
+        earlier -= earlier[starts[symbol]]
         return earlier
 
     first, depth = tried == 0, history.depth[row]
@@ -67,43 +68,52 @@ def guesses_on(
         space = (condition.responses["symbol"][response] == ord(SPACE)) & named
         inputs += _subject(history, row, first, history.pace[response])
         inputs += _place_in_word(depth, tried, space, before(space) > 0)
-        inputs += _on_each(first, _WIDE, ~named)
+        inputs += on_each(first, WIDE, ~named)
+        if condition.rules.game.has_capital:
+            stake = np.clip(condition.responses["amount"][response], *_STAKES)
+            inputs += on_each(first, FREE, np.log(stake / (1 - stake)))
     if model is not None:
         share = model.on_named[response] * named
-        others = np.maximum(1 - before(share) - share, 0) + _ROUNDING
-        longest = _LONGEST_ODDS if skilled else np.inf
-        odds = np.clip(np.log(np.maximum(share, _ROUNDING) / others), -longest, longest)
+        others = np.maximum(1 - before(share) - share, 0) + ROUNDING
+        longest = LONGEST_ODDS if skilled else np.inf
+        odds = np.clip(np.log(np.maximum(share, ROUNDING) / others), -longest, longest)
         offset = np.where(named, odds, offset)
-        rest = np.where(history.named[rows], model.on_truth[rows] / others[starts + made - 1], rest)
+        unnamed = np.maximum(1 - np.bincount(symbol, share, len(rows)), 0) + ROUNDING
+        rest = np.where(history.named[rows], model.on_truth[rows] / unnamed, rest)
         if skilled:
             inputs += _model(model.on_favourite[row], share, odds * named, first, depth, named)
-    design = np.empty((len(inputs), len(row)), np.float32)
-    for line, (_, values) in zip(design, inputs, strict=True):
-        line[:] = values
-    prior_sd = np.array([sd for sd, _ in inputs])
+    design, prior_sd = design_of(inputs, len(row))
     return Guesses(symbol, hit, tried == size - 1, offset.astype(np.float32), design, prior_sd, rest)
 
 
-def _on_each(first: NDArray[np.bool_], sd: float, *values: NDArray[np.number | np.bool_]) -> list[Input]:
+def design_of(inputs: list[Input], cases: int) -> tuple[Design, Floats]:
+    """The inputs as one matrix, and their prior standard deviations."""
+    design = np.empty((len(inputs), cases), np.float32)
+    for line, (_, values) in zip(design, inputs, strict=True):
+        line[:] = values
+    return design, np.array([sd for sd, _ in inputs])
+
+
+def on_each(first: NDArray[np.bool_], sd: float, *values: NDArray[np.number | np.bool_]) -> list[Input]:
     """Each value's effect, and how that differs for the first guess."""
-    return [part for value in values for part in ((sd, value), (_NARROW, value * first))]
+    return [part for value in values for part in ((sd, value), (NARROW, value * first))]
 
 
 def _guess_number(tried: Labels) -> list[Input]:
     log_number = np.log1p(tried, dtype=np.float32)
     return [
-        (_FREE, np.ones(len(tried), np.bool_)),
-        (_FREE, tried == 0),
-        (_WIDE, log_number),
-        (_NARROW, log_number**2 / 3),
-        (_NARROW, tried == 1),
+        (FREE, np.ones(len(tried), np.bool_)),
+        (FREE, tried == 0),
+        (WIDE, log_number),
+        (NARROW, log_number**2 / 3),
+        (NARROW, tried == 1),
     ]
 
 
 def _subject(
     history: GuessHistory, row: Labels, first: NDArray[np.bool_], pace: NDArray[np.float32]
 ) -> list[Input]:
-    return _on_each(first, _NARROW, *history.recent[:, row], *history.record[:, row], pace)
+    return on_each(first, NARROW, *history.recent[:, row], *history.record[:, row], pace)
 
 
 def _place_in_word(
@@ -112,13 +122,13 @@ def _place_in_word(
     first, log_depth = tried == 0, np.log1p(depth, dtype=np.float32) - 1
     bands = [(low <= depth) & (depth <= high) for low, high in _DEPTH_BANDS]
     return [
-        *_on_each(first, _WIDE, log_depth, bands[0], space),
-        *_on_each(first, _NARROW, *bands[1:]),
-        (_NARROW, log_depth * np.log1p(tried, dtype=np.float32)),
-        (_WIDE, space * log_depth),
-        (_FREE, space & bands[0]),
-        *((_NARROW, space & band) for band in bands[1:4]),
-        (_NARROW, space_missed),
+        *on_each(first, WIDE, log_depth, bands[0], space),
+        *on_each(first, NARROW, *bands[1:]),
+        (NARROW, log_depth * np.log1p(tried, dtype=np.float32)),
+        (WIDE, space * log_depth),
+        (FREE, space & bands[0]),
+        *((NARROW, space & band) for band in bands[1:4]),
+        (NARROW, space_missed),
     ]
 
 
@@ -131,9 +141,9 @@ def _model(
     named: NDArray[np.bool_],
 ) -> list[Input]:
     """The model's opinion of the guess, and how sure it is of the symbol, which tells of no guess."""
-    sureness = np.minimum(np.log(favourite / (1 - favourite + _ROUNDING)), _LONGEST_ODDS) / 2
+    sureness = np.minimum(np.log(favourite / (1 - favourite + ROUNDING)), LONGEST_ODDS) / 2
     return [
-        *_on_each(first, _NARROW, odds, np.maximum(odds, 0), share == favourite, sureness, sureness * ~named),
-        (_NARROW, odds * (depth == 0)),
-        (_NARROW, np.maximum(-3 - odds, 0)),
+        *on_each(first, NARROW, odds, np.maximum(odds, 0), share == favourite, sureness, sureness * ~named),
+        (NARROW, odds * (depth == 0)),
+        (NARROW, np.maximum(-3 - odds, 0)),
     ]

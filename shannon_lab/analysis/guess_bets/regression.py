@@ -15,12 +15,12 @@ from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats, Labels
-from shannon_lab.stats.logistic import fit_without_each_fold, influence, logistic
+from shannon_lab.stats.logistic import fit_without_each_fold, influence, log_odds_by_fold, logistic
 
 FEWEST_SYMBOLS = 200
 FEWEST_PLACES = 40
 FOLDS = 10
-_MOST_FITTED_GUESSES = 60_000  # A thousand for each input.
+MOST_FITTED = 60_000  # A thousand for each input.
 _GUESSES_AT_ONCE = 50_000
 _LEAST_SHARE = 1e-300
 _BEYOND_CHANCE = 4.0  # Standard errors.
@@ -30,6 +30,8 @@ _BEYOND_CHANCE = 4.0  # Standard errors.
 class GuessBets:
     shares: Floats
     """The share bet on each of the true symbols of some plays."""
+    log_odds: NDArray[np.float32]
+    """Of each of their guesses being right."""
     fit_influence: Floats
     """How many bits each place adds to a committee's loss on the others, by its pull on the fit. They sum to 0.
 
@@ -52,12 +54,11 @@ def guess_bets(
 ) -> GuessBets:
     """The sample's guesses as bets, with every h fitted on other text than its own."""
     rows, made, fold = plays.rows, plays.symbols["guesses"], plays.text % FOLDS
-    cases_of = partial(guesses_on, plays.condition, history, model=model, skilled=_beats_chance(plays))
-    fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < _MOST_FITTED_GUESSES / made.sum())
+    cases_of = partial(guesses_on, plays.condition, history, model=model, skilled=beats_chance(plays))
+    fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < MOST_FITTED / made.sum())
     known = cases_of(rows[fitted])
     prior_sd, free = known.prior_sd / math.sqrt(_redundancy(plays, fitted)), ~known.forced
-    # On matrices this small, a second thread only waits, and on a busy machine it waits long.
-    with _blas().limit(limits=1):
+    with one_thread():
         coefficients = fit_without_each_fold(
             known.inputs.compress(free, axis=1),
             known.offset[free],
@@ -66,14 +67,14 @@ def guess_bets(
             folds=int(fold.max()) + 1,
             prior_sd=prior_sd,
         )
-        shares = np.empty(len(rows))
+        shares, every = np.empty(len(rows)), []
         cuts = np.flatnonzero(np.diff(np.cumsum(made) // _GUESSES_AT_ONCE)) + 1
         for part in track(np.split(np.arange(len(rows)), cuts), "Turning guesses into bets"):
             cases = known if len(part) == len(fitted) == len(rows) else cases_of(rows[part])
-            log_odds = _log_odds(cases, coefficients, fold[part])
+            every.append(log_odds := _log_odds(cases, coefficients, fold[part]))
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
             rest = np.where(plays.symbols["hit"][part], 1, cases.rest)
-            shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats)) * rest, _LEAST_SHARE)
+            shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats, len(part))) * rest, _LEAST_SHARE)
 
         credit = (shares / np.bincount(plays.place, shares)[plays.place])[fitted] * len(rows) / len(fitted)
         chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
@@ -82,7 +83,12 @@ def guess_bets(
     fit_influence = np.bincount(plays.place[fitted][known.symbol], by_guess, len(plays.places)) / (
         1 - 1 / len(coefficients)
     )
-    return GuessBets(shares, (fit_influence - fit_influence.mean()) / math.log(2))
+    return GuessBets(shares, np.concatenate(every), (fit_influence - fit_influence.mean()) / math.log(2))
+
+
+def one_thread() -> Any:
+    """On matrices this small, a second thread only waits, and on a busy machine it waits long."""
+    return _blas().limit(limits=1)
 
 
 @cache
@@ -93,9 +99,7 @@ def _blas() -> Any:
 
 
 def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.float32]:
-    by_fold = coefficients.astype(np.float32) @ cases.inputs
-    log_odds: NDArray[np.float32] = cases.offset + by_fold[fold[cases.symbol], np.arange(len(cases.symbol))]
-    return log_odds
+    return cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.symbol])
 
 
 def _redundancy(plays: Plays, rows: Labels) -> float:
@@ -108,7 +112,7 @@ def _redundancy(plays: Plays, rows: Labels) -> float:
     )
 
 
-def _beats_chance(plays: Plays) -> bool:
+def beats_chance(plays: Plays) -> bool:
     symbols, chance = plays.symbols, 1 / len(plays.condition.rules.alphabet)
     at_once = found_at_once(symbols).mean()
     return bool(at_once > chance + _BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(symbols)))

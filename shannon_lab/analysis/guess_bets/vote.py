@@ -1,0 +1,143 @@
+"""A committee as one gambler: its candidate in each round gets a chance h, and a symbol b = h_k Π_{j<k}(1 - h_j)."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.committees import LossesWithout
+from shannon_lab.analysis.guess_bets.history import GuessHistory
+from shannon_lab.analysis.guess_bets.inputs import ROUNDING, Input, design_of
+from shannon_lab.analysis.guess_bets.regression import (
+    FOLDS,
+    MOST_FITTED,
+    GuessBets,
+    beats_chance,
+    one_thread,
+)
+from shannon_lab.analysis.guess_bets.vote_inputs import Voters, model_inputs, people_inputs
+from shannon_lab.analysis.model_view import ModelView
+from shannon_lab.analysis.plays import Plays
+from shannon_lab.stats.intervals import Floats, Labels, numbered
+from shannon_lab.stats.logistic import Design, fit_without_each_fold, log_odds_by_fold, logistic
+from shannon_lab.stats.voting import Ballots, Rounds, hold_rounds
+from shannon_lab.text.units import SPACE
+
+_MODEL_SAY = 0.4  # The model's part in the log-odds before anything is fitted.
+
+
+@dataclass(frozen=True, eq=False)
+class _Cases:
+    """One for each round."""
+
+    place: Labels
+    hit: NDArray[np.bool_]
+    forced: NDArray[np.bool_]
+    offset: NDArray[np.float32]
+    inputs: Design
+    prior_sd: Floats
+    rest: Floats
+    """For each place, the share of what is left that goes to the truth if no round found it."""
+
+
+def can_vote(plays: Plays, history: GuessHistory) -> bool:
+    """Whether two members named symbols at some place. A log of ranks or of probabilities names none."""
+    voting = history.named[plays.rows] & (plays.symbols["guesses"] > 0)
+    return bool(np.bincount(plays.place, voting).max() > 1) and beats_chance(plays)
+
+
+class Vote:
+    def __init__(self, plays: Plays, history: GuessHistory, bets: GuessBets) -> None:
+        self._plays, self._size = plays, len(plays.condition.rules.alphabet)
+        made, named = plays.symbols["guesses"], history.named[plays.rows]
+        play, self._starts = np.repeat(np.arange(len(made)), made), np.cumsum(made) - made
+        self._voting = named & (made > 0)
+        tried, row, place = np.arange(len(play)) - self._starts[play], plays.rows[play], plays.place[play]
+        self._response = history.first_response[row] + tried * named[play]
+        symbol, last = plays.condition.responses["symbol"][self._response], tried == made[play] - 1
+        weight = logistic(bets.log_odds).astype(np.float64)
+        hit = last & plays.symbols["hit"][play]
+        self._ballots = Ballots(place, numbered(place, numbered(symbol)), weight, hit, last)
+        self._voters = Voters(bets.log_odds, tried, symbol == ord(SPACE), history.depth[row])
+        self._held = cache(self._hold)
+
+    def losses(self, model: ModelView | None = None) -> LossesWithout:
+        """Every h is fitted on other text than its own, and to the rounds of the whole committee."""
+        known, fold = self._cases(None, model), self._plays.place_text % FOLDS
+        assert known is not None
+        drawn = np.random.default_rng(0).random(len(fold)) < MOST_FITTED / len(known.hit)
+        fitted = np.flatnonzero(drawn[known.place] & ~known.forced)
+        with one_thread():
+            coefficients = fit_without_each_fold(
+                known.inputs.take(fitted, axis=1),
+                known.offset[fitted],
+                known.hit[fitted],
+                fold[known.place[fitted]],
+                folds=int(fold.max()) + 1,
+                prior_sd=known.prior_sd,
+            )
+
+        def bits(cases: _Cases | None) -> Floats:
+            if cases is None:
+                return np.full(len(fold), math.log2(self._size))
+            log_odds = cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.place])
+            nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
+            rest = np.where(np.bincount(cases.place, cases.hit, len(fold)), 1, cases.rest)
+            total: Floats = np.bincount(cases.place, nats, len(fold)) / math.log(2) - np.log2(rest)
+            return total
+
+        with_all = bits(known)
+        return lambda absent: (
+            with_all
+            if absent is None
+            else np.where(self._played_by(absent), bits(self._cases(absent, model)), with_all)
+        )
+
+    def _played_by(self, member: int) -> NDArray[np.bool_]:
+        return np.bincount(self._plays.place, self._plays.subject == member) > 0
+
+    def _hold(self, absent: int | None) -> tuple[Rounds, Floats, list[Input]] | None:
+        """Without a member, only the places that they played are voted on again."""
+        plays, voting = self._plays, self._voting
+        if absent is not None:
+            voting = voting & self._played_by(absent)[plays.place] & (plays.subject != absent)
+        if not voting.any():
+            return None
+        rounds = hold_rounds(self._ballots, self._starts[voting])
+        return rounds, *people_inputs(rounds, self._voters)
+
+    def _cases(self, absent: int | None, model: ModelView | None) -> _Cases | None:
+        if (held := self._held(absent)) is None:
+            return None
+        (rounds, offset, inputs), plays = held, self._plays
+        guess = rounds.guess[rounds.leader]
+        place, places = self._ballots.place[guess], len(plays.places)
+        rest = 1 / np.maximum(self._size - np.bincount(place, minlength=places), 1)
+        if model is not None:
+            share = model.on_named[self._response[rounds.guess]]
+            left, left_at_end = _shares_left(share[rounds.leader], place, rounds.number, places)
+            favourite, on_truth, alike = _at_each_place(plays, model)
+            odds, more = model_inputs(rounds, share, left, favourite[place], self._voters)
+            offset, inputs = offset + _MODEL_SAY * (odds - offset), inputs + more
+            rest = np.where(alike, np.clip(on_truth / (left_at_end + ROUNDING), ROUNDING, 1), rest)
+        hit, forced = self._ballots.hit[guess], rounds.number == self._size - 1
+        return _Cases(place, hit, forced, offset.astype(np.float32), *design_of(inputs, len(hit)), rest)
+
+
+def _shares_left(share: Floats, place: Labels, number: Labels, places: int) -> tuple[Floats, Floats]:
+    """The model's share that is not ruled out before each round, and at each place after its last."""
+    left, before = np.ones(places), np.empty(len(share))
+    for own in np.split(np.arange(len(share)), np.flatnonzero(np.diff(number)) + 1):
+        before[own] = left[place[own]]
+        left[place[own]] -= share[own]
+    return before, np.maximum(left, 0)
+
+
+def _at_each_place(plays: Plays, model: ModelView) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+    """The model's highest share and its share for the truth, and whether it saw one context with every member."""
+    favourite, on_truth = np.empty((2, len(plays.places)))
+    favourite[plays.place], on_truth[plays.place] = model.on_favourite[plays.rows], model.on_truth[plays.rows]
+    differs = abs(model.on_favourite[plays.rows] - favourite[plays.place]) > 1e-6
+    return favourite, on_truth, np.bincount(plays.place, differs) == 0

@@ -1,0 +1,75 @@
+"""One case for each round of a vote, with the inputs from which its candidate's chance is predicted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.guess_bets.inputs import FREE, LONGEST_ODDS, NARROW, ROUNDING, WIDE, Input, on_each
+from shannon_lab.stats.intervals import Floats, Labels
+from shannon_lab.stats.voting import Rounds
+
+
+@dataclass(frozen=True, eq=False)
+class Voters:
+    """What is known of each guess before its outcome."""
+
+    log_odds: NDArray[np.floating]
+    """Of its being right, from its subject alone."""
+    tried: Labels
+    space: NDArray[np.bool_]
+    depth: Labels
+
+
+def people_inputs(rounds: Rounds, voters: Voters) -> tuple[Floats, list[Input]]:
+    """The mean log-odds of the candidate's own voters, and the inputs that correct it for the others."""
+    leader, guess = rounds.leader, rounds.guess[rounds.leader]
+    odds = voters.log_odds[rounds.vote]
+    chance = 1 / (1 + np.exp(-odds))
+    votes, weight = np.bincount(rounds.candidate), np.bincount(rounds.candidate, chance)
+    backers, backing = votes[leader], weight[leader]
+    present, against = np.bincount(rounds.round, votes), np.bincount(rounds.round, weight) - backing
+    weight[leader] = 0
+    runner_up = np.maximum.reduceat(weight, np.flatnonzero(np.diff(rounds.round, prepend=-1)))
+
+    def mean_of_backers(values: NDArray[np.number]) -> Floats:
+        means: Floats = np.bincount(rounds.candidate, values)[leader] / backers
+        return means
+
+    offset, first = mean_of_backers(odds), rounds.number == 0
+    tried = mean_of_backers(np.log1p(voters.tried[rounds.vote], dtype=np.float32))
+    agreement, dissent = np.log(backers), np.log(present / backers)
+    return offset, [
+        (FREE, np.ones(len(leader), np.bool_)),
+        (WIDE, first),
+        *on_each(first, WIDE, agreement, dissent, np.log1p(against / backing), np.log1p(runner_up / backing)),
+        *on_each(first, NARROW, offset, offset * agreement, agreement * dissent, agreement**2 / 2),
+        *on_each(first, NARROW, (present == backers) & (backers > 1), present == 1),
+        *on_each(first, NARROW, voters.space[guess], voters.depth[guess] == 0),
+        (NARROW, np.log1p(rounds.number) - tried),
+        (NARROW, tried),
+        (NARROW, (voters.depth[guess] == 0) * agreement),
+    ]
+
+
+def model_inputs(
+    rounds: Rounds, share: Floats, left: Floats, favourite: Floats, voters: Voters
+) -> tuple[Floats, list[Input]]:
+    """The model's log-odds for the candidate, and its inputs.
+
+    `share` is the model's for each candidate. For each round, `left` is its share not ruled out, and `favourite`
+    its highest share.
+    """
+    own, first = share[rounds.leader], rounds.number == 0
+    rivals = np.maximum(np.bincount(rounds.round, share) - own, 0)
+    others = np.maximum(left - own, 0) + ROUNDING
+    odds = np.clip(np.log(np.maximum(own, ROUNDING) / others), -LONGEST_ODDS, LONGEST_ODDS)
+    sureness = np.minimum(np.log(favourite / (1 - favourite + ROUNDING)), LONGEST_ODDS) / 2
+    depth = voters.depth[rounds.guess[rounds.leader]]
+    return odds, [
+        *on_each(first, NARROW, odds, np.maximum(odds, 0), own == favourite, sureness),
+        *on_each(first, WIDE, np.minimum(rivals / others, 1)),
+        (NARROW, odds * (depth == 0)),
+        (NARROW, odds * np.log(np.bincount(rounds.candidate)[rounds.leader]) / 2),
+        (NARROW, np.maximum(-3 - odds, 0)),
+    ]
