@@ -5,7 +5,7 @@ from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
 from shannon_lab.analysis.screening import Screening
 
 _SIMULATED = "These subjects are simulated, so the figure is not for quoting."
-_MANY_FLAGGED = (
+MANY_FLAGGED = (
     "Half or more of the sessions are flagged as implausibly good, so none is left out on that ground: "
     "either the text is very easy, or the subjects had it."
 )
@@ -21,7 +21,7 @@ def _fault(screening: Screening, summary: Summary) -> str:
     if plays is None or headline.bits is None:
         return headline.reason
     if screening.flagged[plays.symbols["session"]].any():
-        return _MANY_FLAGGED
+        return MANY_FLAGGED
     if len(plays.places) < FEWEST_PLACES:
         return (
             f"Too little data to quote: it takes {FEWEST_PLACES} distinct {plays.condition.rules.game.unit}s."

@@ -79,6 +79,8 @@ def _figures(
     if a.bits is None or b.bits is None:
         return a, b, Estimate.missing(a.reason or b.reason)
 
+    if a.low is None or b.low is None:
+        return a, b, Estimate(b.bits - a.bits, reason=a.reason or b.reason)
     several = all(np.ptp(subject[rows]) for rows in own)
     residuals = weights * np.where(side, terms - b.bits, a.bits - terms)
     gap, half = b.bits - a.bits, half_width(residuals, weights, text, subject if several else None, side=side)

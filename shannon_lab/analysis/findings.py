@@ -100,7 +100,8 @@ class Guard:
     """How `committee` is guarded against one dishonest member."""
 
     without: str | None
-    """The member whose absence gives the highest figure, which is `committee`. `None` where there is no guard."""
+    """The member whose absence gives the highest figure, which is `committee`, or several that screening had
+    doubts about. `None` where there is no guard."""
     unguarded: Estimate
     """The same committee with every member. `weighted_committee` less this is the gain of voting."""
     voted: bool

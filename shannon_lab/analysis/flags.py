@@ -1,33 +1,54 @@
-"""Sessions so good that the subject probably had the text."""
+"""Sessions that are implausibly good, as they are when the subject has the text."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.conditions import Condition, found_at_once
-from shannon_lab.stats.committee import losses_of
-from shannon_lab.stats.intervals import label_of_each
+from shannon_lab.analysis.conditions import Condition
+from shannon_lab.analysis.estimators.base import Estimators
+from shannon_lab.stats.copying import copying_evidence
+from shannon_lab.stats.intervals import Floats, Labels, label_of_each, numbered
+from shannon_lab.stats.logistic import one_thread
 
 FEWEST_SYMBOLS = 40
-FIRST_GUESS_SHARE = 0.95
-GAMBLING_BITS = 0.35
 Mask = NDArray[np.bool_]
 
 
-def flagged_sessions(condition: Condition) -> Mask:
-    """Sessions that are too good. A subject with none long enough to judge is judged on all of them together."""
-    symbols = condition.symbols
+def evidence_of_copying(estimators: Estimators, excluded: Mask, repeated: Mask) -> Floats:
+    """In nats, for each session. No model takes part, so that a log's flags are the same wherever it is read."""
+    condition, flawless = estimators.condition, _flawless(estimators)
+    rows = np.flatnonzero(~repeated)
+    subject, session, passage, position = (
+        condition.symbols[name][rows] for name in ("subject", "session", "passage", "position")
+    )
+    with one_thread():
+        evidence = copying_evidence(
+            subject,
+            session,
+            numbered(passage, position),
+            [hit[rows] for hit in estimators.successes()],
+            kinds=[kind[rows] for kind in _endings(condition)],
+            suspect=flawless | excluded,
+        )
+    return np.where(flawless, np.inf, evidence)
+
+
+def _flawless(estimators: Estimators) -> Mask:
+    """Too good for any text, whatever the others did. Short sessions are judged with their subject's other ones."""
+    symbols = estimators.condition.symbols
     session = symbols["session"]
     subject, played = label_of_each(session, symbols["subject"]), np.bincount(session)
     has_long = np.bincount(subject, played >= FEWEST_SYMBOLS)[subject] > 0
-    unit = np.where(has_long, np.arange(len(played)), len(played) + subject)
+    judged = np.where(has_long, np.arange(len(played)), len(played) + subject)
+    margin = np.bincount(judged, np.bincount(session, estimators.flawless()))[judged]
+    flawless: Mask = (margin > -1e-9) & (np.bincount(judged, played)[judged] >= FEWEST_SYMBOLS)
+    return flawless
 
-    def total(values: NDArray[np.float64] | Mask) -> NDArray[np.number]:
-        return np.bincount(unit, np.bincount(session, values))[unit]
 
-    judged = np.bincount(unit, played)[unit]
-    if condition.rules.game.has_capital:
-        too_good = total(losses_of(symbols["probability"])) / judged < GAMBLING_BITS
-    else:
-        too_good = total(found_at_once(symbols)) / judged >= FIRST_GUESS_SHARE
-    flagged: Mask = too_good & (judged >= FEWEST_SYMBOLS)
-    return flagged
+def _endings(condition: Condition) -> list[Labels]:
+    """For each play, a label for the true symbol alone, with the one before it, and with the two before it."""
+    step, texts = -1 if condition.rules.reverse else 1, [text.codes for text in condition.texts]
+    labels = [numbered(condition.at_symbols(texts))]
+    for back in (1, 2):
+        earlier = condition.at_symbols([np.roll(codes, back * step) for codes in texts])
+        labels.append(numbered(labels[-1], numbered(earlier)))
+    return list(labels)

@@ -5,22 +5,29 @@ before it spends the subject's bet on the others, or the shares on all symbols w
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, Symbols
 from shannon_lab.stats.intervals import Floats
 
 
-def gap_factors(condition: Condition, symbols: Symbols) -> Floats | float:
-    """What each play's share on the truth is multiplied by: the rate of gaps for a gap, and its complement otherwise.
+def gaps_in(condition: Condition, symbols: Symbols) -> NDArray[np.bool_]:
+    responses, gap = condition.responses, np.zeros(len(symbols), np.bool_)
+    missed = np.flatnonzero(~symbols["hit"])
+    last = responses.take(symbols["last_response"][missed])
+    gap[missed] = (last["symbol"] == 0) & (last["amount"] == 0) & (last["probability"] != 0)
+    return gap
 
-    A guesser's gap begins with a miss, so only those who missed first pay. Without gaps the factor is 1.
+
+def gap_factors(symbols: Symbols, gap: NDArray[np.bool_], at_risk: NDArray[np.bool_] | None = None) -> Floats:
+    """What each play's share on the truth is multiplied by: the rate of gaps for a gap, and otherwise its complement.
+
+    Gaps come in runs, so a play that follows one has a rate of its own. Only the plays `at_risk` of a gap pay.
     """
-    last = condition.responses.take(symbols["last_response"])
-    gap = (last["symbol"] == 0) & (last["amount"] == 0) & (last["probability"] != 0)
     if not gap.any():
-        return 1.0
-    at_risk = np.full(len(gap), True)
-    if not condition.rules.game.has_capital:
-        at_risk = (symbols["guesses"] > 1) | gap
-    rate = gap.sum() / at_risk.sum()
-    return np.where(gap, rate, np.where(at_risk, 1 - rate, 1.0))
+        return np.ones(len(gap))
+    at_risk = np.ones_like(gap) if at_risk is None else at_risk
+    follows = (np.roll(gap, 1) & (np.diff(symbols["session"], prepend=-1) == 0)).astype(np.intp)
+    rate = (np.bincount(follows, gap) / np.maximum(np.bincount(follows, at_risk), 1))[follows]
+    factors: Floats = np.where(gap, rate, 1 - rate * at_risk)
+    return factors

@@ -17,6 +17,7 @@ from shannon_lab.analysis.conditions import (
     session_keys,
 )
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.guard import plays_of
 from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, numbered
 
 
@@ -29,6 +30,7 @@ class Plays:
     symbols: Symbols
     losses: Floats
     """What each symbol cost its subject."""
+    doubted_sessions: NDArray[np.bool_] | None = None
 
     @cached_property
     def subject(self) -> Labels:
@@ -39,8 +41,25 @@ class Plays:
     def subjects(self) -> int:
         return int(self.subject.max()) + 1
 
-    def name_of(self, subject: int) -> str:
-        return self.condition.subjects[int(self.symbols["subject"][np.argmax(self.subject == subject)])].name
+    @cached_property
+    def doubted(self) -> NDArray[np.bool_] | None:
+        """Those of the subjects with no session above doubt. The guard also tries the committee without them all."""
+        if self.doubted_sessions is None:
+            return None
+        doubted = (np.bincount(self.subject, ~self.doubted_sessions[self.symbols["session"]]) == 0)[
+            self.subject
+        ]
+        # Where nobody else played, they stay: the figure would otherwise be for other text.
+        shared: NDArray[np.bool_] = doubted & (np.bincount(self.place, ~doubted) > 0)[self.place]
+        return shared
+
+    def of_member(self, member: int | None) -> NDArray[np.bool_]:
+        """The plays that go when one of `subject`, or the guard's `DOUBTED`, is left out."""
+        return plays_of(member, self.subject, self.doubted)
+
+    def name_of(self, member: int) -> str:
+        numbers = np.unique(self.symbols["subject"][self.of_member(member)]).tolist()
+        return ", ".join(self.condition.subjects[number].name for number in numbers)
 
     @cached_property
     def _distinct(self) -> tuple[Symbols, Labels]:

@@ -1,6 +1,6 @@
 """What the estimates leave out: excluded sessions, subjects who had the text, and symbols met twice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,10 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.estimators.base import Estimators
 from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Omission
-from shannon_lab.analysis.flags import Mask, flagged_sessions
+from shannon_lab.analysis.flags import Mask, evidence_of_copying
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.repeats import repeated_symbols
+from shannon_lab.stats.copying import CONVINCING_NATS, DOUBT_NATS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,8 @@ class Screening:
     left_out: Mask
     """The flagged sessions, unless they are half or more of those not excluded: then the text is easy."""
     repeated: Mask
+    doubted: Mask
+    """Sessions that are suspiciously good, though not enough so to be flagged."""
 
     @cached_property
     def estimators(self) -> Estimators:
@@ -39,9 +42,9 @@ class Screening:
         return {self.condition.sessions[number].id for number in np.flatnonzero(self.flagged)}
 
     def plays_without(self, sessions: Mask) -> Plays | None:
-        return self.estimators.plays(
-            np.flatnonzero(~sessions[self.condition.symbols["session"]] & ~self.repeated)
-        )
+        session = self.condition.symbols["session"]
+        plays = self.estimators.plays(np.flatnonzero(~sessions[session] & ~self.repeated))
+        return plays and replace(plays, doubted_sessions=self.doubted)
 
     def omissions(self) -> list[Omission]:
         condition, session = self.condition, self.condition.symbols["session"]
@@ -54,7 +57,7 @@ class Screening:
                 reason = "; ".join(ground.reason for ground in condition.exclusions[record.id])
                 found.append(Omission(*who, int(played[number]), "excluded", reason))
             elif self.left_out[number]:
-                reason = "so good that the subject probably had the text"
+                reason = "implausibly good"
                 found.append(Omission(*who, int(played[number]), "flagged", reason))
             else:
                 reason = "the subject had played these symbols before"
@@ -64,7 +67,10 @@ class Screening:
 
 def screen(condition: Condition) -> Screening:
     excluded = np.array([session.id in condition.exclusions for session in condition.sessions])
-    flagged = flagged_sessions(condition)
-    rare = 2 * (flagged & ~excluded).sum() < (~excluded).sum()
     repeated = repeated_symbols(condition)
-    return Screening(condition, excluded, flagged, flagged & rare, repeated)
+    evidence = evidence_of_copying(estimators_for(condition), excluded, repeated)
+    flagged = evidence > CONVINCING_NATS
+    rare = 2 * (flagged & ~excluded).sum() < (~excluded).sum()
+    return Screening(
+        condition, excluded, flagged, flagged & rare, repeated, ~flagged & (evidence > DOUBT_NATS)
+    )

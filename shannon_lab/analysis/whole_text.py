@@ -26,7 +26,7 @@ _LONGEST_LEAD_IN = 500
 _DRAWN_SYMBOLS = 8_000
 _DRAWN_SPANS = (40, 400)
 _FEWEST_RUNS = 5
-_NARROW = "So few spans cannot show how the text varies, and this interval runs narrow."
+_FEW_RUNS = f"No interval: it takes {_FEWEST_RUNS} spans to show how the text varies."
 
 
 def whole_text(
@@ -72,7 +72,8 @@ def _corrected(plays: Plays, terms: Floats, predictor: Predictor, track: Track) 
     assert corrected.bits is not None
     half = math.hypot(corrected.half_width, slope * on_text.half_width)
     correlation = covariance / math.sqrt(variance * own_variance)
-    estimate = bits_within(max(corrected.bits, 0.0), half).noting(_NARROW if len(runs) < _FEWEST_RUNS else "")
+    bits = max(corrected.bits, 0.0)
+    estimate = bits_within(bits, half) if len(runs) >= _FEWEST_RUNS else Estimate(bits, reason=_FEW_RUNS)
     return WholeText(estimate, predictor.name, float(played.mean()), on_text.bits, slope, correlation)
 
 

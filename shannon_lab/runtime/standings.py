@@ -7,6 +7,7 @@ from functools import cache
 
 import numpy as np
 
+from shannon_lab.analysis.caution import MANY_FLAGGED
 from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
 from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimators
@@ -98,6 +99,8 @@ def _condition_standings(screening: Screening, strings: Strings) -> ConditionSta
     condition, estimators, plays = screening.condition, screening.estimators, screening.plays
     rules, kept = condition.rules, plays.symbols if plays else condition.symbols[:0]
     told, estimates = kept[kept["settled"]], estimators.summary(plays).estimates
+    if screening.flagged[kept["session"]].any():
+        estimates = dict.fromkeys(estimates, Estimate.missing(MANY_FLAGGED))
     return ConditionStandings(
         game=rules.game.name,
         label=rules.label,

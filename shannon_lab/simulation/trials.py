@@ -1,7 +1,7 @@
 """Whole simulated studies on a known source, played as arrays so that thousands of them can be run."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,26 +13,29 @@ from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import Direction, Rules, Span, Task
+from shannon_lab.simulation.cheats import Cheat
 from shannon_lab.simulation.known_source import ALPHABET, STYLES, Floats, KnownSource, normal_quantiles
+from shannon_lab.simulation.trial_logs import POINTS, TrialGame, normalised, responses_of
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
-from shannon_lab.store.responses import RESPONSE_DTYPE
 from shannon_lab.store.sessions import Origin, SessionRecord
 from shannon_lab.store.studies import StudyRecord
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.passages import Passage
-from shannon_lab.text.units import unit_codes
 
 _MARGIN = 12  # Symbols on show at either end of a span.
 _SITTING_SPREAD = 0.1  # A subject is better on some passages than on others.
-_POINTS = unit_codes(ALPHABET.symbols)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A simulated study. `rank` is the guess game logged as ranks, each with the time for the whole symbol."""
+    """A simulated study.
 
-    game: Literal["guess", "rank", "once", "gamble"] = "guess"
+    `rank` is the guess game logged as ranks, each with the time for the whole symbol. `gamble` is logged as the
+    shares on the truth, and `wager` is the same game logged stake by stake.
+    """
+
+    game: TrialGame = "guess"
     subjects: int = 10
     passages: int = 10
     symbols: int = 50
@@ -50,6 +53,8 @@ class Trial:
     """The share of subjects who give up after two to six misses."""
     copyists: int = 0
     """Subjects who have the text."""
+    cheat: Cheat = Cheat()  # noqa: RUF009
+    """What they do with it."""
     aimless: bool = False
     """Everyone guesses at random."""
     model_noise: float | None = None
@@ -77,6 +82,8 @@ class TrialResult:
     """The source's own bits a symbol on the text played. No bound can be expected to beat it."""
     model: float | None
     left_out: int
+    falsely_flagged: int = 0
+    """Honest sessions that were flagged."""
 
 
 def run_trial(trial: Trial, rng: np.random.Generator | int, *, quick: bool = False) -> TrialResult:
@@ -90,7 +97,9 @@ def run_trial(trial: Trial, rng: np.random.Generator | int, *, quick: bool = Fal
     summary = screening.estimators.summary(plays, view or NO_MODEL, quick=quick)
     model = float(losses_of(view.on_truth[plays.rows]).mean()) if view else None
     surprise = float(played.surprise.mean())
-    return TrialResult(summary.estimates, played.entropy, surprise, model, int(screening.left_out.sum()))
+    honest = np.array([int(session.subject.uuid) >= trial.copyists for session in condition.sessions])
+    counts = int(screening.left_out.sum()), int(screening.flagged[honest].sum())
+    return TrialResult(summary.estimates, played.entropy, surprise, model, *counts)
 
 
 def play_trial(trial: Trial, rng: np.random.Generator) -> PlayedTrial:
@@ -110,28 +119,29 @@ def play_trial(trial: Trial, rng: np.random.Generator) -> PlayedTrial:
         np.arange(trial.subjects * each) % trial.passages,
     )
     truth = texts[:, at][passage, ::step]
-    beliefs = _beliefs(trial, logs[passage, ::step], truth, subject, rng)
+    beliefs = _beliefs(trial, logs[passage, ::step], subject, rng)
+    cheating = np.flatnonzero(subject < trial.copyists)
+    beliefs[cheating] = trial.cheat.apply(beliefs[cheating], truth[cheating], rng)
+    if trial.cheat.together:
+        _, first, same = np.unique(passage[cheating], return_index=True, return_inverse=True)
+        beliefs[cheating] = beliefs[cheating[first][same]]
     patience = np.where(
         rng.random(trial.subjects) < trial.impatient, rng.integers(2, 7, trial.subjects), len(ALPHABET)
     )
     if trial.same_subjects:
         patience = np.where(np.arange(trial.subjects) * 0.618 % 1 < trial.impatient, 4, len(ALPHABET))
-    responses = _responses(trial, beliefs, truth, at[::step], patience[subject], rng)
-    model = _normalised(logs + (trial.model_noise or 0) * rng.standard_normal(logs.shape))
+    responses = responses_of(trial.game, beliefs, truth, at[::step], patience[subject], rng)
+    if trial.cheat.leaves_after:
+        late = abs(responses["position"] - at[::step][0]) >= trial.cheat.leaves_after
+        responses = responses[~(late & (subject[responses["session"]] < trial.copyists))]
+    model = normalised(logs + (trial.model_noise or 0) * rng.standard_normal(logs.shape))
     condition = _condition(trial, texts, subject, passage, responses)
     return PlayedTrial(condition, float(trial.source.entropies[style].mean()), surprise, model)
-
-
-def _normalised(logs: NDArray[np.floating]) -> Floats:
-    weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    shares: Floats = weights / weights.sum(axis=-1, keepdims=True, dtype=np.float64)
-    return shares
 
 
 def _beliefs(
     trial: Trial,
     logs: NDArray[np.float32],
-    truth: NDArray[np.intp],
     subject: NDArray[np.integer],
     rng: np.random.Generator,
 ) -> NDArray[np.float32]:
@@ -143,47 +153,7 @@ def _beliefs(
     ]
     errors = rng.standard_normal(logs.shape, np.float32)
     # Those who know less are less bold.
-    beliefs = errors if trial.aimless else (logs + noise * errors) / (1 + noise**2 / 16)
-    # Even with the text at hand, one key in a hundred slips.
-    session, step = np.nonzero((subject < trial.copyists)[:, None] & (rng.random(truth.shape) > 0.01))
-    beliefs[session, step, truth[session, step]] = beliefs[session, step].max(axis=1) + 8
-    return beliefs
-
-
-def _responses(
-    trial: Trial,
-    beliefs: NDArray[np.float32],
-    truth: NDArray[np.intp],
-    positions: NDArray[np.integer],
-    patience: NDArray[np.integer],
-    rng: np.random.Generator,
-) -> NDArray[Any]:
-    """What the engine would have logged."""
-    sessions, steps = truth.shape
-    beliefs, every = beliefs.reshape(sessions * steps, -1), np.arange(truth.size)
-    rank = (beliefs >= beliefs[every, truth.ravel(), None]).sum(axis=1)
-    made = np.minimum(rank, {"guess": np.repeat(patience, steps), "rank": rank}.get(trial.game, 1))
-    rows = made if trial.game == "guess" else np.ones_like(made)
-    symbol = np.repeat(every, rows)
-    responses = np.zeros(len(symbol), RESPONSE_DTYPE)
-    number = made[symbol] - (np.cumsum(rows)[symbol] - 1 - np.arange(len(symbol)))
-    responses["session"], responses["position"] = symbol // steps, positions[symbol % steps]
-    responses["amount"] = responses["probability"] = responses["payoff"] = responses["rt_ms"] = np.nan
-    responses["settled"] = number == made[symbol]
-    if trial.game == "gamble":
-        responses["amount"] = responses["probability"] = _normalised(beliefs)[every, truth.ravel()]
-        return responses
-    responses["guesses"], responses["hit"] = number, number == rank[symbol]
-    if trial.game == "rank":
-        responses["amount"], responses["rt_ms"] = rank, 700 * rank
-        return responses
-    order = np.argsort(-beliefs, axis=1)
-    named, runner_up = order[symbol, number - 1], order[symbol, np.minimum(number, len(ALPHABET) - 1)]
-    # In a tie, the true symbol was ranked last.
-    responses["symbol"] = _POINTS[np.where(responses["hit"], truth.ravel()[symbol], named)]
-    lead = beliefs[symbol, named] - beliefs[symbol, runner_up]
-    responses["rt_ms"] = 2000 * np.exp(0.5 * rng.standard_normal(len(symbol))) / (1 + lead)
-    return responses
+    return errors if trial.aimless else (logs + noise * errors) / (1 + noise**2 / 16)
 
 
 def _condition(
@@ -193,11 +163,11 @@ def _condition(
     passage: NDArray[np.integer],
     responses: NDArray[Any],
 ) -> Condition:
-    game = game_named("guess" if trial.game == "rank" else trial.game)
+    game = game_named({"rank": "guess", "wager": "gamble"}.get(trial.game, trial.game))
     rules = Rules(game, ALPHABET, Direction.REVERSE if trial.reverse else Direction.FORWARD)
     span = Span(_MARGIN, _MARGIN + trial.symbols)
     # Folding would trim a space at either end.
-    written = ("a" + "".join(map(chr, points[1:-1])) + "a" for points in _POINTS[texts].tolist())
+    written = ("a" + "".join(map(chr, points[1:-1])) + "a" for points in POINTS[texts].tolist())
     tasks = [Task(rules, Passage(str(number), text), (span,)) for number, text in enumerate(written)]
     people = [Subject(str(number), f"sim-{number + 1}", simulated=True) for number in range(trial.subjects)]
     records = [

@@ -26,7 +26,7 @@ class Variation:
     """How many played each distinct symbol, on average, where the committee's parts were measured."""
 
 
-USUAL_VARIATION = Variation(0.28, 0.28, 0.75, 1.78, 1.63, 0.53, 2.09, 3.35)
+USUAL_VARIATION = Variation(0.26, 0.30, 0.73, 1.78, 1.64, 0.53, 2.06, 3.39)
 """Measured on 146 people's guesses at Ukrainian sentences (Lavreniuk, Mudryi and Chaklosh 2026)."""
 
 

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from shannon_lab.stats.intervals import Floats, Labels
 
 FEWEST_MEMBERS = 3
+DOUBTED = -1
+"""Stands for all the doubted plays, as if they were one member's."""
 _FEWEST_TRIED = 4
 _PLAYS_TRIED = 100_000
 
@@ -31,18 +33,21 @@ def guarded(
     place: Labels,
     bits: Floats,
     yardstick: Floats | None = None,
+    doubted: NDArray[np.bool_] | None = None,
 ) -> Guarded:
     """`member`, `place` and `bits` describe one play each, and number the members and places from 0.
 
     `losses_without` gives the committee's loss on every place without a member, or for `None` with all. What it
     gives where nobody is left is ignored. `yardstick` is a model's loss on every place, if one takes part.
+    If several members have `doubted` plays, the committee is also tried without all of those.
     """
     if member.max() + 1 < FEWEST_MEMBERS:
         return Guarded(losses_without(None), None)
     present = np.bincount(place)
     found, indispensable = {}, []
-    for absent in _most_influential(member, place, bits):
-        covered = present > np.bincount(place[member == absent], minlength=len(present))
+    together = [DOUBTED] if doubted is not None and len(np.unique(member[doubted])) > 1 else []
+    for absent in _most_influential(member, place, bits) + together:
+        covered = present > np.bincount(place[plays_of(absent, member, doubted)], minlength=len(present))
         if (
             2 * covered.sum() >= len(covered)
             and np.isfinite((losses := losses_without(absent))[covered]).all()
@@ -54,6 +59,12 @@ def guarded(
         return Guarded(losses_without(None), None, tuple(indispensable))
     highest = max(found, key=lambda absent: found[absent].mean())
     return Guarded(found[highest], highest, tuple(indispensable))
+
+
+def plays_of(absent: int | None, member: Labels, doubted: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
+    if absent is None:
+        return np.zeros(len(member), np.bool_)
+    return doubted if absent == DOUBTED and doubted is not None else np.asarray(member == absent)
 
 
 def _most_influential(member: Labels, place: Labels, bits: Floats) -> list[int]:

@@ -12,6 +12,8 @@ from shannon_lab.stats.estimate import Estimate
 Labels = NDArray[np.integer]
 Floats = NDArray[np.float64]
 FEWEST_PASSAGES = 5
+FEWEST_FOR_INTERVAL = 30
+"""Distinct places. Losses are skewed, and fewer places often hold none of the rare large ones."""
 _BLOCK_SYMBOLS = 8
 _MOST_BLOCKS = 40
 _RUIN = Estimate.missing("Infinite: nothing was bet on a true symbol, so the capital was lost.")
@@ -48,20 +50,23 @@ def label_of_each(number: Labels, labels: Labels) -> NDArray[np.intp]:
 
 
 def text_clusters(passage: Labels, position: Labels, group: Labels | None = None) -> Labels:
-    """Passages where there are enough of them, and otherwise blocks of neighbouring positions.
+    """Passages where there are enough of them, and otherwise blocks of neighbouring positions in one passage.
 
-    With `group`, numbered from 0, each group is cut up by itself and no cluster spans two.
+    Too little text is one cluster, and so gets no interval. With `group`, numbered from 0, each group is cut up by
+    itself and no cluster spans two.
     """
     group = np.zeros(len(passage), np.intp) if group is None else group
     text = numbered(group, passage)
-    enough = np.bincount(label_of_each(text, group)) >= FEWEST_PASSAGES
-    if enough.all():
+    owner = label_of_each(text, group)
+    if (passages := np.bincount(owner)).min() >= FEWEST_FOR_INTERVAL:
         return text
     place = numbered(text, position)
-    places = np.bincount(label_of_each(place, group))
-    blocks = block_count(places)
-    block = (place - (np.cumsum(places) - places)[group]) * blocks[group] // places[group]
-    return numbered(group, np.where(enough[group], passage, block))
+    lengths = np.bincount(label_of_each(place, text))
+    places = np.bincount(owner, lengths).astype(np.intp)[owner]
+    blocks = np.where(passages[owner] >= FEWEST_PASSAGES, 1, -(-block_count(places) * lengths // places))
+    block = (place - (np.cumsum(lengths) - lengths)[text]) * blocks[text] // lengths[text]
+    first, enough = np.cumsum(blocks) - blocks, places >= FEWEST_FOR_INTERVAL
+    return numbered(np.where(enough[text], first[text] + block, first[np.searchsorted(owner, owner)][text]))
 
 
 def block_count(places: Labels) -> Labels:
@@ -137,7 +142,9 @@ def half_width(
 def bits_within(bits: float, half: float) -> Estimate:
     """An estimate with its interval, which stops at 0."""
     if math.isnan(half):
-        return Estimate(bits, reason="One symbol gives no interval.")
+        return Estimate(
+            bits, reason=f"Too little text for an interval: it takes {FEWEST_FOR_INTERVAL} distinct places."
+        )
     return Estimate(bits, min(bits, max(0.0, bits - half)), bits + half)
 
 

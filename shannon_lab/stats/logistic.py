@@ -1,5 +1,8 @@
 """Ridge logistic regression, fitted afresh without each fold."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +19,16 @@ def logistic(log_odds: NDArray[np.floating]) -> NDArray[np.floating]:
     return chance
 
 
+def one_thread() -> Any:
+    """A context for fitting. On matrices this small a second thread only waits, and on a busy machine long."""
+    return _blas().limit(limits=1)
+
+
+def fit(inputs: Design, offset: NDArray[np.float32], outcome: NDArray[np.bool_], prior_sd: Floats) -> Floats:
+    """The coefficients, each with a normal prior about 0."""
+    return _newton(inputs, offset, _signs(outcome), prior_sd**-2.0, np.zeros(len(inputs)))
+
+
 def fit_without_each_fold(
     inputs: Design,
     offset: NDArray[np.float32],
@@ -26,7 +39,7 @@ def fit_without_each_fold(
     prior_sd: Floats,
 ) -> Floats:
     """A row of coefficients for each fold, from the cases outside it. Each has a normal prior about 0."""
-    ridge, sign = prior_sd**-2.0, np.where(outcome, np.float32(1), np.float32(-1))
+    ridge, sign = prior_sd**-2.0, _signs(outcome)
     # The problem is convex, so starting from the last fold's fit saves steps and leaks nothing.
     fitted = [np.zeros(len(inputs))]
     for number in range(folds):
@@ -54,6 +67,17 @@ def influence(
     direction = np.linalg.solve(_curvature(inputs, chance, prior_sd**-2.0), slope)
     nats: Floats = (direction.astype(np.float32) @ inputs * residual).astype(np.float64)
     return nats
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _signs(outcome: NDArray[np.bool_]) -> NDArray[np.float32]:
+    return np.where(outcome, np.float32(1), np.float32(-1))
 
 
 def _curvature(inputs: Design, chance: NDArray[np.floating], ridge: Floats) -> Floats:

@@ -38,6 +38,8 @@ class Rounds(NamedTuple):
     """For each candidate, the round that it stood in."""
     guess: Labels
     """For each candidate, one of the guesses that named it."""
+    tally: Floats
+    """For each candidate, the weight of its votes."""
     vote: Labels
     """For each vote, the guess that cast it."""
     candidate: Labels
@@ -47,10 +49,11 @@ class Rounds(NamedTuple):
 def hold_rounds(ballots: Ballots, first_guesses: Labels) -> Rounds:
     """Vote among the plays that begin with these guesses, until the truth is found or no member has a guess left."""
     ruled_out = np.zeros(int(ballots.option.max()) + 1, np.bool_)
-    held, vote, rounds, candidates = [], first_guesses, 0, 0
+    held: list[Rounds] = []
+    vote, rounds, candidates = first_guesses, 0, 0
     while len(vote) and len(held) < _MOST_ROUNDS:
         candidate = numbered(ballots.option[vote])
-        tally = np.bincount(candidate, ballots.weight[vote])
+        tally = np.bincount(candidate, ballots.weight[vote]).astype(np.float64)
         guess = np.empty(len(tally), np.intp)
         guess[candidate] = vote
         opens = np.diff(ballots.place[guess], prepend=-1) != 0
@@ -59,7 +62,9 @@ def hold_rounds(ballots: Ballots, first_guesses: Labels) -> Rounds:
         level = np.flatnonzero(tally == np.maximum.reduceat(tally, np.flatnonzero(opens))[round_])
         leader = level[np.diff(round_[level], prepend=-1) != 0]
         number = np.full(len(leader), len(held))
-        held.append(Rounds(number, leader + candidates, round_ + rounds, guess, vote, candidate + candidates))
+        held.append(
+            Rounds(number, leader + candidates, round_ + rounds, guess, tally, vote, candidate + candidates)
+        )
         rounds, candidates = rounds + len(leader), candidates + len(tally)
         ruled_out[ballots.option[guess[leader]]] = True
         vote = _moved_on(ballots, vote[~ballots.hit[guess[leader]][round_][candidate]], ruled_out)

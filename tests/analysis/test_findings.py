@@ -85,10 +85,11 @@ def test_a_hard_span_is_corrected_to_the_whole_text(db, direction):
     )
     found = analyze(db, models=["words"]).conditions[1]
     truth, corrected = 1 - np.log2(model).mean() / 2, found.whole_text
-    assert "runs narrow" in corrected.estimate.note
+    assert corrected.estimate.low is None
+    assert "it takes 5 spans" in corrected.estimate.reason
     assert found.estimates["committee"].bits > truth + 0.4
     assert (corrected.slope, corrected.correlation) == pytest.approx((0.5, 1), abs=0.01)
-    assert truth - 0.1 < corrected.estimate.low < truth < corrected.estimate.high < truth + 0.1
+    assert corrected.estimate.bits == pytest.approx(truth, abs=0.05)
 
 
 def test_a_text_that_was_mostly_played_needs_no_correction(db):

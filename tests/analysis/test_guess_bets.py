@@ -108,7 +108,7 @@ def test_a_large_log_is_fitted_on_a_part_and_scored_in_pieces(monkeypatch):
     assert run_trial(Trial(model_noise=1), 0).estimates["assisted"].bits == pytest.approx(
         whole["assisted"].bits
     )
-    monkeypatch.setattr(bets, "_MOST_FITTED_GUESSES", 6000)
+    monkeypatch.setattr(bets, "MOST_FITTED", 6000)
     assert run_trial(Trial(model_noise=1), 0).estimates["assisted"].bits == pytest.approx(
         whole["assisted"].bits, abs=0.03
     )

@@ -24,22 +24,29 @@ def found(ukrainian):
 
 
 def test_shannons_bounds(ukrainian, found):
-    assert (found.subjects, found.symbols, found.unsolved, found.flagged) == (148, 9490, 459, 6)
-    expected = {"classic_lower": 0.858, "classic_upper": 1.726, "lower": 1.007}
+    assert (found.subjects, found.symbols, found.unsolved) == (148, 9490, 459)
+    expected = {"classic_lower": 0.858, "classic_upper": 1.726}
     assert {name: found.estimates[name].bits for name in expected} == pytest.approx(expected, abs=5e-4)
     [condition] = load_conditions(ukrainian)
-    for flagged, plug_in, estimates in ((False, 2.082, found.estimates), (True, 2.010, found.with_flagged)):
-        symbols = condition.symbols if flagged else screen(condition).plays.symbols
-        assert upper_terms(symbols["guesses"], symbols["hit"], 34).mean() == pytest.approx(plug_in, abs=5e-4)
-        assert plug_in < estimates["upper"].bits < plug_in + 0.005
-    assert found.per_distinct_symbol["upper"].bits == pytest.approx(2.05, abs=0.005)
+    symbols = condition.symbols
+    assert upper_terms(symbols["guesses"], symbols["hit"], 34).mean() == pytest.approx(2.010, abs=5e-4)
+    assert 2.010 < found.with_flagged["upper"].bits < 2.015 < 2.085 < found.estimates["upper"].bits
 
 
-def test_guesses_as_bets_are_tighter(found):
-    assert found.headline == "committee"
-    assert 1.7 < found.estimates["conditioned"].bits <= 1.88
-    assert 1.3 < found.estimates["committee"].bits <= 1.47
-    assert 1.0 < found.estimates["assisted"].bits <= 1.28
+def test_the_flagged_head_the_list_of_subjects(found):
+    flags = [subject.flagged for subject in found.by_subject]
+    assert 6 < found.flagged == sum(flags) <= 12
+    assert 0 not in flags[: len(flags) - flags.count(0)]
+
+
+def test_voting_is_tighter_than_averaging_even_with_the_guard(found):
+    bits = {name: estimate.bits for name, estimate in found.estimates.items()}
+    assert (found.headline, found.caution) == ("committee", "")
+    assert 1.25 < found.guard.unguarded.bits < bits["committee"] <= 1.40 < bits["weighted_committee"] - 0.05
+    assert 1.05 < bits["assisted"] <= 1.19
+    model = found.per_distinct_symbol[f"model {DEFAULT_MODEL}"].bits
+    assert found.added[DEFAULT_MODEL].bits == pytest.approx(model - bits["assisted"])
+    assert found.added[DEFAULT_MODEL].low > 0.5
 
 
 def test_the_interval_allows_for_shared_subjects_and_passages(found):

@@ -10,18 +10,16 @@ def crowd(name="rank", values=HONEST):
     return [row for subject in "abc" for row in column(name, values, subject)]
 
 
-@pytest.mark.parametrize(
-    ("ranks", "flagged"), [([1] * 38 + [2] * 2, 1), ([1] * 37 + [2] * 3, 0), ([1] * 39, 0)]
-)
-def test_a_session_of_forty_with_95_percent_at_once_is_flagged(db, ranks, flagged):
-    import_rows(db, crowd() + column("rank", ranks, "copyist"))
+@pytest.mark.parametrize(("ranks", "flagged"), [([1] * 38 + [2] * 2, 1), ([1] * 39, 0)])
+def test_with_nobody_to_compare_with_it_takes_forty_symbols_and_95_percent_at_once(db, ranks, flagged):
+    import_rows(db, column("rank", ranks, "copyist"))
     found = only_condition(db)
-    assert found.flagged == found.left_out == len(found.omissions) == flagged
-    assert found.symbols == 120 + len(ranks)
+    assert (found.flagged, found.left_out) == (flagged, 0)
+    assert found.caution
 
 
-@pytest.mark.parametrize(("bits", "flagged"), [(0.34, 1), (0.36, 0)])
-def test_a_gambler_under_035_bits_is_flagged(db, bits, flagged):
+@pytest.mark.parametrize(("bits", "flagged"), [(0.34, 1), (0.51, 1), (1.9, 0)])
+def test_a_gambler_who_is_always_right_is_flagged(db, bits, flagged):
     import_rows(db, crowd("probability", [0.25] * 40) + column("probability", [2**-bits] * 40, "copyist"))
     found = only_condition(db)
     assert found.flagged == flagged

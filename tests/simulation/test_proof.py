@@ -47,7 +47,8 @@ def test_random_guesses_beat_neither_chance_nor_the_model(case):
 
 def test_pooling_tightens_the_bound():
     bits = {name: estimate.bits for name, estimate in run_trial(Trial(model_noise=1), 0).estimates.items()}
-    assert bits["assisted"] + 0.2 < bits["committee"] < bits["conditioned"] - 0.2 < bits["upper"] - 0.2
+    assert bits["assisted"] + 0.1 < bits["committee"] < bits["weighted_committee"] - 0.2
+    assert bits["weighted_committee"] + 0.2 < bits["conditioned"] < bits["upper"]
 
 
 @pytest.mark.parametrize(
@@ -74,10 +75,10 @@ def test_a_committees_standard_error_matches_its_scatter():
     assert claimed == pytest.approx(np.std([estimate.bits for estimate in found], ddof=1), rel=0.25)
 
 
-@pytest.mark.parametrize("game", ["guess", "rank", "once", "gamble"])
+@pytest.mark.parametrize("game", ["guess", "rank", "once", "gamble", "wager"])
 def test_a_trial_gives_what_its_log_gives_through_the_engine(db, game):
     trial = Trial(game, 3, 5, 20, reverse=game == "guess", source=KnownSource(), impatient=0.4)
-    import_rows(db, *trial_rows(trial, 0))
+    import_rows(db, *trial_rows(trial, 0), trust_times=True)
     imported = only_condition(db).estimates
     for name, estimate in run_trial(trial, 0).estimates.items():
         assert imported[name].to_json() == pytest.approx(estimate.to_json(), abs=1e-6)

@@ -42,9 +42,21 @@ def test_few_passages_are_cut_into_blocks_of_neighbours():
     assert text_clusters(position // 16, position).tolist() == (position // 16).tolist()
 
 
-def test_one_symbol_gives_no_interval():
-    found = clustered_mean(np.array([1.0, 2.0]), np.zeros(2, int), np.arange(2))
-    assert (found.bits, found.low, found.reason) == (1.5, None, "One symbol gives no interval.")
+@pytest.mark.parametrize("passages", [1, 5, 29])
+def test_too_few_places_give_no_interval_however_many_played_them(passages):
+    subject, place = np.divmod(np.arange(290), 29)
+    found = clustered_mean(place % 3.0, text_clusters(place % passages, place), subject)
+    assert (found.bits, found.low, found.high) == (pytest.approx(28 / 29), None, None)
+    assert "30 distinct places" in found.reason
+
+
+@given(st.lists(st.integers(1, 120), min_size=2, max_size=4), st.randoms())
+def test_blocks_stay_in_one_passage_whatever_the_order_of_passages(lengths, random):
+    passage, position = np.repeat(range(len(lengths)), lengths), np.concatenate(list(map(np.arange, lengths)))
+    reordered = np.array(random.sample(range(len(lengths)), len(lengths)))[passage]
+    first, second = text_clusters(passage, position), text_clusters(reordered, position)
+    assert numbered(first, second).max() == first.max() == second.max()
+    assert sum(lengths) < 30 or numbered(first, passage).max() == first.max() >= 4
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 30) | st.integers(0, 10**7)), min_size=1))

@@ -44,6 +44,7 @@ def trial_rows(trial, seed):
     for session, position, symbol, amount, *_, rt_ms in condition.responses.tolist():
         record = condition.sessions[session]
         move = {"symbol": chr(symbol).replace(" ", "_")} if symbol else {"rank": int(amount)}
+        move |= {"stake": amount} if trial.game == "wager" else {}
         rows.append(
             {
                 "subject": record.subject.name,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.committees import Assisted
-from shannon_lab.analysis.conditions import Condition, Symbols
+from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
 from shannon_lab.analysis.findings import Calibration, Guard, GuessHistogram
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
@@ -18,6 +18,7 @@ from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, Labels
 
 Estimates = dict[str, Estimate]
+FIRST_GUESS_SHARE = 0.95
 NO_MODEL = "It takes a model, and none was asked for."
 ALL_EXCLUDED = Estimate.missing("Every session is excluded.")
 
@@ -104,6 +105,14 @@ class Estimators(ABC):
     @abstractmethod
     def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
         """Each subject's own estimates. `text` has each subject's own clusters."""
+
+    def successes(self) -> list[NDArray[np.bool_]]:
+        """The ways of being right that screening looks at, each with an entry for each of the condition's symbols."""
+        return [found_at_once(self.condition.symbols)]
+
+    def flawless(self) -> Floats:
+        """A margin for each of the condition's symbols. A long session whose mean is 0 or more is flagged outright."""
+        return found_at_once(self.condition.symbols).astype(np.float64) - FIRST_GUESS_SHARE
 
     def lower_bound(self, symbols: Symbols, upper: Estimate) -> Estimates:
         """`upper` with the `lower` that goes with it, where the game has one."""

@@ -4,11 +4,13 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.analysis.committees import Assisted, Committee
 from shannon_lab.analysis.conditions import Symbols, clusters_of
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import GuessHistogram
+from shannon_lab.analysis.gaps import gap_factors, gaps_in
 from shannon_lab.analysis.guess_bets.history import GuessHistory, guess_history
 from shannon_lab.analysis.guess_bets.regression import guess_bets, shortfall
 from shannon_lab.analysis.guess_bets.vote import Vote, can_vote
@@ -22,6 +24,7 @@ from shannon_lab.stats.guard import FEWEST_MEMBERS
 from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_means, numbered
 
 PLACES_WITHOUT_BIAS = 50_000  # Beyond this the two jackknives differ by less than 0.001 bits.
+_GUESSES_SCREENED = (1, 2, 4)
 _IDEAL_ONLY = "Proved only for an ideal predictor."
 _NOT_IDEAL = Estimate.missing("It would exceed the upper bound: these guesses are not an ideal predictor's.")
 _NONE_SOLVED = dict.fromkeys(("classic_upper", "classic_lower"), Estimate.missing("No symbol was solved."))
@@ -49,20 +52,20 @@ class SingleGuess(Estimators):
             return Summary("upper", shannon | missing)
         bets = guess_bets(plays, self._history, None, track)
         vote = Vote(plays, self._history, bets) if can_vote(plays, self._history) else None
-        committee = Committee(plays, bets.shares, vote and vote.losses(), bets.fit_influence)
+        committee = Committee(plays, bets.shares, vote.losses() if vote else None, bets.fit_influence)
         losses = losses_of(bets.shares)
 
         def assist(model: ModelView) -> Assisted:
-            if vote:
-                return committee.assisted(model.on_truth[plays.rows], vote=vote.losses(model))
-            helped = guess_bets(plays, self._history, model, track)
-            return committee.assisted(model.on_truth[plays.rows], helped.shares)
+            # Guesses that do not vote have the model's help one by one.
+            helped = bets if vote and vote.by_all else guess_bets(plays, self._history, model, track)
+            on_truth = model.on_truth[plays.rows]
+            return committee.assisted(on_truth, helped.shares, vote.losses(model) if vote else None)
 
         pooled = np.bincount(plays.place).max() > 1 or plays.subjects >= FEWEST_MEMBERS
         estimates = shannon | {"conditioned": plays.mean(losses)} | committee.estimates()
         headline = "committee" if pooled else "conditioned"
         return Summary(
-            headline, estimates, losses, committee.terms, bets.fit_influence, committee.guard(), assist
+            headline, estimates, losses, committee.terms, committee.fit_influence, committee.guard(), assist
         )
 
     def lower_bound(self, symbols: Symbols, upper: Estimate) -> Estimates:
@@ -84,6 +87,15 @@ class SingleGuess(Estimators):
 
 class RankedGuesses(SingleGuess):
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
+        terms, gap = self._jackknifed(symbols, group), gaps_in(self.condition, symbols)
+        # A gap stands as a first miss, so only those who missed first pay to be told from one.
+        return (
+            terms + losses_of(gap_factors(symbols, gap, gap | (symbols["guesses"] > 1)))
+            if gap.any()
+            else terms
+        )
+
+    def _jackknifed(self, symbols: Symbols, group: Labels | None) -> Floats:
         if (
             group is None
             and (place := numbered(symbols["passage"], symbols["position"])).max() < PLACES_WITHOUT_BIAS
@@ -101,6 +113,11 @@ class RankedGuesses(SingleGuess):
                 for who, mean in zip(np.unique(solver), grouped_means(terms, clusters, number), strict=True):
                     results[who][name] = mean
         return results
+
+    def successes(self) -> list[NDArray[np.bool_]]:
+        """Someone who has the text may miss on purpose before naming the truth."""
+        symbols = self.condition.symbols
+        return [symbols["hit"] & (symbols["guesses"] <= guesses) for guesses in _GUESSES_SCREENED]
 
     def classic(self, symbols: Symbols) -> Estimates:
         if not len(solved := symbols.compress(symbols["hit"])):
@@ -129,10 +146,11 @@ def _lower_terms(symbols: Symbols) -> Floats:
 
 
 def _checked(upper: Estimate, lower: Estimate, symbols: int, size: int) -> Estimates:
-    if upper.high is not None and upper.high < 1e-9:
+    if upper.bits is not None and upper.bits < 1e-9:
         # One rank throughout means no variance, yet the rate of other ranks is only known to be below this.
         error_rate = min(1 - 0.025 ** (1 / symbols), 1 - 1 / size)
-        upper, lower = replace(upper, high=fano_bound(error_rate, size)), replace(lower, high=2 * error_rate)
+        upper = Estimate(0.0, 0.0, fano_bound(error_rate, size))
+        lower = replace(lower, low=lower.bits, high=2 * error_rate, reason="")
     if lower.bits is not None and upper.bits is not None and lower.bits > upper.bits + 1e-9:
         lower = _NOT_IDEAL
     return {"upper": upper, "lower": lower.noting(_IDEAL_ONLY)}

@@ -1,12 +1,14 @@
 """Cover and King's estimates from the subjects' own capital."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from shannon_lab.analysis.calibration import calibrations
 from shannon_lab.analysis.committees import Assisted, Committee
-from shannon_lab.analysis.conditions import Symbols, clusters_of
+from shannon_lab.analysis.conditions import Symbols, clusters_of, found_at_once
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
 from shannon_lab.analysis.findings import Calibration
+from shannon_lab.analysis.gaps import gap_factors, gaps_in
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.regression import guess_bets, shortfall
 from shannon_lab.analysis.guess_bets.vote import Vote, can_vote
@@ -17,6 +19,8 @@ from shannon_lab.stats.committee import losses_of, split_capital_losses
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_means
 
+GAMBLING_BITS = 0.35
+_SHARES_SCREENED = (0.45, 0.15)
 _NO_COVERAGE = "The interval claims no coverage."
 
 
@@ -26,14 +30,18 @@ class Stakes(Estimators):
     simplest_headline = "committee"
 
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
-        return losses_of(symbols["probability"])
+        return losses_of(self._shares(symbols))
+
+    def _shares(self, symbols: Symbols) -> Floats:
+        shares: Floats = symbols["probability"] * gap_factors(symbols, gaps_in(self.condition, symbols))
+        return shares
 
     def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
         vote = None if quick else self._vote(plays, track)
-        committee = Committee(plays, plays.symbols["probability"], vote and vote.losses())
+        committee = Committee(plays, self._shares(plays.symbols), vote.losses() if vote else None)
 
         def assist(model: ModelView) -> Assisted:
-            return committee.assisted(model.on_truth[plays.rows], vote=vote and vote.losses(model))
+            return committee.assisted(model.on_truth[plays.rows], vote=vote.losses(model) if vote else None)
 
         pooled = committee.estimates()
         leading = {name: pooled[name] for name in ("committee", "weighted_committee", "equal_committee")}
@@ -47,10 +55,23 @@ class Stakes(Estimators):
         if shortfall(plays) or not plays.symbols["guesses"].any():
             return None
         history = guess_history(self.condition)
-        return Vote(plays, history, guess_bets(plays, history, None, track)) if can_vote(plays, history) else None
+        return (
+            Vote(plays, history, guess_bets(plays, history, None, track))
+            if can_vote(plays, history)
+            else None
+        )
 
     def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
         return [{self.own: mean} for mean in grouped_means(self.losses(symbols), text, subject)]
+
+    def successes(self) -> list[NDArray[np.bool_]]:
+        """A large share or a modest one on the truth, or a first wager on it, however small."""
+        symbols = self.condition.symbols
+        named = [found_at_once(symbols)] if symbols["guesses"].any() else []
+        return [*(symbols["probability"] >= share for share in _SHARES_SCREENED), *named]
+
+    def flawless(self) -> Floats:
+        return GAMBLING_BITS - self.losses(self.condition.symbols)
 
     def calibrations(self, plays: Plays | None) -> tuple[Calibration | None, list[Calibration | None]]:
         subject = self.condition.symbols["subject"]

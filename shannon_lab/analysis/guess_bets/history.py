@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition, context_lengths, found_at_once
+from shannon_lab.analysis.gaps import gaps_in
 from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.text.units import SPACE
 
@@ -25,6 +26,9 @@ class GuessHistory:
     """`pace` has an entry for each of a condition's responses, and the rest one for each of its symbols."""
 
     first_response: NDArray[np.intp]
+    gap: NDArray[np.bool_]
+    made: Labels
+    """The guesses that the log holds, which are none in a gap."""
     named: NDArray[np.bool_]
     """Whether the session's log names the wrong guesses. A log of ranks does not."""
     depth: NDArray[np.intp]
@@ -53,8 +57,11 @@ def guess_history(condition: Condition) -> GuessHistory:
         _log_odds_so_far(at_once, ~at_once, _summer(session), 0.6),
         _log_odds_so_far(later_hits, later_guesses - later_hits, by_subject, 0.2),
     ]
+    gap = gaps_in(condition, symbols)
     return GuessHistory(
         first_response=first,
+        gap=gap,
+        made=symbols["guesses"] * ~gap,
         named=named[session],
         depth=depth,
         recent=np.array(_recent_outcomes(condition, at_once, shown, depth), np.float32),

@@ -47,7 +47,7 @@ def guesses_on(
 
     From aimless guesses the other inputs would learn where spaces fall, or mend the model, and credit the people.
     """
-    size, made = len(condition.rules.alphabet), condition.symbols["guesses"][rows]
+    size, made = len(condition.rules.alphabet), history.made[rows]
     symbol, starts = np.repeat(np.arange(len(rows)), made), np.cumsum(made) - made
     row, tried = rows[symbol], np.arange(len(symbol)) - starts[symbol]
     hit = (tried == made[symbol] - 1) & condition.symbols["hit"][row]

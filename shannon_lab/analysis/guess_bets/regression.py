@@ -2,20 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import found_at_once
+from shannon_lab.analysis.gaps import gap_factors
 from shannon_lab.analysis.guess_bets.history import GuessHistory
 from shannon_lab.analysis.guess_bets.inputs import Guesses, guesses_on
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats, Labels
-from shannon_lab.stats.logistic import fit_without_each_fold, influence, log_odds_by_fold, logistic
+from shannon_lab.stats.logistic import (
+    fit_without_each_fold,
+    influence,
+    log_odds_by_fold,
+    logistic,
+    one_thread,
+)
 
 FEWEST_SYMBOLS = 200
 FEWEST_PLACES = 40
@@ -53,7 +59,7 @@ def guess_bets(
     plays: Plays, history: GuessHistory, model: ModelView | None = None, track: Track = untracked
 ) -> GuessBets:
     """The sample's guesses as bets, with every h fitted on other text than its own."""
-    rows, made, fold = plays.rows, plays.symbols["guesses"], plays.text % FOLDS
+    rows, made, fold = plays.rows, history.made[plays.rows], plays.text % FOLDS
     cases_of = partial(guesses_on, plays.condition, history, model=model, skilled=beats_chance(plays))
     fitted = np.flatnonzero(np.random.default_rng(0).random(len(rows)) < MOST_FITTED / made.sum())
     known = cases_of(rows[fitted])
@@ -74,8 +80,11 @@ def guess_bets(
             every.append(log_odds := _log_odds(cases, coefficients, fold[part]))
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
             rest = np.where(plays.symbols["hit"][part], 1, cases.rest)
-            shares[part] = np.maximum(np.exp(-np.bincount(cases.symbol, nats, len(part))) * rest, _LEAST_SHARE)
+            shares[part] = np.maximum(
+                np.exp(-np.bincount(cases.symbol, nats, len(part))) * rest, _LEAST_SHARE
+            )
 
+        shares *= gap_factors(plays.symbols, history.gap[rows])
         credit = (shares / np.bincount(plays.place, shares)[plays.place])[fitted] * len(rows) / len(fitted)
         chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
         by_guess = influence(known.inputs, chance, known.hit, credit[known.symbol], prior_sd)
@@ -84,18 +93,6 @@ def guess_bets(
         1 - 1 / len(coefficients)
     )
     return GuessBets(shares, np.concatenate(every), (fit_influence - fit_influence.mean()) / math.log(2))
-
-
-def one_thread() -> Any:
-    """On matrices this small, a second thread only waits, and on a busy machine it waits long."""
-    return _blas().limit(limits=1)
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
 
 
 def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.float32]:

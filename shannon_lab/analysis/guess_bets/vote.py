@@ -15,13 +15,12 @@ from shannon_lab.analysis.guess_bets.regression import (
     MOST_FITTED,
     GuessBets,
     beats_chance,
-    one_thread,
 )
 from shannon_lab.analysis.guess_bets.vote_inputs import Voters, model_inputs, people_inputs
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import Floats, Labels, numbered
-from shannon_lab.stats.logistic import Design, fit_without_each_fold, log_odds_by_fold, logistic
+from shannon_lab.stats.logistic import Design, fit_without_each_fold, log_odds_by_fold, logistic, one_thread
 from shannon_lab.stats.voting import Ballots, Rounds, hold_rounds
 from shannon_lab.text.units import SPACE
 
@@ -44,16 +43,23 @@ class _Cases:
 
 def can_vote(plays: Plays, history: GuessHistory) -> bool:
     """Whether two members named symbols at some place. A log of ranks or of probabilities names none."""
-    voting = history.named[plays.rows] & (plays.symbols["guesses"] > 0)
-    return bool(np.bincount(plays.place, voting).max() > 1) and beats_chance(plays)
+    return bool(np.bincount(plays.place, _voting(plays, history)).max() > 1) and beats_chance(plays)
+
+
+def _voting(plays: Plays, history: GuessHistory) -> NDArray[np.bool_]:
+    """A session with gaps has no vote, because whether it has a row at a place may tell of the symbol there."""
+    rows, session = plays.rows, plays.symbols["session"]
+    whole = np.bincount(session, history.gap[rows])[session] == 0
+    voting: NDArray[np.bool_] = history.named[rows] & (history.made[rows] > 0) & whole
+    return voting
 
 
 class Vote:
     def __init__(self, plays: Plays, history: GuessHistory, bets: GuessBets) -> None:
         self._plays, self._size = plays, len(plays.condition.rules.alphabet)
-        made, named = plays.symbols["guesses"], history.named[plays.rows]
+        made, named = history.made[plays.rows], history.named[plays.rows]
         play, self._starts = np.repeat(np.arange(len(made)), made), np.cumsum(made) - made
-        self._voting = named & (made > 0)
+        self._voting = _voting(plays, history)
         tried, row, place = np.arange(len(play)) - self._starts[play], plays.rows[play], plays.place[play]
         self._response = history.first_response[row] + tried * named[play]
         symbol, last = plays.condition.responses["symbol"][self._response], tried == made[play] - 1
@@ -63,8 +69,12 @@ class Vote:
         self._voters = Voters(bets.log_odds, tried, symbol == ord(SPACE), history.depth[row])
         self._held = cache(self._hold)
 
+    @property
+    def by_all(self) -> bool:
+        return bool(self._voting.all())
+
     def losses(self, model: ModelView | None = None) -> LossesWithout:
-        """Every h is fitted on other text than its own, and to the rounds of the whole committee."""
+        """NaN where nobody voted. Every h is fitted on other text than its own, with all the members."""
         known, fold = self._cases(None, model), self._plays.place_text % FOLDS
         assert known is not None
         drawn = np.random.default_rng(0).random(len(fold)) < MOST_FITTED / len(known.hit)
@@ -81,12 +91,12 @@ class Vote:
 
         def bits(cases: _Cases | None) -> Floats:
             if cases is None:
-                return np.full(len(fold), math.log2(self._size))
+                return np.full(len(fold), np.nan, np.float64)
             log_odds = cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.place])
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
             rest = np.where(np.bincount(cases.place, cases.hit, len(fold)), 1, cases.rest)
             total: Floats = np.bincount(cases.place, nats, len(fold)) / math.log(2) - np.log2(rest)
-            return total
+            return np.where(np.bincount(cases.place, minlength=len(fold)), total, np.nan)
 
         with_all = bits(known)
         return lambda absent: (
@@ -96,13 +106,13 @@ class Vote:
         )
 
     def _played_by(self, member: int) -> NDArray[np.bool_]:
-        return np.bincount(self._plays.place, self._plays.subject == member) > 0
+        return np.bincount(self._plays.place, self._plays.of_member(member)) > 0
 
     def _hold(self, absent: int | None) -> tuple[Rounds, Floats, list[Input]] | None:
         """Without a member, only the places that they played are voted on again."""
         plays, voting = self._plays, self._voting
         if absent is not None:
-            voting = voting & self._played_by(absent)[plays.place] & (plays.subject != absent)
+            voting = voting & self._played_by(absent)[plays.place] & ~plays.of_member(absent)
         if not voting.any():
             return None
         rounds = hold_rounds(self._ballots, self._starts[voting])
@@ -119,7 +129,7 @@ class Vote:
             share = model.on_named[self._response[rounds.guess]]
             left, left_at_end = _shares_left(share[rounds.leader], place, rounds.number, places)
             favourite, on_truth, alike = _at_each_place(plays, model)
-            odds, more = model_inputs(rounds, share, left, favourite[place], self._voters)
+            odds, more = model_inputs(rounds, share, left, favourite[place], self._voters, offset)
             offset, inputs = offset + _MODEL_SAY * (odds - offset), inputs + more
             rest = np.where(alike, np.clip(on_truth / (left_at_end + ROUNDING), ROUNDING, 1), rest)
         hit, forced = self._ballots.hit[guess], rounds.number == self._size - 1

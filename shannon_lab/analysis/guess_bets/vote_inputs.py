@@ -9,6 +9,8 @@ from shannon_lab.analysis.guess_bets.inputs import FREE, LONGEST_ODDS, NARROW, R
 from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.voting import Rounds
 
+_RAISE = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Voters:
@@ -24,9 +26,7 @@ class Voters:
 def people_inputs(rounds: Rounds, voters: Voters) -> tuple[Floats, list[Input]]:
     """The mean log-odds of the candidate's own voters, and the inputs that correct it for the others."""
     leader, guess = rounds.leader, rounds.guess[rounds.leader]
-    odds = voters.log_odds[rounds.vote]
-    chance = 1 / (1 + np.exp(-odds))
-    votes, weight = np.bincount(rounds.candidate), np.bincount(rounds.candidate, chance)
+    votes, weight = np.bincount(rounds.candidate), rounds.tally.copy()
     backers, backing = votes[leader], weight[leader]
     present, against = np.bincount(rounds.round, votes), np.bincount(rounds.round, weight) - backing
     weight[leader] = 0
@@ -36,7 +36,7 @@ def people_inputs(rounds: Rounds, voters: Voters) -> tuple[Floats, list[Input]]:
         means: Floats = np.bincount(rounds.candidate, values)[leader] / backers
         return means
 
-    offset, first = mean_of_backers(odds), rounds.number == 0
+    offset, first = mean_of_backers(voters.log_odds[rounds.vote]), rounds.number == 0
     tried = mean_of_backers(np.log1p(voters.tried[rounds.vote], dtype=np.float32))
     agreement, dissent = np.log(backers), np.log(present / backers)
     return offset, [
@@ -48,17 +48,18 @@ def people_inputs(rounds: Rounds, voters: Voters) -> tuple[Floats, list[Input]]:
         *on_each(first, NARROW, voters.space[guess], voters.depth[guess] == 0),
         (NARROW, np.log1p(rounds.number) - tried),
         (NARROW, tried),
+        *on_each(first, NARROW, *map(np.log1p, (backing, against, runner_up))),
         (NARROW, (voters.depth[guess] == 0) * agreement),
     ]
 
 
 def model_inputs(
-    rounds: Rounds, share: Floats, left: Floats, favourite: Floats, voters: Voters
+    rounds: Rounds, share: Floats, left: Floats, favourite: Floats, voters: Voters, people: Floats
 ) -> tuple[Floats, list[Input]]:
     """The model's log-odds for the candidate, and its inputs.
 
     `share` is the model's for each candidate. For each round, `left` is its share not ruled out, and `favourite`
-    its highest share.
+    its highest share. `people` has the voters' log-odds.
     """
     own, first = share[rounds.leader], rounds.number == 0
     rivals = np.maximum(np.bincount(rounds.round, share) - own, 0)
@@ -66,9 +67,15 @@ def model_inputs(
     odds = np.clip(np.log(np.maximum(own, ROUNDING) / others), -LONGEST_ODDS, LONGEST_ODDS)
     sureness = np.minimum(np.log(favourite / (1 - favourite + ROUNDING)), LONGEST_ODDS) / 2
     depth = voters.depth[rounds.guess[rounds.leader]]
+    log_depth = np.log1p(depth) - 1
+    # The model's shares, each raised by the weight of its voters: how the candidate stands against its rivals.
+    raised = np.maximum(share, ROUNDING) * (1 + _RAISE * rounds.tally) ** 2
+    rest = np.bincount(rounds.round, raised) - raised[rounds.leader] + np.maximum(others - rivals, ROUNDING)
+    together = np.clip(np.log(raised[rounds.leader] / rest), -LONGEST_ODDS, LONGEST_ODDS) / 2
     return odds, [
-        *on_each(first, NARROW, odds, np.maximum(odds, 0), own == favourite, sureness),
+        *on_each(first, NARROW, odds, np.maximum(odds, 0), own == favourite, sureness, together),
         *on_each(first, WIDE, np.minimum(rivals / others, 1)),
+        *on_each(first, NARROW, log_depth, odds * log_depth, odds * people / 3),
         (NARROW, odds * (depth == 0)),
         (NARROW, odds * np.log(np.bincount(rounds.candidate)[rounds.leader]) / 2),
         (NARROW, np.maximum(-3 - odds, 0)),
