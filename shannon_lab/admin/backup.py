@@ -7,9 +7,11 @@ from shannon_lab.errors import LabError
 from shannon_lab.store.copies import write_copy
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasure import scrub
+from shannon_lab.store.paths import takes_path
 from shannon_lab.whole_files import clear_drafts, clear_scratch_folders
 
 
+@takes_path(Database.existing)
 def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path:
     """Copy the database as it stands at one moment. People may go on playing."""
     target = Path(target)

@@ -12,9 +12,11 @@ from shannon_lab.store.copies import ForeignCopy, check_merge_size
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasure import scrub
 from shannon_lab.store.merge import MergeSummary, absorb, leave_out
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.roster import subjects_known_as
 
 
+@takes_path(Database)
 def merge(
     db: Database, *others: Path | str, without: Sequence[str] = (), track: Track = untracked
 ) -> MergeSummary:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from shannon_lab.admin.roster import find_subject, find_subjects
 from shannon_lab.store.database import Database
 from shannon_lab.store.erasure import erase, scrub
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.roster import Enrolled
 from shannon_lab.store.subjects import Subject
 from shannon_lab.store.tombstones import add_tombstones
 
 
+@takes_path(Database.existing)
 def withdraw(
     db: Database,
     subject: str,

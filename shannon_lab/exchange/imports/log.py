@@ -17,6 +17,7 @@ from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion, record_imported_flag
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.play_digests import Play
 from shannon_lab.store.responses import Response, append_responses, load_responses
 from shannon_lab.store.sessions import (
@@ -70,6 +71,7 @@ class ImportSummary:
     """For cloze answers, what was read, and which of a survey's questions were taken for items."""
 
 
+@takes_path(Database)
 @collector_paused()
 def import_log(
     db: Database,
