@@ -19,7 +19,7 @@ from shannon_lab.models.recipes import recipes
 
 FOLDER_VARIABLE = "SHANNON_LAB_CACHE"
 _LIMIT_BYTES = 500_000_000
-REVISION = 1
+REVISION = 2
 """Raise it when the same model and input come to give other predictions. A test notices if that is forgotten."""
 
 

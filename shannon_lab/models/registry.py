@@ -3,6 +3,7 @@
 To add a kind of model, subclass `ResolvedModel`, and give it a prefix in `_PREFIXED` or a case in `resolve_model`.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -359,6 +360,14 @@ def _network(name_or_folder: str, _fingerprint: str) -> "Network":
     """One network serves every alphabet."""
     if sys.stderr.isatty():  # Importing torch alone takes seconds.
         print(f"Loading {name_or_folder}…", file=sys.stderr)
-    from shannon_lab.models.neural.weights import open_network
+    # Loading makes a million objects that last. Looking through them for garbage would add a third to its time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        from shannon_lab.models.neural.weights import open_network
 
-    return open_network(locate(name_or_folder), name_or_folder)
+        return open_network(locate(name_or_folder), name_or_folder)
+    finally:
+        gc.freeze()
+        if was_collecting:
+            gc.enable()

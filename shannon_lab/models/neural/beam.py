@@ -25,9 +25,9 @@ class Effort(NamedTuple):
 
     plain_share: float = 0.15
     """A path that ends in a plain token is opened when it holds this much. Such tokens are mostly scored already."""
-    marked_share: float = 0.2
+    marked_share: float = 0.3
     """Other paths, which end in a capital, a mark or part of a character, wait until together they hold this."""
-    opening_share: float = 0.01
+    opening_share: float = 0.04
     """The network must then run, and every path that holds this much is opened."""
     width: int = 8
     """The most paths opened in one pass."""
@@ -37,7 +37,7 @@ class Effort(NamedTuple):
     """A path with less is dropped."""
     merges: bool = True
     """Whether paths that agree in their last two tokens go on as one, with the weight of both."""
-    tokens_ahead: int = 12
+    tokens_ahead: int = 6
     """The most tokens scored ahead of need."""
 
 

@@ -1,5 +1,6 @@
 """The neural model as the rest of the program sees it."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,6 +16,8 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.text.units import SPACE
 
 _CHARACTERS_A_TOKEN = 8  # Generous: only so much of a long lead-in is tokenised.
+_WRAPPED = re.compile(r"(?<=\S)[ \t]*\n(?=[^\s])")
+"""A line end inside a paragraph. A model that saw them would expect one after any word, which doubles its paths."""
 _LONGEST_WORD = 40
 _TOKENS_REREAD = 3
 _UNSPACED_LEAD_IN = 200
@@ -49,6 +52,7 @@ class NeuralModel(Model):
         if not text:
             return
         context = context[-self.network.window * _CHARACTERS_A_TOKEN :].encode(errors="replace").decode()
+        context = _WRAPPED.sub(SPACE, context)
         head, tail, owed = self._split_lead_in(context)
         before = self._speller.fold(head).lstrip()
         known = self._speller.fold(tail)

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from shannon_lab.models.neural.acceleration import best_device, group_queries, pack_linear_layers
+from shannon_lab.models.neural.fused_layers import fuse_layers
 from shannon_lab.models.neural.local_attention import lift_slot_masks
 from shannon_lab.models.neural.tree import CachedTree, Node, Tree
 from shannon_lab.models.neural.vocabulary import TokenVocabulary
@@ -28,20 +29,22 @@ class Network:
         limits = [getattr(config, setting, None) for setting in settings]
         self.window = min([_LONGEST_WINDOW, *(n for n in limits if isinstance(n, int) and n > 0)])
         self.vocabulary = vocabulary
-        if module.num_parameters() <= _MOST_PARAMETERS_IN_32_BITS:
-            module.float()
         self.device = device or best_device()
         self._module = module.to(self.device).eval()
         # transformers renamed this argument in the course of version 5.
         arguments = inspect.signature(module.forward).parameters
         self._cache_argument = "cache" if "cache" in arguments else "past_key_values"
+        takes_positions = "position_ids" in arguments and not getattr(config, "alibi", False)
+        if module.num_parameters() <= _MOST_PARAMETERS_IN_32_BITS or module.dtype == torch.float32:
+            if takes_positions and self.device == "cpu":
+                fuse_layers(module)
+                pack_linear_layers(module)
+            module.float()
         self._tolerance = 1e-3 if module.dtype == torch.float32 else 0.1
         self._sample = self.vocabulary.encode("It is a test of the cache")
-        takes_positions = "position_ids" in arguments and not getattr(config, "alibi", False)
         self.shares_cache = takes_positions and self._can_share_cache()
         if self.shares_cache:
             lift_slot_masks(module)
-            pack_linear_layers(module)
             group_queries(module)
 
     def new_tree(self) -> Tree:

@@ -14,6 +14,7 @@ _PRINTABLE = [byte for byte in range(256) if chr(byte).isprintable() and byte !=
 _BYTE_OF = {chr(byte): byte for byte in _PRINTABLE} | {
     chr(256 + number): byte for number, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))
 }
+_BYTE_CHARACTERS, _TO_BYTES = set(_BYTE_OF), str.maketrans(_BYTE_OF)
 
 
 class TokenVocabulary:
@@ -68,8 +69,8 @@ class TokenVocabulary:
 
 def _as_bytes(piece: str, marks: str) -> bytes:
     """`marks` is a sentence's pieces joined, which shows how this tokenizer writes a space."""
-    if "Ġ" in marks and all(character in _BYTE_OF for character in piece):
-        return bytes(map(_BYTE_OF.__getitem__, piece))
+    if "Ġ" in marks and _BYTE_CHARACTERS.issuperset(piece):
+        return piece.translate(_TO_BYTES).encode("latin-1")
     if byte := _ONE_BYTE.fullmatch(piece):
         return bytes.fromhex(byte[1])
     if "</w>" in marks:

@@ -45,7 +45,11 @@ def open_network(folder: Path, name: str) -> Network:
             raise LabError(
                 f"{name} lacks weights that predicting text needs, such as {min(missing)}. {damaged}"
             )
-        if not all(weights.isfinite().all() for weights in module.parameters()):
+        if not all(
+            torch.stack(weights.detach().aminmax()).isfinite().all()
+            for weights in module.parameters()
+            if weights.numel()
+        ):
             raise LabError(f"Some weights of {name} are not numbers. {damaged}")
     with _reading("tokenizer and weights", name, damaged):
         vocabulary = TokenVocabulary(tokenizer, config.get_text_config().vocab_size)

@@ -24,7 +24,7 @@ def test_contact_takes_at_most_the_target(english, data):
 
 
 def test_it_predicts_what_its_cached_revision_did():
-    assert_predicts_as_pinned(f"hf:{SMOL}", {1: 1.0037}, tolerance=1e-3)
+    assert_predicts_as_pinned(f"hf:{SMOL}", {2: 1.0059}, tolerance=1e-3)
 
 
 def test_rows_are_distributions_that_ignore_unseen_text(english):
