@@ -80,8 +80,10 @@ def _pass_on(context: typer.Context, given: dict[str, object]) -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.encoding.lower().startswith("utf"):
-        sys.stdout.reconfigure(errors="replace")  # A letter that the console lacks must not end the command.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.encoding.lower().startswith("utf"):
+            # Windows gives a file or a pipe its code page, which lacks most letters. A terminal shows what it can.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         app(prog_name="shannon-lab")
     except LabError as error:

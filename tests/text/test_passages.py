@@ -120,11 +120,11 @@ def test_valid_utf8_is_believed_however_odd(tmp_path, text):
     assert read_text(tmp_path / "odd.txt") == text
 
 
-def test_a_console_without_accents_still_gets_its_output(tmp_path):
-    environment = ENVIRONMENT | {"PYTHONIOENCODING": "ascii"}
+def test_redirected_output_is_utf8_whatever_the_code_page(tmp_path):
+    environment = ENVIRONMENT | {"PYTHONIOENCODING": "cp1251"}
     done = subprocess.run([*COMMAND, "passages", "list"], cwd=tmp_path, env=environment, capture_output=True)
     assert done.returncode == 0
-    assert b"Jour de march?" in done.stdout
+    assert "Jour de marché" in done.stdout.decode()
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
