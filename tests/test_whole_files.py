@@ -1,4 +1,3 @@
-import resource
 from contextlib import contextmanager
 
 import pytest
@@ -7,6 +6,7 @@ from matplotlib.figure import Figure
 from shannon_lab import LabError, new_study
 from shannon_lab.plots import figure_bytes, save_figure
 from shannon_lab.whole_files import whole_file, write_whole
+from tests.support.posix import posix_only
 
 
 @contextmanager
@@ -30,6 +30,7 @@ def test_a_full_disk_leaves_no_part_of_a_file(tmp_path, write):
     assert list((tmp_path / "out").iterdir()) == []
 
 
+@posix_only
 def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path):
     file, link = tmp_path / "file", tmp_path / "link"
     file.touch(0o600)

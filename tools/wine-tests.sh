@@ -5,7 +5,7 @@
 #   tools/wine-tests.sh [tests/text …]
 #
 # The first run builds an installation in WINE_LAB. Wine is not Windows: it has neither its file locks and
-# permissions nor its console, so the terminal face and the tests that need a pty or signals are left out.
+# permissions nor its console, so the terminal face is left out. Tests that need POSIX skip themselves.
 set -eu
 cd "$(dirname "$0")/.."
 lab=${WINE_LAB:-$HOME/.cache/shannon-lab-wine}
@@ -21,7 +21,7 @@ if ! cmp -s pyproject.toml "$lab/pyproject.toml"; then
         grep -v '^uvloop' >"$lab/requirements.txt"
     python3 -m pip install -q --upgrade --no-compile --target "$lab/python/Lib/site-packages" \
         --platform win_amd64 --python-version 3.11 --only-binary=:all: \
-        -r "$lab/requirements.txt" colorama tzdata httpx hypothesis pandas pytest pytest-asyncio
+        -r "$lab/requirements.txt" colorama tzdata httpx hypothesis pandas playwright pyte pytest pytest-asyncio
     python3 -m pip install -q --upgrade --no-deps --target "$lab/python/Lib/site-packages" .
     cp pyproject.toml "$lab"
 fi
@@ -34,7 +34,7 @@ if [ ! -e "$system/bcryptprimitives.dll" ]; then
     x86_64-w64-mingw32-ld -shared -e 0 -o "$system/bcryptprimitives.dll" "$lab/bcryptprimitives.def"
 fi
 
-[ $# -gt 0 ] || set -- tests --ignore=tests/tui --ignore=tests/models/neural --ignore=tests/test_install.py
+[ $# -gt 0 ] || set -- tests --ignore=tests/tui
 # Under Wine, Python starts only if its standard streams are pipes or a console.
 : | WINEPATH="$lab/python/Library/bin" wine "$lab/python/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 |
     tee "$lab/last-run.txt"

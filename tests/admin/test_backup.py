@@ -1,4 +1,3 @@
-import resource
 import subprocess
 import threading
 
@@ -6,8 +5,10 @@ from shannon_lab import backup
 from shannon_lab.store.database import Database
 from tests.support.commands import COMMAND, ENVIRONMENT
 from tests.support.labs import contents, guess, quick, sit
+from tests.support.posix import posix_only
 
 
+@posix_only
 def test_a_backup_is_one_whole_file_as_private_as_the_database(cli, db, tmp_path):
     guess(sit(db, "ann"), "x**")
     db.path.chmod(0o600)
@@ -30,7 +31,10 @@ def test_nothing_is_overwritten_unless_asked_and_the_database_never(cli, db, tmp
     assert (tmp_path / "old.db").read_bytes().startswith(b"SQLite")
 
 
+@posix_only
 def test_a_full_disk_leaves_the_earlier_backup_and_no_part_of_the_new(db, tmp_path):
+    import resource
+
     old = tmp_path / "backups" / "old.db"
     old.parent.mkdir()
     old.write_text("precious")

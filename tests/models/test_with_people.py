@@ -24,6 +24,7 @@ from shannon_lab.runtime.feedback import feedback_for, when_ready
 from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.passages import Passage, starter_passages
+from tests.support.posix import posix_only
 
 EN = alphabet_for("en")
 FERRY = starter_passages()["ferry"]
@@ -239,6 +240,7 @@ def model_process():
     return feedback._worker()._process
 
 
+@posix_only
 def test_feedback_never_waits_and_holds_only_what_was_told():
     task, process = with_rules(TASK, feedback="ppm"), model_process()
     game = GameState(task)

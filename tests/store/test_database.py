@@ -9,6 +9,7 @@ import shannon_lab as lab
 from shannon_lab.errors import StorageError
 from shannon_lab.store.database import Database
 from tests.support.commands import ENVIRONMENT
+from tests.support.posix import posix_only
 
 
 def joined(db):
@@ -51,10 +52,11 @@ def test_other_files_are_refused_and_left_untouched(cli, tmp_path, make, cause, 
 
 
 def test_analyze_makes_no_database(cli, tmp_path):
-    assert "no database at sessions/lab.db" in cli.refusal("analyze")
+    assert "no database at sessions/lab.db" in cli.refusal("analyze").replace("\\", "/")
     assert not list(tmp_path.iterdir())
 
 
+@posix_only
 def test_a_read_only_folder_is_named_before_anyone_plays(tmp_path):
     Database(tmp_path / "old.db").close()
     script = """
@@ -112,6 +114,7 @@ def test_a_copy_of_the_one_file_holds_every_response(db, tmp_path):
         assert copy.value("SELECT count(*) FROM responses") == 30
 
 
+@posix_only
 def test_several_processes_make_and_share_one_file(tmp_path):
     script = """
 import os, shannon_lab.api as lab

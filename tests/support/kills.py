@@ -4,9 +4,13 @@ import os
 import signal
 import time
 
+import pytest
+
 
 def killed(work, delay_s):
     """Fork, and kill the child soon after its first byte. Returns how many bytes it got out."""
+    if not hasattr(os, "fork"):
+        pytest.skip("it needs a POSIX system")
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:

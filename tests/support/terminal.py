@@ -1,19 +1,19 @@
 """A program on a real pseudo-terminal, with its screen emulated."""
 
 import contextlib
-import fcntl
 import os
-import pty
 import select
 import struct
 import subprocess
-import termios
 import time
 
 import pyte
+import pytest
 
 from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from tests.support.commands import COMMAND, ENVIRONMENT
+
+fcntl, pty, termios = map(pytest.importorskip, ("fcntl", "pty", "termios"))  # Windows has none.
 
 ENTER, ESCAPE, TAB, BACKSPACE, F1 = "\r", "\x1b", "\t", "\x7f", "\x1bOP"
 

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from shannon_lab.analysis.pipeline import analyze
 from shannon_lab.web.server import reachable
 from tests.support.browsing import begin, button, poll_often
+from tests.support.posix import posix_only
 from tests.support.serving import START, TEXT, TRUTH, Served
 
 
@@ -107,6 +108,7 @@ def test_the_teacher_stops_and_reopens_the_round_from_the_projector(serve, visit
     expect(phone.locator(".recent")).to_have_text("qu")
 
 
+@posix_only
 def test_a_killed_server_has_lost_no_acknowledged_response(tmp_path, db):
     (tmp_path / "text.txt").write_text(TEXT)
     options = ("--passage", "text.txt", "--start", START, "--symbols", 60, "--db", "lab.db")
