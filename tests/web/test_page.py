@@ -1,6 +1,8 @@
 """The page, in a real Chromium."""
 
+import mimetypes
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -54,6 +56,31 @@ def test_gambling_by_touch_to_the_end(serve, visit):
         ("wager", "a", 0.025, None),
         ("pass", None, None, None),
     ]
+
+
+def test_a_finger_that_rests_on_a_stake_sees_what_it_would_do_and_bets_nothing(serve, visit):
+    site = serve(game="gamble")
+    page = begin(visit(site.url, phone=True))
+    tap_letters(page, "q")
+    box, screen = button(page, "90%").bounding_box(), page.context.new_cdp_session(page)
+    finger = {"x": box["x"] + 9, "y": box["y"] + 9}
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
+    expect(page.locator(".picked")).to_have_text("90%")
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page.locator(".prospect")).to_contain_text("90% If right: +22 points, capital ×24")
+    assert site.rows(LOG) == []
+    button(page, "Place the bet").tap()
+    expect(page.locator(".recent")).to_have_text("q")
+    assert site.rows(LOG) == [("wager", "q", 0.9, None)]
+
+
+def test_files_have_their_own_types_whatever_the_system_lists(serve, monkeypatch):
+    mimetypes.init()
+    types = {"base.css": "text/css", "main.js": "text/javascript", "icon.svg": "image/svg+xml"}
+    site = serve()
+    for name, expected in types.items():
+        monkeypatch.setitem(mimetypes.types_map, Path(name).suffix, "text/plain")
+        assert site.http.get(f"static/{name}").headers["content-type"].startswith(expected)
 
 
 def test_one_stake_bets_on_each_letter_of_a_word_until_one_is_wrong(serve, visit):

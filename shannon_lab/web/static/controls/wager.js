@@ -6,23 +6,24 @@ import { AmountControls } from "./amounts.js";
 
 const LONGEST_RUN = 24;
 const EVENS = 4;
+const HOLD_MS = 500;
 
 export class Wager extends AmountControls {
   static help = () => "gamble";
 
   /** The symbols that wait for their stake, in the order of play. */
   run = [];
-  /** The number of the stake that the arrows have picked, which Enter places. */
+  /** The number of the stake that the arrows or a long press have picked, which Enter places. */
   picked = null;
 
   constructor(rules, keys, ask) {
     super(rules, keys, ask);
     this.prospect = element("p.prospect", { "aria-live": "polite" });
     this.nodes.splice(-1, 0, this.prospect);
-    // A finger that rests on a stake is told what it would do, and may still slide off.
-    this.pad.stakes.forEach(({ button }, number) =>
-      button.addEventListener("pointerenter", () => this.typed === null && this.showStake(number)),
-    );
+    this.pad.stakes.forEach(({ button }, number) => {
+      button.addEventListener("pointerenter", () => this.typed === null && this.showStake(number));
+      onLongPress(button, () => keys.push({ pick: number }));
+    });
   }
 
   get lastNamed() {
@@ -32,6 +33,11 @@ export class Wager extends AmountControls {
   reset() {
     super.reset();
     [this.run, this.picked] = [[], null];
+  }
+
+  take(press, game) {
+    if (press.pick === undefined) return super.take(press, game);
+    if (this.typed === null) this.picked = press.pick;
   }
 
   ruledOut(game) {
@@ -70,6 +76,7 @@ export class Wager extends AmountControls {
   }
 
   action() {
+    if (this.typed === null && this.run.length && this.picked !== null) return { command: "Enter", label: "web.commit", primary: true };
     return super.action() ?? { command: "ArrowRight", label: "web.spread_rest" };
   }
 
@@ -95,4 +102,18 @@ export class Wager extends AmountControls {
     const shown = [element("b", {}, `${percent(stake)} `), ...lines];
     if (this.prospect.textContent !== shown.map((part) => part.textContent).join("")) fill(this.prospect, shown);
   }
+}
+
+/** A finger that rests on a button is looking, so lifting it is no tap. */
+function onLongPress(button, listener) {
+  let [timer, held] = [null, false];
+  button.addEventListener("touchstart", () => {
+    held = false;
+    timer = setTimeout(() => ((held = true), listener()), HOLD_MS);
+  }, { passive: true });
+  button.addEventListener("touchcancel", () => clearTimeout(timer));
+  button.addEventListener("touchend", (event) => {
+    clearTimeout(timer);
+    if (held && event.cancelable) event.preventDefault();
+  });
 }
