@@ -46,7 +46,7 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
     symbol = named(view.played[-1].symbol, strings)
     if sentence := view.rules.game.verdict(view.played[-1]):
         good, key = sentence
-        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings))
+        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings), factor=factor(outcome.payoff or 1))
     if outcome.probability is not None and outcome.payoff is not None:
         return _payment(outcome, outcome.probability, outcome.payoff, view, strings)
     if not outcome.hit:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import IllegalMoveError, RepeatedGuessError
+from shannon_lab.games.lineups import Lineup
 from shannon_lab.games.moves import Move, MoveKind, Outcome, Played
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import Unit
@@ -31,6 +32,8 @@ class Bets(Enum):
     """An outcome's `probability` is the subject's own bet."""
     WORDS = auto()
     """Each subject names one word, and all their answers together are the bet."""
+    LINEUPS = auto()
+    """An outcome's `payoff` is what the subject won from a model that set the odds."""
 
 
 class Turn(NamedTuple):
@@ -44,6 +47,7 @@ class Turn(NamedTuple):
     """The share of the capital not yet lost on this unit."""
     imported: bool
     """Whether the move comes from another program's log, where the limits of live play do not hold."""
+    lineup: Lineup | None = None
 
     def untried(self, symbol: str | None) -> str:
         """The symbol, if it may be named."""
@@ -86,7 +90,7 @@ class Game(ABC):
 
     @property
     def has_capital(self) -> bool:
-        return self.bets is Bets.STAKES
+        return self.bets in (Bets.STAKES, Bets.LINEUPS)
 
     @abstractmethod
     def judge(self, turn: Turn, move: Move) -> Outcome:

@@ -12,6 +12,10 @@ class MoveKind(StrEnum):
     PASS = "pass"
     """Give up on a symbol; when gambling, spread what is left evenly."""
     WORD = "word"
+    CHOICE = "choice"
+    """A stake on one of a lineup's candidates, whose number stands as the symbol."""
+    SKIP = "skip"
+    """No move of the subject's: the lineup had one candidate, and was not shown."""
     RANK = "rank"
     """Imported only: the number of guesses needed."""
     GAP = "gap"
@@ -42,12 +46,17 @@ class Move(NamedTuple):
         return Move(MoveKind.WORD, unicodedata.normalize("NFC", " ".join(typed.split())))
 
     @staticmethod
+    def choice(candidate: int, stake: float) -> "Move":
+        return Move(MoveKind.CHOICE, str(candidate), stake)
+
+    @staticmethod
     def spread(shares: dict[str, float]) -> "Move":
         """Whatever `shares` leaves goes evenly to the symbols that it does not name."""
         return Move(MoveKind.SPREAD, shares=tuple(sorted(shares.items())))
 
 
 PASS = Move(MoveKind.PASS)
+SKIP = Move(MoveKind.SKIP)
 
 
 class Outcome(NamedTuple):

@@ -6,9 +6,10 @@ from shannon_lab.games.gamble import Gamble
 from shannon_lab.games.game import Game
 from shannon_lab.games.guess import Guess
 from shannon_lab.games.once import Once
+from shannon_lab.games.spot import Spot
 from shannon_lab.games.spread import Spread
 
-GAMES: dict[str, Game] = {game.name: game for game in (Guess(), Once(), Gamble(), Spread(), Cloze())}
+GAMES: dict[str, Game] = {game.name: game for game in (Guess(), Once(), Gamble(), Spread(), Cloze(), Spot())}
 DEFAULT_GAME = Guess.name
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.game import Game
+from shannon_lab.games.lineups import Lineups
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
@@ -81,6 +82,16 @@ class Rules:
     def odds(self) -> float:
         return self.game.odds(self.alphabet)
 
+    @property
+    def house(self) -> str | None:
+        """The model that draws the decoys, in a game that has them."""
+        return dict(self.options).get("house")
+
+    @cached_property
+    def stride(self) -> int:
+        """How many units one question asks."""
+        return int(dict(self.options).get("phrase", 1))
+
     def folded(self, passage: Passage) -> Folded:
         """A passage in the units that are played."""
         return passage.folded(self.alphabet, self.game.unit)
@@ -99,6 +110,7 @@ class Task:
     """The passage as it was segmented when the session began, so that no change to folding moves a position."""
     block: int = field(default=0, compare=False, repr=False)
     """Which of its study's blocks dealt it, from 0."""
+    lineups: Lineups | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def folded(self) -> Folded:
@@ -124,7 +136,12 @@ class Task:
 
     def positions(self, span: Span) -> range:
         """A span's positions in play order."""
-        return range(*span)[:: -1 if self.rules.reverse else 1]
+        return range(*span, self.rules.stride)[:: -1 if self.rules.reverse else 1]
+
+    @cached_property
+    def places(self) -> list[int]:
+        """The positions of all its spans, in play order."""
+        return [position for span in self.spans for position in self.positions(span)]
 
     def seen(self, span: Span, position: int) -> Span:
         """The part of the folded text on show while `position` of `span` is asked."""

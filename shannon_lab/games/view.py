@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from shannon_lab.games.gamble import wager_share
+from shannon_lab.games.lineups import Candidate
 from shannon_lab.games.moves import Played
 from shannon_lab.games.task import Rules
 
@@ -32,6 +33,8 @@ class GameView:
     snippet: int
     """Which of the session's spans is being played, from 1."""
     snippets: int
+    candidates: tuple[Candidate, ...]
+    """What the subject chooses among, in a game with a house."""
     misses: Sequence[str]
     unstaked: float
     """The share of the capital not yet lost on this symbol."""

@@ -51,6 +51,7 @@ ROW_RULES = {
     "segmentations": MergeRule(("hash",), ours=("origin", "lossy", "starts")),
     "variants": MergeRule(("hash",)),
     "lineups": MergeRule(("hash",)),
+    "draws": MergeRule(("request",), ours=("lineups",)),
     "library": MergeRule(("name",), ours=("passage", "alphabet")),
     "studies": MergeRule(("hash",), earliest=("created_ms",)),
     "rules": MergeRule(("hash",)),

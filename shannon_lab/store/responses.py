@@ -40,7 +40,7 @@ class Response(NamedTuple):
 
 def append_responses(db: Database, session: int, first_seq: int, responses: Iterable[Response]) -> None:
     db.run_many(
-        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,NULL)",
+        "INSERT INTO responses VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
         _rows(session, first_seq, responses),
     )
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from shannon_lab.games.registry import DEFAULT_GAME
+from shannon_lab.games.spot import LONGEST_PHRASE, MOST_CHOICES
 from shannon_lab.games.task import Direction
 from shannon_lab.studies.fields import (
     Context,
@@ -25,6 +26,8 @@ from shannon_lab.studies.policies import Bonus, Exclusions, Online, Recruitment
 
 MOST_LISTS = 10_000
 MOST_SNIPPETS = 1000
+Choices = Annotated[int, Field(strict=True, ge=2, le=MOST_CHOICES)]
+Phrase = Annotated[int, Field(strict=True, ge=1, le=LONGEST_PHRASE)]
 
 
 class Condition(Section):
@@ -36,6 +39,9 @@ class Condition(Section):
     aids: bool | None = None
     feedback: str | None = None
     tell: bool | None = None
+    house: str | None = None
+    choices: Choices | None = None
+    phrase: Phrase | None = None
 
 
 class Limits(Section):
@@ -59,6 +65,9 @@ class Block(Section):
     items: str | None = None
     """An item sheet, in place of `passages`."""
     tell: bool | None = None
+    house: str | None = None
+    choices: Choices | None = None
+    phrase: Phrase | None = None
     excerpts: Count | None = None
     per_subject: Count | None = None
     shuffle: bool = True

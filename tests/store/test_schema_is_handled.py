@@ -10,7 +10,7 @@ from shannon_lab.text.items import Variant
 from tests.support.labs import PASSAGE, contents, guess, quick, sit
 
 ABOUT_NOBODY = {
-    *("passages", "segmentations", "variants", "lineups", "library", "studies", "rules"),
+    *("passages", "segmentations", "variants", "lineups", "draws", "library", "studies", "rules"),
     *("tombstones", "withdrawn_plays", *LOCAL_TABLES),
 }
 
@@ -56,7 +56,8 @@ def test_a_row_in_every_table_crosses_whole_and_is_erased_whole(db, tmp_path):
     db.run("INSERT INTO recruits VALUES (?, 'sona', '007')", visit.record.subject.uuid)
     db.run("INSERT INTO payments VALUES ('batch', ?, 150, 1)", visit.record.uuid)
     db.run("INSERT INTO attributes VALUES (?, 'group', 'a')", visit.record.subject.uuid)
-    db.run("INSERT INTO lineups VALUES ('hash', 'request', '[]')")
+    db.run("INSERT INTO lineups VALUES ('hash', '[]')")
+    db.run("INSERT INTO draws VALUES ('request', 'hash')")
     db.run("INSERT INTO withdrawn_plays VALUES ('digest', 1)")
     save_variant(db, Variant("1", "high", PASSAGE, (4, 9), (("frequency", "3"),)))
     assert all(contents(db).values()), "Add a row of the new table here"

@@ -23,13 +23,17 @@ CREATE TABLE variants (
     metadata TEXT NOT NULL
 ) STRICT;
 
--- Candidates that a model drew ahead of play, as JSON. `request` is the hash of what was asked of it.
+-- The questions of a game with a house, as JSON: see `Lineup`.
 CREATE TABLE lineups (
     hash TEXT PRIMARY KEY,
-    request TEXT NOT NULL,
-    candidates TEXT NOT NULL
+    questions TEXT NOT NULL
 ) STRICT;
-CREATE INDEX lineups_by_request ON lineups (request);
+
+-- The lineups that this file deals for a text and its rules, of which `request` is the hash.
+CREATE TABLE draws (
+    request TEXT PRIMARY KEY,
+    lineups TEXT NOT NULL REFERENCES lineups
+) STRICT;
 
 -- What an imported log says of a subject, such as their group.
 CREATE TABLE attributes (
@@ -82,9 +86,8 @@ ALTER TABLE sessions ADD COLUMN lineups TEXT REFERENCES lineups;
 ALTER TABLE sessions ADD COLUMN times_trusted INTEGER NOT NULL DEFAULT 1 CHECK (times_trusted IN (0, 1));
 UPDATE sessions SET times_trusted = 0 WHERE origin = 'import';
 
--- `payoff` is what the response multiplies the capital by. `asked` is JSON: the candidates and odds on show.
+-- `payoff` is what the response multiplies the capital by.
 ALTER TABLE responses ADD COLUMN payoff REAL;
-ALTER TABLE responses ADD COLUMN asked TEXT;
 
 -- `free_play` is the hash of the options of free play, and empty in a study. `round` is the name of the
 -- server's round that the visit joined, and `browser` the hash of a random id that the browser keeps.
