@@ -2,15 +2,18 @@
 
 import math
 from bisect import bisect_right
+from functools import lru_cache
 
+from shannon_lab.games.lineups import payoffs
 from shannon_lab.games.moves import Outcome
 from shannon_lab.games.stakes import factor, signed
 from shannon_lab.games.view import GameView
-from shannon_lab.text.display import marked
+from shannon_lab.text.display import marked, visible
 from shannon_lab.text.strings import Strings
 from shannon_lab.text.units import SPACE, Unit
 
 DIFFICULTY_LEVELS = 4
+_LEVEL_BITS = 0.01
 # Powers of ten at which the capital passes the next thing in the strings `game.wealth_N`.
 _WEALTH_STEPS = (0, 2, 4, 6, 10, 14, 17, 21, 28, 41, 51, 58, 70, 82)
 
@@ -43,10 +46,10 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
         return False, strings(
             key, symbol=named(outcome.move.symbol or "", strings), left=percent(view.unstaked)
         )
-    symbol = named(view.played[-1].symbol, strings)
+    symbol = named(view.played[-1].symbol, strings, gaps=view.rules.game.unit is Unit.SYMBOL)
     if sentence := view.rules.game.verdict(view.played[-1]):
         good, key = sentence
-        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings), factor=factor(outcome.payoff or 1))
+        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings, gaps=False), factor=factor(outcome.payoff or 1))
     if outcome.probability is not None and outcome.payoff is not None:
         return _payment(outcome, outcome.probability, outcome.payoff, view, strings)
     if not outcome.hit:
@@ -95,8 +98,36 @@ def standing(points: int, strings: Strings) -> str:
     )
 
 
-def named(symbol: str, strings: Strings) -> str:
-    return f"“{strings('game.space') if symbol == SPACE else marked(symbol)}”"
+def against_house(view: GameView, strings: Strings) -> str:
+    bits = view.capital_bits[-1]
+    key = "words.ahead" if bits > _LEVEL_BITS else "words.behind" if bits < -_LEVEL_BITS else "words.level"
+    return strings(key, coins=coins(bits, strings))
+
+
+@lru_cache(maxsize=1024)
+def odds_payoffs(odds: float, stake: float) -> tuple[str, str]:
+    win, loss = payoffs(odds, stake)
+    return factor(win), factor(loss)
+
+
+def pays(odds: float, stake: float, strings: Strings) -> str:
+    """What a stake on a candidate pays, in one line."""
+    win, loss = odds_payoffs(odds, stake)
+    return strings("words.pays", stake=percent(stake), win=win, loss=loss)
+
+
+def word_result(view: GameView, strings: Strings) -> list[str]:
+    """The end of a game on words: a headline, and perhaps more lines."""
+    told = [played for played in view.played if played.told]
+    counts = {"count": sum(played.hit for played in told), "done": len(told) or len(view.played)}
+    if view.rules.house:
+        return [against_house(view, strings), strings("words.result_spotted", **counts), strings("words.result_no_luck")]
+    return [strings("words.result_named" if told else "words.result_answered", **counts)]
+
+
+def named(symbol: str, strings: Strings, *, gaps: bool = True) -> str:
+    """In quotes. With `gaps`, spaces are made visible, as they must be among symbols."""
+    return f"“{strings('game.space') if symbol == SPACE else marked(symbol) if gaps else visible(symbol)}”"
 
 
 def percent(share: float) -> str:

@@ -10,10 +10,11 @@ from shannon_lab.games.game import Belief, Bets, Turn
 from shannon_lab.games.lineups import payoffs
 from shannon_lab.games.moves import PASS, Move, MoveKind, Outcome, Played
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, StakedGame
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import Unit
 
 USUAL_OPTIONS = {"house": "mix", "choices": 4, "phrase": 1}
-MOST_CHOICES = 256
+MOST_CHOICES = 64
 LONGEST_PHRASE = 16
 _STAKES = np.array(list(STAKE_KEYS.values()))
 
@@ -66,6 +67,9 @@ class Spot(StakedGame):
         choice, key = np.unravel_index(growth.argmax(), growth.shape)
         yield Move.choice(int(choice), float(_STAKES[key])) if growth.max() > 0 else PASS
 
+    def par(self, odds: float) -> float:
+        return 1.0
+
     def offers_pass(self, misses: int) -> bool:
         return True
 
@@ -75,3 +79,8 @@ class Spot(StakedGame):
 
     def difficulty(self, played: Played) -> int:
         return sum((played.payoff or 0) < payoff for payoff in (1.5, 1, 0.5))
+
+
+def choice_keys(alphabet: Alphabet) -> list[str]:
+    """The keys of the candidates: the alphabet's first letters, which the subject's keyboard is sure to have."""
+    return [key for key in alphabet.symbols if len(key) == 1 and key.isalpha() and not key.isupper()][:MOST_CHOICES]

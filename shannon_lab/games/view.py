@@ -8,6 +8,7 @@ from shannon_lab.games.gamble import wager_share
 from shannon_lab.games.lineups import Candidate
 from shannon_lab.games.moves import Played
 from shannon_lab.games.task import Rules
+from shannon_lab.text.units import SPACE, Unit
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,13 @@ class GameView:
         step = -1 if self.rules.reverse else 1
         runs = groupby((played for played in self.played if played.told), key=lambda played: played.snippet)
         return [list(run)[::step] for _, run in runs]
+
+    @property
+    def graded_snippets(self) -> list[list[tuple[str, int]]]:
+        """The same runs as text, each unit with how hard it was."""
+        game = self.rules.game
+        gap = SPACE * (game.unit is Unit.WORD)
+        return [[(p.symbol + gap, game.difficulty(p)) for p in snippet] for snippet in self.snippets_played]
 
     @property
     def reduced_text(self) -> str:

@@ -5,7 +5,7 @@ import math
 
 from textual.content import Content
 
-from shannon_lab.games.commentary import coins, standing, tally
+from shannon_lab.games.commentary import against_house, coins, standing, tally
 from shannon_lab.games.stakes import signed
 from shannon_lab.games.view import GameView
 from shannon_lab.text.display import marked
@@ -67,6 +67,8 @@ def capital(view: GameView, strings: Strings, width: int) -> list[Content]:
         plain(f"{strings('game.capital')}  {coins(bits, strings)}", "$secondary"),
         plain(strings("game.doubled", count=math.floor(max(0, bits))), "$secondary"),
     ]
+    if view.rules.house:
+        words = [plain(against_house(view, strings), "bold $error" if bits < 0 else "bold $accent"), plain(tally(view, strings), "$secondary"), Content()]
     left = min(width, 42)
     return [padded(line, left) + row for line, row in zip(words, _history(points, width - left), strict=True)]
 

@@ -18,7 +18,7 @@ from shannon_lab.games.moves import Move
 from shannon_lab.runtime.feedback import feedback_for, when_ready
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
-from shannon_lab.text.display import marked
+from shannon_lab.text.display import marked, visible
 from shannon_lab.text.units import Unit
 from shannon_lab.tui.double_press import DOUBLE_PRESS_S
 from shannon_lab.tui.game import score
@@ -163,7 +163,7 @@ class GameScreen(Screen[bool]):
             self._tell(strings("game.not_saved", cause=error), alarm=True)
             return False
         self._news = plain(f"✓ {sentence}", "$success") if went_well else plain(f"✗ {sentence}", "$error")
-        if self._view.snippet != before.snippet:
+        if self._view.snippet != before.snippet and not before.items:
             self._news += plain(" " + strings("game.new_snippet"), "bold")
         if dropped:
             self._news += plain(" " + strings("game.dropped"), "$warning")
@@ -185,8 +185,13 @@ class GameScreen(Screen[bool]):
         gc.freeze()  # A full collection of what is loaded by now would take longer than a frame.
 
     def _show_held_back(self, key: Key | None) -> None:
-        symbol = key and self._view.rules.alphabet.symbol_for_key(key.text)
-        self._passage.draw(self._view, marked(symbol or self._controls.chosen or "?"))
+        self._passage.draw(self._view, self._at_cursor(key))
+
+    def _at_cursor(self, held_back: Key | None = None) -> str:
+        rules, chosen = self._view.rules, self._controls.chosen
+        if rules.game.unit is Unit.WORD:
+            return visible(chosen or "?")
+        return marked((held_back and rules.alphabet.symbol_for_key(held_back.text)) or chosen or "?")
 
     def _show_unfinished(self, text: str) -> None:
         waiting = self._strings("game.unfinished", symbol=named(text, self._strings))
@@ -205,7 +210,7 @@ class GameScreen(Screen[bool]):
         if self._rules.display:
             self._hints.show(key_hints([("enter", "start"), ("F2", "theme"), ("escape", "stop")], strings))
             return
-        self._passage.draw(view, marked(controls.chosen or "?"))
+        self._passage.draw(view, self._at_cursor())
         self._score.show(
             *(score.capital if view.rules.game.has_capital else score.guess_trail)(view, strings, width)
         )

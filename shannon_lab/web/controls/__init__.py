@@ -5,6 +5,7 @@ from typing import Protocol
 from shannon_lab.games.moves import Move
 from shannon_lab.games.task import Rules
 from shannon_lab.games.view import GameView
+from shannon_lab.web.controls.choice import Choice
 from shannon_lab.web.controls.symbols import Symbols, Wager
 from shannon_lab.web.controls.word import Word
 from shannon_lab.web.replies import Json
@@ -21,4 +22,4 @@ class Controls(Protocol):
         """What they need afresh after each move."""
 
 
-CONTROLS: dict[str, Controls] = {"guess": Symbols(), "wager": Wager(), "spread": Symbols(), "word": Word()}
+CONTROLS: dict[str, Controls] = {"guess": Symbols(), "wager": Wager(), "spread": Symbols(), "word": Word(), "choice": Choice()}

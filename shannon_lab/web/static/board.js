@@ -53,19 +53,18 @@ export class Board {
   /** Draw what the server has sent. */
   drawGame(game, { revealed = false } = {}) {
     this.passage.update(game);
-    fill(this.count, words("game.progress", { done: game.played, length: game.length }));
-    this.progress.style.setProperty("--share", game.played / game.length);
+    fill(this.count, words("game.progress", { done: game.progress, length: game.length }));
+    this.progress.style.setProperty("--share", game.progress / game.length);
     this.asked = element("li.asked", passageText(this.rules), "?");
     const tile = ([symbol, mark, level]) =>
       element(`li.tile-${level}`, {}, glyph(symbol), element("small", { dir: "ltr" }, mark));
     fill(this.trail, this.asked, game.trail.map(tile).reverse());
     if (revealed) this.trail.children[1]?.classList.add("fresh");
     const { capital } = game;
-    const firstGuesses = words("game.first_guesses", { count: game.first_guesses, done: game.played });
-    if (!capital) return fill(this.score, game.played > 0 && element("small", {}, firstGuesses));
+    if (!capital) return fill(this.score, element("small", {}, game.tally));
     const { standing, history } = game.points;
     const lead = element(history.at(-1) < 0 ? "b.bad" : "b", {}, standing);
-    fill(this.score, element("p", {}, lead, element("small", {}, capital.coins)), sparkline(history));
+    fill(this.score, element("p", {}, lead, element("small", {}, game.tally ?? capital.coins)), sparkline(history));
   }
 
   /** Mark a move, and the button that sent it, until the server has answered. */

@@ -36,7 +36,7 @@ export function show(screen) {
 export const passageText = ({ language, rtl }) => ({ lang: language, dir: rtl ? "rtl" : "ltr", translate: "no" });
 
 /** The attributes of a field in which a phone must not suggest or correct. */
-export const UNAIDED = { autocomplete: "off", autocorrect: "off", autocapitalize: "none", spellcheck: "false" };
+export const UNAIDED = { autocomplete: "off", autocorrect: "off", autocapitalize: "none", spellcheck: "false", writingsuggestions: "false" };
 
 /** A symbol that can stand alone: a space or half-space gets a mark, and a vowel sign something to sit on. */
 export const glyph = (symbol) => symbol.replaceAll(" ", "␣").replaceAll("\u200c", "¦").replace(/^\p{M}/u, "◌$&");

@@ -25,6 +25,8 @@ export class Keys {
   #listening = new AbortController();
 
   constructor(rules) {
+    /** Whether the field gathers a whole line. Its presses are then {editing} and {command, line}. */
+    this.byLine = "longest_answer" in rules;
     this.speller = new Speller(rules, (press, at) => this.push(press, at));
     // Dead keys and input methods work only in a real field, and screen readers pass keys only to one.
     this.field = element("input.unseen", {
@@ -98,12 +100,23 @@ export class Keys {
       if (!slow) return isSame(next, before) && gap > GLANCE_MS;
       return gap > TYPING_GAP_MS || next.at > slowFrom || (number === 0 && isSame(next, press));
     });
-    if (first >= 0) this.#queue.length = first;
+    if (first >= 0) [this.#queue.length, this.field.value] = [first, ""];
     return first >= 0;
+  }
+
+  /** The press that sends the line. The field is emptied at once, so that typing on loses nothing. */
+  enterLine() {
+    const line = this.field.value;
+    this.field.value = "";
+    return { command: "Enter", line };
   }
 
   #command(event) {
     if (event.isComposing || event.keyCode === 229) return;
+    if (this.byLine && event.key !== "Escape") {
+      if (event.key === "Enter" && !event.repeat) this.push(this.enterLine(), event.timeStamp);
+      return;
+    }
     if (event.repeat && !/^(ArrowUp|ArrowDown|Page|Backspace)/.test(event.key)) return event.preventDefault();
     if (!COMMANDS.has(event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
     event.preventDefault();
@@ -111,6 +124,7 @@ export class Keys {
   }
 
   #read(event) {
+    if (this.byLine) return this.push({ editing: true }, event.timeStamp);
     const [typed, at, composed] = [this.field.value, event.timeStamp, event.type === "compositionend"];
     this.field.value = "";
     // Some input methods pass on the space that told them to commit.

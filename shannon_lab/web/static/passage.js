@@ -15,11 +15,12 @@ export class Passage {
     this.reverse = rules.reverse;
     this.given = element("span.given");
     this.recent = element("span.recent");
+    this.after = element("span.given");
     const label = words(this.reverse ? "web.later" : "web.earlier");
     this.more = element("button.quiet", { onclick: () => this.#extend(fetchMore) }, label);
     const inOrder = (parts) => (this.reverse ? parts.reverse() : parts);
     const cursor = element("span.cursor", { "aria-hidden": "true" });
-    const text = element("p", passageText(rules), inOrder([this.given, this.recent, cursor]));
+    const text = element("p", passageText(rules), inOrder([this.given, this.recent, cursor, this.after]));
     const region = { role: "region", tabindex: 0, "aria-label": words("web.passage") };
     this.node = element(`div.passage.${this.reverse ? "reverse" : "forward"}`, region, inOrder([this.more, text]));
     new ResizeObserver(() => this.#showCursor()).observe(this.node);
@@ -31,6 +32,7 @@ export class Passage {
       this.#drawLeadIn();
     }
     fill(this.recent, game.recent);
+    fill(this.after, game.after);
     this.#showCursor();
   }
 

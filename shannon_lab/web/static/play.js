@@ -66,6 +66,7 @@ class Play {
 
   async take(press) {
     const { controls, board, view } = this;
+    if (press.editing) return;
     if (press.command === "Escape") return this.passage.node.focus();
     if (press.pasted) this.ask("event", { kind: "paste" });
     const { move, following = [], hint } = this.react(press) ?? {};
@@ -96,7 +97,7 @@ class Play {
     this.board.showPending(null);
     const { outcome } = reply;
     if (outcome) {
-      const snippet = reply.game.snippet === this.view.game.snippet ? "" : ` ${words("game.new_snippet")}`;
+      const snippet = reply.game.snippet === this.view.game.snippet || this.rules.items ? "" : ` ${words("game.new_snippet")}`;
       this.draw(reply, outcome.words + snippet + (reply.dropped ? ` ${words("game.dropped")}` : ""), outcome.good ? "good" : "bad");
       fill(this.board.model);
       if (outcome.settled && this.rules.feedback) this.showModel();

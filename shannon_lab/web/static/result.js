@@ -13,6 +13,14 @@ export function resultSection(token, part) {
 }
 
 function drawn(result) {
+  return [...(result.lines ? inWords(result) : inBits(result)), ...(result.snippets.length ? howHard(result) : [])];
+}
+
+function inWords({ lines: [headline, ...lines] }) {
+  return [element("div.card", {}, element("p.headline", {}, headline), lines.map((line) => element("p", {}, line)))];
+}
+
+function inBits(result) {
   const rows = result.bars.map(([label, bits]) => ({ label, bits }));
   Object.assign(rows[0], result.estimate, { kind: "people" });
   if (result.has_model) rows[1].kind = "model";
@@ -28,6 +36,11 @@ function drawn(result) {
     element("p", {}, words("game.result_explained")),
     bitBars(rows),
     element("p.muted", {}, result.note),
+  ];
+}
+
+function howHard(result) {
+  return [
     element("h2", {}, words("game.how_hard")),
     result.snippets.map((symbols) => element("p.marked", passageText(result), runs(symbols))),
     element(
