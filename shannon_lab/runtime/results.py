@@ -34,8 +34,9 @@ class SessionResult:
 def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -> SessionResult:
     """Score a session that has at least one response. The first call loads the model, which takes a moment."""
     rules = session.record.task.rules
-    log = (session.record, response_array(db, session.record.id))
-    screening = screen(condition_of(load_studies(db)[session.record.study], [log]))
+    logs = [(record, response_array(db, record.id)) for record in session.records]
+    logs = [(record, responses) for record, responses in logs if len(responses)]
+    screening = screen(condition_of(load_studies(db)[session.record.study], logs))
     [own] = result_of(screening, [Predictor(model)], quick=True).by_subject
     language = (
         rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"

@@ -1,6 +1,7 @@
 """Users' text, made safe to put on a terminal."""
 
 import re
+from functools import lru_cache
 from collections.abc import Iterable
 
 from shannon_lab.errors import LabError
@@ -30,3 +31,9 @@ def check_terminal_script(symbols: Iterable[str]) -> None:
             "Terminals do not lay out right-to-left or Indic scripts. "
             "Give the same options to `shannon-lab serve`, and play in a browser."
         )
+
+
+@lru_cache(maxsize=256)
+def flowing(printed: str) -> str:
+    """A file's own line ends would leave ragged lines on a screen, so only paragraph breaks stay."""
+    return re.sub(r"(?<!\n)\n(?!\n)", " ", visible(printed))

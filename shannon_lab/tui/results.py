@@ -11,12 +11,13 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, standing, wealth
+from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, standing, wealth, word_result
 from shannon_lab.games.game import Bets
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.results import SessionResult, comparison, headline
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 from shannon_lab.tui.game.line_breaks import wrapped
 from shannon_lab.tui.pieces import Lines, key_hints, padded, plain
 from shannon_lab.tui.themes import DIFFICULTY_STYLES
@@ -56,7 +57,8 @@ class ResultScreen(Screen[bool]):
         yield Lines(key_hints(hints, self._strings), classes="hints")
 
     def on_mount(self) -> None:
-        self.run_worker(self._score())
+        if self._view.rules.game.unit is Unit.SYMBOL:
+            self.run_worker(self._score())
 
     def on_resize(self) -> None:
         self._draw()
@@ -79,7 +81,10 @@ class ResultScreen(Screen[bool]):
     def _draw(self) -> None:
         view, strings, width = self._view, self._strings, max(40, self.app.size.width - 6)
         figures = _figures(self._result, strings, width) if self._result else [plain(self._instead)]
-        blocks = [figures, _passage(view, strings, width)]
+        if view.rules.game.unit is Unit.WORD:
+            title, *more = word_result(view, strings)
+            figures = [plain(title, "bold $accent"), *map(plain, more)]
+        blocks = [figures, _passage(view, strings, width)] if view.snippets_played else [figures]
         if view.rules.game.bets is Bets.SINGLE_GUESS:
             blocks.append([plain(strings("game.reduced"), "bold"), plain(marked(view.reduced_text))])
         self._body.update(Content("\n\n").join(Content("\n").join(block) for block in blocks))
@@ -119,9 +124,9 @@ def _passage(view: GameView, strings: Strings, width: int) -> list[Content]:
     )
     title = plain(strings("game.how_hard") + "   ", "bold")
     lines = [title + legend] if (title + legend).cell_length <= width else [title, legend]
-    for snippet in view.snippets_played:
-        levels = iter([view.rules.game.difficulty(played) for played in snippet])
-        for line in wrapped("".join(played.symbol for played in snippet), width - 1):
+    for snippet in view.graded_snippets:
+        levels = iter([level for text, level in snippet for _ in text])
+        for line in wrapped("".join(text for text, _ in snippet), width - 1):
             cells = [(plain(symbol), next(levels)) for symbol in line]
             lines.append(Content().join(symbol.stylize(DIFFICULTY_STYLES[level]) for symbol, level in cells))
             lines.append(

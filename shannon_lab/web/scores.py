@@ -19,6 +19,7 @@ from shannon_lab.runtime.visit import Visit
 from shannon_lab.runtime.worker import Worker, WorkerStoppedError
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json
 from shannon_lab.web.views import right_to_left
@@ -36,25 +37,27 @@ async def score(db: Database, function: Callable[..., Json], *arguments: object)
 
 
 def result(db: Database, token: str, part: int) -> Json:
+    visit = _visit(db, token)
+    session, strings = visit.sessions[part - 1], visit.strings
+    view, rules = session.state.view(), session.record.task.rules
+    reply: Json = {
+        "language": rules.alphabet.language,
+        "rtl": right_to_left(rules.alphabet.characters),
+        "snippets": view.graded_snippets,
+    }
+    if rules.game.unit is Unit.WORD:
+        return reply | {"lines": commentary.word_result(view, strings)}
     from shannon_lab.runtime.results import comparison, headline, session_result
 
-    visit = _visit(db, token)
-    scored, strings = session_result(db, visit.sessions[part - 1]), visit.strings
-    view, rules = scored.view, scored.view.rules
+    scored = session_result(db, session)
     (title, interval), (bars, note) = headline(scored, strings), comparison(scored, strings)
-    reply: Json = {
+    reply |= {
         "headline": title,
         "interval": interval,
         "estimate": scored.estimate.to_json(),
         "has_model": scored.model.bits is not None,
         "bars": bars,
         "note": note,
-        "language": rules.alphabet.language,
-        "rtl": right_to_left(rules.alphabet.characters),
-        "snippets": [
-            [(played.symbol, rules.game.difficulty(played)) for played in snippet]
-            for snippet in view.snippets_played
-        ],
     }
     if rules.game.bets is Bets.SINGLE_GUESS:
         reply["reduced"] = marked(view.reduced_text)

@@ -12,7 +12,7 @@ from shannon_lab.games.view import GameView
 from shannon_lab.runtime.feedback import Feedback
 from shannon_lab.runtime.session import ABSENT_AFTER_S
 from shannon_lab.runtime.visit import VisitView
-from shannon_lab.text.display import visible
+from shannon_lab.text.display import flowing
 from shannon_lab.text.strings import Strings
 from shannon_lab.text.units import Unit
 from shannon_lab.web.controls import CONTROLS
@@ -23,7 +23,6 @@ NEAR_END = 1200
 _FURTHER = 20_000
 _TRAIL = 12
 _HISTORY_POINTS = 50
-_SINGLE_LINE_END = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 def visit_json(view: VisitView, strings: Strings) -> Json:
@@ -52,10 +51,10 @@ def game_json(view: GameView, strings: Strings) -> Json:
     on_show = view.played[len(view.played) - in_trail :]
     shown: Json = {
         "name": game.name,
-        "lead_in": _flowing(lead_in[:NEAR_END] if view.rules.reverse else lead_in[-NEAR_END:]),
+        "lead_in": flowing(lead_in[:NEAR_END] if view.rules.reverse else lead_in[-NEAR_END:]),
         "lead_in_left": max(0, len(lead_in) - NEAR_END),
-        "recent": _flowing(view.recent),
-        "after": _flowing(view.after),
+        "recent": flowing(view.recent),
+        "after": flowing(view.after),
         "played": len(view.played),
         "progress": view.progress,
         "length": view.length,
@@ -127,14 +126,8 @@ def further_text(view: GameView, left: int) -> Json:
     left = min(left, whole)
     rest = max(0, left - _FURTHER)
     text = view.lead_in[whole - left : whole - rest] if view.rules.reverse else view.lead_in[rest:left]
-    return {"text": _flowing(text), "left": rest}
+    return {"text": flowing(text), "left": rest}
 
 
 def right_to_left(symbols: str) -> bool:
     return 2 * sum(unicodedata.bidirectional(symbol) in ("R", "AL") for symbol in symbols) > len(symbols)
-
-
-@lru_cache(maxsize=256)
-def _flowing(printed: str) -> str:
-    """A file's own line ends would leave ragged lines on a phone, so only paragraph breaks stay."""
-    return _SINGLE_LINE_END.sub(" ", visible(printed))

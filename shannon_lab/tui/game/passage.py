@@ -3,22 +3,37 @@
 from functools import lru_cache
 
 from textual import events
-from textual.content import Content
+from textual.content import Content, Span
 
 from shannon_lab.games.view import GameView
+from shannon_lab.text.display import flowing
 from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.line_breaks import reflowed, wrapped
 from shannon_lab.tui.pieces import Lines
 
 _FIRST_REACH = 3000
 _WHEEL_LINES = 3
-_CURSOR = "\0"
 
 
 @lru_cache(maxsize=2)
 def _lead_in_lines(lead_in: str, reverse: bool, reach: int, width: int) -> list[str]:
     near = reflowed(lead_in[:reach])[::-1] if reverse else reflowed(lead_in[-reach:])
     return wrapped(near, width)
+
+
+def _lines(content: Content, width: int) -> list[Content]:
+    lines, start = [], 0
+    for paragraph in content.plain.split("\n"):
+        for line in wrapped(paragraph, width):
+            lines.append(content[start : start + len(line)])
+            start += len(line)
+        start += 1
+    return lines
+
+
+def _mirrored(row: Content) -> Content:
+    spans = [Span(len(row) - span.end, len(row) - span.start, span.style) for span in row.spans]
+    return Content(row.plain[::-1], spans)
 
 
 class PassageBox(Lines):
@@ -62,23 +77,23 @@ class PassageBox(Lines):
         while self._reach < len(view.lead_in) and len(given) < self._lines_back + 2 * height:
             self._reach *= 2
             given = _lead_in_lines(view.lead_in, reverse, self._reach, width - 1)
-        near = wrapped(given[-1] + view.recent[::step] + _CURSOR, width - 1)
+        near = _lines(
+            Content.assemble(
+                given[-1],
+                (flowing(view.recent)[::step], "bold $primary"),
+                (self._asking[::step], "bold reverse $accent"),
+                flowing(view.after),
+            ),
+            width - 1,
+        )
         far = len(given) - 1
         total = far + len(near)
         self._lines_back = min(self._lines_back, max(0, total - height))
 
         rows = []
         for number in range(max(0, total - self._lines_back - height), total - self._lines_back):
-            text = given[number] if number < far else near[number - far]
-            unplayed = (
-                len(text) if number < far else max(0, len(given[-1]) - sum(map(len, near[: number - far])))
-            )
-            parts = [
-                Content(text[:unplayed][::step]),
-                Content.styled(text[unplayed:].rstrip(_CURSOR)[::step], "bold $primary"),
-                Content.styled(self._asking if text.endswith(_CURSOR) else "", "bold reverse $accent"),
-            ]
-            row = Content().join(parts[::step])
+            row = Content(given[number]) if number < far else near[number - far]
+            row = _mirrored(row) if reverse else row
             rows.append(row.pad_left(width - row.cell_length) if reverse else row)
         self.show(*rows[::step])
         self._label(view, more=total - self._lines_back > height)
