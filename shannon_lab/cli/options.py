@@ -45,9 +45,7 @@ class PlayFlags:
 
     study: Annotated[
         Path | None,
-        typer.Argument(
-            metavar="[STUDY.toml]", help="A study file, in place of the options up to --feedback."
-        ),
+        typer.Argument(metavar="[STUDY.toml]", help="A study file, in place of the options up to --phrase."),
     ] = None
     game: Annotated[str, typer.Option(help="The game.")] = "guess"
     passage: Annotated[
@@ -85,6 +83,19 @@ class PlayFlags:
         str,
         typer.Option(metavar="MODEL", show_default=False, help="Show this model's score after each symbol."),
     ] = ""
+    house: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="In spot, draws the decoys. A neural one gives a far tighter bound. [default: mix]",
+        ),
+    ] = None
+    choices: Annotated[
+        int | None, typer.Option(metavar="K", help="In spot, the truth and its decoys. [default: 4]")
+    ] = None
+    phrase: Annotated[
+        int | None, typer.Option(metavar="N", help="In spot, the words in each candidate. [default: 1]")
+    ] = None
     typed: tuple[str, ...] = field(default=(), compare=False)
     """The options that were on the command line, whether or not they differ from the default."""
 

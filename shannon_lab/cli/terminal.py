@@ -1,11 +1,13 @@
 """Opening the terminal face."""
 
 import sys
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError
+from shannon_lab.progress import Item
 
 if TYPE_CHECKING:
     from shannon_lab.runtime.designs import StudyDesign
@@ -35,7 +37,9 @@ def open_home(path: Path, subject: str | None) -> None:
 
 def open_design(path: Path, design: "StudyDesign", subject: str | None, *, kiosk: bool, pilot: bool) -> None:
     from shannon_lab.runtime.designs import version_notice
+    from shannon_lab.runtime.enrolment import tasks_ahead
     from shannon_lab.runtime.entry import Entrant, Origin, join
+    from shannon_lab.runtime.house import draw_decoys
     from shannon_lab.store.database import Database
     from shannon_lab.text.display import check_terminal_script, visible
 
@@ -50,12 +54,13 @@ def open_design(path: Path, design: "StudyDesign", subject: str | None, *, kiosk
         if notice := version_notice(db, design):
             print(visible(notice), file=sys.stderr)
         if kiosk:
+            draw_decoys(db, tasks_ahead(db, design), _track)
             LabApp(partial(run_kiosk, db=db, design=design, pilot=pilot)).run_to_end()
             return _say_where(path)
         # In a study, each run without a name is another person.
         name = subject or (GUEST if design.free_play else None)
         entrant = Entrant(name, Origin.TERMINAL, pilot=pilot)
-        visit = join(db, design, entrant)
+        visit = join(db, design, entrant, track=_track)
 
         def another() -> "Visit":
             nonlocal visit
@@ -68,6 +73,12 @@ def open_design(path: Path, design: "StudyDesign", subject: str | None, *, kiosk
         again = "The same command" if name else f"The same command with --subject {visit.record.subject.name}"
         print(f"Stopped. {again} carries on from here.")
     return _say_where(path)
+
+
+def _track(items: Sequence[Item], description: str) -> Iterable[Item]:
+    from shannon_lab.cli.output import track  # Only a game with a house has work to show.
+
+    return track(items, description)
 
 
 def _say_where(path: Path) -> None:

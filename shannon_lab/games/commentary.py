@@ -49,7 +49,12 @@ def verdict(outcome: Outcome, view: GameView, strings: Strings) -> tuple[bool, s
     symbol = named(view.played[-1].symbol, strings, gaps=view.rules.game.unit is Unit.SYMBOL)
     if sentence := view.rules.game.verdict(view.played[-1]):
         good, key = sentence
-        return good, strings(key, word=symbol, answer=named(outcome.move.symbol or "", strings, gaps=False), factor=factor(outcome.payoff or 1))
+        return good, strings(
+            key,
+            word=symbol,
+            answer=named(outcome.move.symbol or "", strings, gaps=False),
+            factor=factor(outcome.payoff or 1),
+        )
     if outcome.probability is not None and outcome.payoff is not None:
         return _payment(outcome, outcome.probability, outcome.payoff, view, strings)
     if not outcome.hit:
@@ -121,7 +126,11 @@ def word_result(view: GameView, strings: Strings) -> list[str]:
     told = [played for played in view.played if played.told]
     counts = {"count": sum(played.hit for played in told), "done": len(told) or len(view.played)}
     if view.rules.house:
-        return [against_house(view, strings), strings("words.result_spotted", **counts), strings("words.result_no_luck")]
+        return [
+            against_house(view, strings),
+            strings("words.result_spotted", **counts),
+            strings("words.result_no_luck"),
+        ]
     return [strings("words.result_named" if told else "words.result_answered", **counts)]
 
 

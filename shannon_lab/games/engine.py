@@ -68,7 +68,9 @@ class GameState:
 
     def skips(self) -> list[Skip]:
         """The lineups with no choice that are logged with the present move: those after it, and any that open the game."""
-        following = takewhile(lambda entry: not entry[2].has_choice, islice(self._lineups, self._passed + 1, None))
+        following = takewhile(
+            lambda entry: not entry[2].has_choice, islice(self._lineups, self._passed + 1, None)
+        )
         opening = [] if self.played else self._lineups[: self._passed]
         return [
             Skip(number, seq, Outcome(lineup.position, SKIP, 0, False, True, 1.0, 1.0))
@@ -90,7 +92,15 @@ class GameState:
         if move.kind not in self._allowed:
             raise IllegalMoveError(f"The {self._game} game takes no {move.kind}.")
         position, alphabet = self.position, self.task.rules.alphabet
-        turn = Turn(position, self._units[position], alphabet, self.misses, self._unstaked, self._imported, self.lineup)
+        turn = Turn(
+            position,
+            self._units[position],
+            alphabet,
+            self.misses,
+            self._unstaked,
+            self._imported,
+            self.lineup,
+        )
         return self._game.judge(turn, move)
 
     def advance(self, outcome: Outcome) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
@@ -30,7 +30,12 @@ class Lineup(NamedTuple):
 
     @staticmethod
     def shuffled(
-        position: int, words: int, truth: str, decoys: Sequence[str], bits: Mapping[str, float], random: Random
+        position: int,
+        words: int,
+        truth: str,
+        decoys: Sequence[str],
+        bits: Mapping[str, float],
+        random: Random,
     ) -> "Lineup":
         counts = Counter([truth, *decoys])
         texts = tuple(random.sample(sorted(counts), len(counts)))
@@ -40,7 +45,9 @@ class Lineup(NamedTuple):
     @property
     def candidates(self) -> tuple[Candidate, ...]:
         choices = sum(self.draws)
-        return tuple(Candidate(text, choices / draws) for text, draws in zip(self.texts, self.draws, strict=True))
+        return tuple(
+            Candidate(text, choices / draws) for text, draws in zip(self.texts, self.draws, strict=True)
+        )
 
     @property
     def has_choice(self) -> bool:
@@ -48,12 +55,12 @@ class Lineup(NamedTuple):
         return len(self.texts) > 1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Lineups:
     """The questions of one task. Subjects who share them saw the same candidates."""
 
     hash: str
-    questions: tuple[Lineup, ...]
+    questions: tuple[Lineup, ...] = field(compare=False)
 
     @cached_property
     def at(self) -> dict[int, Lineup]:

@@ -49,9 +49,13 @@ class Spot(StakedGame):
                 raise IllegalMoveError("A probability lies between 0 and 1.")
             return Outcome(turn.position, move, 1, amount * odds > 1, True, amount, amount * odds)
         if move.symbol not in map(str, range(len(candidates))):
-            raise IllegalMoveError(f"The choice is the number of a candidate, from 0 to {len(candidates) - 1}.")
+            raise IllegalMoveError(
+                f"The choice is the number of a candidate, from 0 to {len(candidates) - 1}."
+            )
         if not LOWEST_STAKE <= amount <= HIGHEST_STAKE:
-            raise IllegalMoveError(f"A stake is a share of the capital, from {LOWEST_STAKE} to {HIGHEST_STAKE}.")
+            raise IllegalMoveError(
+                f"A stake is a share of the capital, from {LOWEST_STAKE} to {HIGHEST_STAKE}."
+            )
         choice = int(move.symbol or 0)
         hit = choice == lineup.truth
         payoff = payoffs(candidates[choice].odds, amount)[not hit]
@@ -83,4 +87,6 @@ class Spot(StakedGame):
 
 def choice_keys(alphabet: Alphabet) -> list[str]:
     """The keys of the candidates: the alphabet's first letters, which the subject's keyboard is sure to have."""
-    return [key for key in alphabet.symbols if len(key) == 1 and key.isalpha() and not key.isupper()][:MOST_CHOICES]
+    return [key for key in alphabet.symbols if len(key) == 1 and key.isalpha() and not key.isupper()][
+        :MOST_CHOICES
+    ]

@@ -110,7 +110,7 @@ class Task:
     """The passage as it was segmented when the session began, so that no change to folding moves a position."""
     block: int = field(default=0, compare=False, repr=False)
     """Which of its study's blocks dealt it, from 0."""
-    lineups: Lineups | None = field(default=None, compare=False, repr=False)
+    lineups: Lineups | None = field(default=None, repr=False)
 
     @cached_property
     def folded(self) -> Folded:

@@ -4,13 +4,15 @@ import uuid
 from collections import Counter
 from collections.abc import Sequence
 
+from shannon_lab.games.task import Task
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
 from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject, sessions_seen
 from shannon_lab.runtime.free_play import next_tasks, round_tasks
 from shannon_lab.runtime.history import History
+from shannon_lab.runtime.house import with_lineups
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
-from shannon_lab.store.rounds import begun_round
+from shannon_lab.store.rounds import Round, begun_round
 from shannon_lab.store.sessions import SessionRecord, create_session, texts_of_rounds
 from shannon_lab.store.studies import save_study, study_versions
 from shannon_lab.store.subjects import save_recruit, save_subject
@@ -65,6 +67,7 @@ def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None
             for materials in design.dealer.materials:
                 for passage in (*materials.passages, *materials.practice):
                     save_passage(db, passage)
+    tasks = with_lineups(db, tasks, simulated=entrant.simulated)
     study, subject = save_study(db, design.study.name, design.definition), known or new_subject(entrant)
     save_subject(db, subject)
     if entrant.recruiter and entrant.external_id:
@@ -86,6 +89,15 @@ def enrol(db: Database, design: StudyDesign, entrant: Entrant, token: str | None
             db, key, subject, study, task, origin=entrant.origin, visit=visit.uuid, ordinal=ordinal
         )
     return visit
+
+
+def tasks_ahead(db: Database, design: StudyDesign, state: Round | None = None) -> list[Task]:
+    """The tasks with a house that a newcomer may be dealt, so that their decoys can be drawn before anyone waits."""
+    if not any(rules.house for rules in design.conditions):
+        return []
+    if not design.free_play or design.dealer.materials[0].block.items:
+        return design.dealer.every_task()
+    return round_tasks(db, design, (), texts_of_rounds(db, state.begun_ms or now_ms()) if state else ())
 
 
 def _peers(design: StudyDesign, entrant: Entrant) -> tuple[str, bool, bool, int]:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from shannon_lab.progress import Track, untracked
 from shannon_lab.runtime.consent import add_applicant, applicant_with_token
 from shannon_lab.runtime.designs import StudyDesign
-from shannon_lab.runtime.enrolment import check_admission, enrol, visit_to_resume
+from shannon_lab.runtime.enrolment import check_admission, enrol, tasks_ahead, visit_to_resume
 from shannon_lab.runtime.entrants import Entrant, checked_entrant, subject_name
+from shannon_lab.runtime.house import UndrawnError, draw_decoys
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.store.database import Database
 from shannon_lab.store.sessions import Origin
@@ -16,13 +18,31 @@ from shannon_lab.store.visits import visit_with_token, visits_of
 __all__ = ["Database", "Entrant", "Origin", "check_entry", "join", "open_visit", "past_visits"]
 
 
-def join(db: Database, design: StudyDesign, entrant: Entrant | str | None = None) -> Visit:
+def join(
+    db: Database, design: StudyDesign, entrant: Entrant | str | None = None, *, track: Track = untracked
+) -> Visit:
     """Resume the subject's visit under this design, or start one.
 
     After a finished game, free play goes on to unseen text; with a fixed start it gives the finished visit back,
-    as a study does. Raises `StudyClosedError` where a study takes nobody new.
+    as a study does. Raises `StudyClosedError` where a study takes nobody new. Decoys that are lacking are drawn
+    first, unless the caller holds a transaction: then `UndrawnError` is raised, so that no model holds up the file.
     """
     entrant = _checked(design, entrant if isinstance(entrant, Entrant) else Entrant(entrant))
+    if db.connection.in_transaction:
+        return _join(db, design, entrant)
+    seed = 0 if entrant.simulated else None
+    while True:
+        try:
+            visit = _join(db, design, entrant)
+        except UndrawnError as undrawn:
+            draw_decoys(db, undrawn.tasks, track, simulation_seed=seed)
+            continue
+        if not visit.stored:  # Their list is dealt when they consent.
+            draw_decoys(db, tasks_ahead(db, design), track, simulation_seed=seed)
+        return visit
+
+
+def _join(db: Database, design: StudyDesign, entrant: Entrant) -> Visit:
     with db.transaction():
         record = visit_to_resume(db, design, entrant)
         if record or design.procedure.consent is None:

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.game import Game
 from shannon_lab.games.registry import DEFAULT_GAME, game_named
+from shannon_lab.games.spot import LONGEST_PHRASE, MOST_CHOICES
 from shannon_lab.games.task import Direction, Span, Task
+from shannon_lab.models.own_names import name_to_store
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.history import History
+from shannon_lab.runtime.house import check_house, lacking_decoys
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.responses import positions_answered
@@ -31,6 +35,9 @@ from shannon_lab.text.losses import check_losses
 from shannon_lab.text.passages import Passage, alphabet_of, starter_passages
 from shannon_lab.text.repeats import Seen, SharedText
 from shannon_lab.text.units import Folded
+
+if TYPE_CHECKING:
+    from shannon_lab.models.protocol import Model
 
 # A whole class joins with the same texts behind it, and comparing a novel with them takes a moment.
 _shared_text = lru_cache(maxsize=2)(SharedText)
@@ -51,16 +58,24 @@ def free_play(
     context: str = "all",
     aids: bool = True,
     feedback: str = "",
+    house: "str | Model | None" = None,
+    choices: int | None = None,
+    phrase: int | None = None,
 ) -> StudyDesign:
     """Check the options of one game, as `shannon-lab play` takes them. Nothing is stored.
 
     Without `passage`, the language's starters are played in turn. Without `start`, the span is the first clean
     one that the subject has not seen. `context` is `all`, `window:N` or `snippet:N`, then perhaps `folded`.
-    With `items`, a sheet is played, and each subject gets the next list of its Latin square.
+    With `items`, a sheet is played, and each subject gets the next list of its Latin square. In `spot`, the model
+    `house` draws the decoys, `choices` counts them with the truth, and each is `phrase` words long.
     """
     unit = game_named(game).unit
     if any(count is not None and count < 1 for count in (symbols, words)):
         raise LabError(f"Ask for at least one {unit}.")
+    if choices is not None and not 2 <= choices <= MOST_CHOICES:
+        raise LabError(f"--choices counts the truth and its decoys, from 2 to {MOST_CHOICES}.")
+    if phrase is not None and not 1 <= phrase <= LONGEST_PHRASE:
+        raise LabError(f"--phrase is a number of words, from 1 to {LONGEST_PHRASE}.")
     if items and passage:
         raise LabError("Give --items or --passage, not both.")
     block = Block.model_construct(
@@ -73,6 +88,9 @@ def free_play(
         symbols=symbols,
         words=words,
         start=start,
+        house=None if house is None else name_to_store(house),
+        choices=choices,
+        phrase=phrase,
     )
     for key, problem in key_problems([block]):
         option = "reverse" if key == "direction" else key
@@ -104,7 +122,8 @@ def free_play(
     design = StudyDesign(FREE_PLAY, Dealer(FREE_PLAY, [materials]), free_play=options)
     for number in range(design.dealer.lists if sheet else 0):
         design.dealer.deal(number + 1)  # It refuses an item that cannot be played.
-    next_tasks(db, design)
+    for task in lacking_decoys(db, next_tasks(db, design))[:1]:
+        check_house(task.rules)
     return design
 
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from shannon_lab.errors import LabError
 from shannon_lab.games.lineups import Lineup
-from shannon_lab.games.task import Task
+from shannon_lab.games.task import Rules, Task
 from shannon_lab.progress import Track, untracked
+from shannon_lab.runtime.worker import Worker
 from shannon_lab.store.database import Database
 from shannon_lab.store.lineups import drawn_for, lineups_of, save_draw
 from shannon_lab.store.studies import content_hash
@@ -46,6 +47,18 @@ def with_lineups(db: Database, tasks: Sequence[Task], *, simulated: bool) -> lis
     ]
 
 
+def lacking_decoys(db: Database, tasks: Sequence[Task]) -> list[Task]:
+    return list(_undrawn(db, tasks, simulated=False).values())
+
+
+def check_house(rules: Rules) -> None:
+    """Refuse a model that cannot draw words, without loading it."""
+    from shannon_lab.models.protocol import Ability
+    from shannon_lab.models.word_predictor import WordPredictor
+
+    WordPredictor(str(rules.house), rules.alphabet).require(Ability.DRAWS)
+
+
 def lineups_for(house: str, alphabet: Alphabet, choices: int, questions: Sequence[Question]) -> list[Lineup]:
     """Plain draws, never filtered: the bound rests on that. The questions are all of one length."""
     from shannon_lab.models.word_predictor import WordPredictor
@@ -57,11 +70,17 @@ def lineups_for(house: str, alphabet: Alphabet, choices: int, questions: Sequenc
     # The truth comes last, so that it keeps its own loss if a decoy reads the same.
     phrases = [[*decoys, question.truth] for question, decoys in zip(questions, drawn, strict=True)]
     lineups = []
-    for question, random, some, bits in zip(questions, randoms, phrases, model.bits(contexts, phrases), strict=True):
+    for question, random, some, bits in zip(
+        questions, randoms, phrases, model.bits(contexts, phrases), strict=True
+    ):
         *decoys, truth = texts = [SPACE.join(phrase) for phrase in some]
         if not math.isfinite(bits[-1]):
-            raise LabError(f"{house} gives {truth!r} no chance at all, so it cannot be the house on this text.")
-        losses = {text: round(loss, 6) for text, loss in zip(texts, bits.tolist(), strict=True) if loss < math.inf}
+            raise LabError(
+                f"{house} gives {truth!r} no chance at all, so it cannot be the house on this text."
+            )
+        losses = {
+            text: round(loss, 6) for text, loss in zip(texts, bits.tolist(), strict=True) if loss < math.inf
+        }
         lineups.append(Lineup.shuffled(question.position, len(question.truth), truth, decoys, losses, random))
     return lineups
 
@@ -81,7 +100,11 @@ def draw_decoys(
     """
     undrawn = _undrawn(db, tasks, simulation_seed is not None)
     asked = [
-        ((str(task.rules.house), task.rules.alphabet, dict(task.rules.options)["choices"], len(q.truth)), request, q)
+        (
+            (str(task.rules.house), task.rules.alphabet, dict(task.rules.options)["choices"], len(q.truth)),
+            request,
+            q,
+        )
         for request, task in undrawn.items()
         for q in _questions(task, request, simulation_seed)
     ]
@@ -92,7 +115,9 @@ def draw_decoys(
     batches = []
     for (house, alphabet, choices, _), alike in groupby(asked, key=lambda entry: entry[0]):
         entries, size = list(alike), _AT_ONCE_IF_SLOW if resolve_model(house).slow else _AT_ONCE
-        batches += [(house, alphabet, choices, entries[at : at + size]) for at in range(0, len(entries), size)]
+        batches += [
+            (house, alphabet, choices, entries[at : at + size]) for at in range(0, len(entries), size)
+        ]
     found: dict[str, list[Lineup]] = {request: [] for request in undrawn}
     for house, alphabet, choices, entries in track(batches, "Drawing decoys"):
         lineups = draw(house, alphabet, choices, [question for _, _, question in entries])
@@ -103,6 +128,12 @@ def draw_decoys(
                     save_draw(db, request, lineups_of(found[request]))
 
 
+def draw_decoys_apart(db: Database, tasks: Sequence[Task], track: Track) -> None:
+    """The same in another process, so that a server does not keep the model's memory."""
+    worker = Worker(linger_s=1)
+    draw_decoys(db, tasks, track, draw=lambda *asked: worker.submit(lineups_for, *asked).result())
+
+
 def _undrawn(db: Database, tasks: Sequence[Task], simulated: bool) -> dict[str, Task]:
     requests = {_request(task, simulated): task for task in tasks if task.rules.house}
     return {request: task for request, task in requests.items() if drawn_for(db, request) is None}
@@ -110,7 +141,9 @@ def _undrawn(db: Database, tasks: Sequence[Task], simulated: bool) -> dict[str, 
 
 def _request(task: Task, simulated: bool) -> str:
     rules = task.rules
-    return content_hash(rules.alphabet.to_json(), str(rules.context), rules.options, task.folded.hash, task.spans, simulated)
+    return content_hash(
+        rules.alphabet.to_json(), str(rules.context), rules.options, task.folded.hash, task.spans, simulated
+    )
 
 
 def _questions(task: Task, request: str, simulation_seed: int | None) -> list[Question]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from shannon_lab.errors import IllegalMoveError, OutOfStepError
 from shannon_lab.games.engine import GameState
-from shannon_lab.games.moves import Move, Outcome
+from shannon_lab.games.moves import SKIP, Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.responses import Response, absences_ms, append_event, append_responses, load_responses
@@ -45,7 +45,7 @@ class Session:
         self.outcomes: list[Outcome] = []
         self._spent_ms = 0.0
         self._away_ms: dict[int, float] = {}
-        self._seq_in_record = 0
+        self._moves_in_record = 0
         self.catch_up()
         # A session that a limit has ended stays ended, however its time is counted now.
         self.state.stopped |= self.record.finished_ms is not None
@@ -89,7 +89,8 @@ class Session:
             record = self.record
             self._away_ms = absences_ms(self._db, record.id) if self._limits.minutes else {}
             for response in load_responses(self._db, record.id, self._seq_in_record):
-                self.take(response.outcome, response.rt_ms)
+                if response.outcome.move != SKIP:
+                    self.take(response.outcome, response.rt_ms)
 
     def write(self, seq: int, move: Move, rt_ms: float | None) -> Outcome:
         """Judge a move and add it to the open transaction. `take` it once that has committed."""
@@ -100,8 +101,10 @@ class Session:
         if rt_ms is not None and not 0 <= rt_ms < 1e12:
             raise IllegalMoveError("A response time is a number of milliseconds from 0 up.")
         outcome = self.state.judge(move)
-        append_responses(self._db, self.record.id, self._seq_in_record, [Response(outcome, rt_ms, now_ms())])
-        if self._ends_task(outcome) or self.ends_with(outcome, rt_ms):
+        self._append(self.record, self._seq_in_record, outcome, rt_ms)
+        for skip in self.state.skips():
+            self._append(self.records[skip.task_number], skip.seq, skip.outcome, None)
+        if self.ends_with(outcome, rt_ms):
             finish_session(self._db, self.record.id)
         return outcome
 
@@ -110,7 +113,7 @@ class Session:
         self._spent_ms += self._counted_ms(rt_ms)
         self.state.advance(outcome)
         self.state.stopped = stopped
-        self._seq_in_record = self._seq_in_record + 1 if record is self.record else 0
+        self._moves_in_record = self._moves_in_record + 1 if record is self.record else 0
         self.outcomes.append(outcome)
 
     def ends_with(self, outcome: Outcome, rt_ms: float | None) -> bool:
@@ -118,8 +121,8 @@ class Session:
         task, minutes, guesses = self.record.task, self._limits.minutes, self._limits.guesses
         out_of_time = minutes is not None and self._spent_ms + self._counted_ms(rt_ms) >= minutes * 60_000
         out_of_guesses = guesses is not None and self.seq + 1 >= guesses
-        last = self.record is self.records[-1] and self._ends_task(outcome)
-        return outcome.settled and (last or (not task.practice and (out_of_time or out_of_guesses)))
+        at_limit = not task.practice and (out_of_time or out_of_guesses)
+        return outcome.settled and (at_limit or not self.state.asks_more)
 
     def note(self, kind: str, detail: str = "") -> None:
         with self._db.transaction():
@@ -130,6 +133,15 @@ class Session:
         present_ms = max(0.0, (rt_ms or 0) - self._away_ms.get(self._seq_in_record, 0))
         return present_ms if present_ms <= ABSENT_AFTER_S * 1000 else 0.0
 
-    def _ends_task(self, outcome: Outcome) -> bool:
+    @property
+    def _seq_in_record(self) -> int:
+        """A task with lineups has one row for each, whether it was shown or skipped."""
         task = self.record.task
-        return outcome.settled and outcome.position == task.positions(task.spans[-1])[-1]
+        if task.lineups is None:
+            return self._moves_in_record
+        return len(task.places) if self.state.done else task.places.index(self.state.position)
+
+    def _append(self, record: SessionRecord, seq: int, outcome: Outcome, rt_ms: float | None) -> None:
+        append_responses(self._db, record.id, seq, [Response(outcome, rt_ms, now_ms())])
+        if outcome.settled and outcome.position == record.task.places[-1]:
+            finish_session(self._db, record.id)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.runtime.designs import StudyDesign, as_frozen
+from shannon_lab.runtime.enrolment import tasks_ahead
+from shannon_lab.runtime.house import check_house, lacking_decoys
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
 from shannon_lab.store.studies import content_hash, study_versions
@@ -98,7 +100,10 @@ def _load(
     faulty = {problem.key for problem in problems}
     if problems := problems + [problem for problem in found if problem.key not in faulty]:
         raise StudyFileError(path, problems)
-    return as_frozen(db, _design(study, [each for each in all_materials if each]))
+    design = as_frozen(db, _design(study, [each for each in all_materials if each]))
+    if problems := list(_house_problems(db, design)):
+        raise StudyFileError(path, problems)
+    return design
 
 
 def _design(study: Study, all_materials: Sequence[Materials]) -> StudyDesign:
@@ -131,6 +136,15 @@ def _model_problems(all_materials: Sequence[Materials | None]) -> Iterable[Probl
                 check_model_name(model)
             except LabError as error:
                 yield Problem(key_at("blocks", number, "feedback"), str(error))
+
+
+def _house_problems(db: Database, design: StudyDesign) -> Iterable[Problem]:
+    """A house is needed only while decoys are lacking."""
+    for task in {task.rules: task for task in lacking_decoys(db, tasks_ahead(db, design))}.values():
+        try:
+            check_house(task.rules)
+        except LabError as error:
+            yield Problem(key_at("blocks", task.block, "house"), str(error))
 
 
 def _other_language(passage: Passage, language: str) -> LabError:

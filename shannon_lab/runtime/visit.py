@@ -51,6 +51,8 @@ class VisitView:
     """This and the code are given only once the visit's last change is committed."""
     seconds_left: float | None = None
     """Of the game's time limit, if it has one, as of the last response."""
+    knows_rules: bool = False
+    """Whether the game goes on with items after practice or a break, so that its rules need not be shown again."""
 
 
 class Visit:
@@ -128,6 +130,7 @@ class Visit:
             completion_code=code,
             redirect_url=address,
             seconds_left=step.seconds_left if isinstance(step, Session) else None,
+            knows_rules=isinstance(step, Session) and self._knows_rules(step),
         )
 
     def respond(self, seq: int, move: Move, *, rt_ms: float | None = None) -> Outcome:
@@ -203,6 +206,10 @@ class Visit:
     def _tasks(self) -> list[Task]:
         return [task for session in self.sessions for task in session.state.tasks]
 
+    def _knows_rules(self, session: Session) -> bool:
+        task, earlier = session.record.task, self.sessions[: self.sessions.index(session)]
+        return task.variant is not None and any(other.record.task.rules == task.rules for other in earlier)
+
     def _open(self, record: VisitRecord) -> None:
         """A visit follows the version of the study that it began on."""
         if record.study not in _procedures:
@@ -249,11 +256,13 @@ class Visit:
     def _steps_after(self, answers: Answers) -> list[Step]:
         """Once the games are stopped, only the pages that belong to no game are left."""
         sessions = iter(self.sessions)
-        return [
+        steps = [
             page or next(sessions)
             for number, page in (self.procedure.steps(self._tasks, answers) if self.stored else ())
             if number is None or STOPPED not in answers
         ]
+        # A game in which every lineup is skipped has nothing to show.
+        return [step for step in steps if isinstance(step, Page) or step.seq or not step.state.done]
 
     def _mark_active(self) -> None:
         if abs(now_ms() - self._marked_ms) >= _MARK_ACTIVE_EVERY_MS:

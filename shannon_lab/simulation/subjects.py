@@ -7,7 +7,9 @@ import numpy as np
 from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_model
 from shannon_lab.progress import Track, untracked
 from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.enrolment import tasks_ahead
 from shannon_lab.runtime.entry import Entrant, join
+from shannon_lab.runtime.house import draw_decoys
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.simulation.knowledge import Knowledge
@@ -35,6 +37,7 @@ def simulate(
     """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
     resolved = users_model(model)
     knowledge = Knowledge(resolved, design.conditions, seed)
+    draw_decoys(db, tasks_ahead(db, design), track, simulation_seed=seed)
     responses = 0
     for number in track(range(subjects), "Simulating"):
         rng = np.random.default_rng([seed, number])

@@ -8,6 +8,7 @@ from functools import cache, partial
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.store.database import Database, now_ms
+from shannon_lab.store.lineups import load_lineups, save_lineups
 from shannon_lab.store.passages import load_passage, save_passage
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.subjects import Subject
@@ -56,10 +57,12 @@ def create_session(
     started_ms = now_ms()
     session_id = db.value(
         "INSERT INTO sessions (uuid, subject, study, visit, ordinal, rules, passage, spans, aids, practice,"
-        " origin, started_ms, block, segmentation, variant) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
+        " origin, started_ms, block, segmentation, variant, lineups)"
+        " VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?) RETURNING id",
         *(uuid, subject.uuid, study, visit, ordinal, rules, task.passage.hash, json.dumps(task.spans)),
         *(task.aids, task.practice, origin, started_ms, task.block),
         *(save_segmentation(db, task.passage, task.folded), task.variant and save_variant(db, task.variant)),
+        task.lineups and save_lineups(db, task.lineups),
     )
     return SessionRecord(session_id, uuid, subject, study, visit, task, origin, started_ms, None, ordinal)
 
@@ -142,7 +145,7 @@ def _select(
     """Records share their subjects and tasks, since a cloze study has a session for every answer."""
     rows = db.run(
         "SELECT id, s.uuid, subject, name, simulated, study, visit, origin, started_ms, finished_ms, ordinal,"
-        " times_trusted, json_array(rules, passage, spans, aids, practice, variant, segmentation, block)"
+        " times_trusted, json_array(rules, passage, spans, aids, practice, variant, segmentation, block, lineups)"
         f" FROM sessions AS s JOIN subjects ON subjects.uuid = subject WHERE {where} ORDER BY {order}",
         *parameters,
     )
@@ -159,7 +162,7 @@ def _select(
 
 
 def _task(db: Database, stored: str) -> Task:
-    rules, passage, spans, aids, practice, variant, segmentation, block = json.loads(stored)
+    rules, passage, spans, aids, practice, variant, segmentation, block, lineups = json.loads(stored)
     return Task(
         load_rules(db, rules),
         load_passage(db, passage),
@@ -169,4 +172,5 @@ def _task(db: Database, stored: str) -> Task:
         variant and load_variant(db, variant),
         load_segmentation(db, segmentation),
         block,
+        lineups and load_lineups(db, lineups),
     )

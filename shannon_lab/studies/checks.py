@@ -38,7 +38,7 @@ def study_problems(study: Study) -> Iterator[Problem]:
     games = {game_named(v.game) for block in study.blocks for v in study.by_condition(block).values()}
     if study.bonus and not any(game.has_capital for game in games):
         yield Problem(
-            "bonus", "It is paid on capital, which only the games gamble and spread have. Remove it."
+            "bonus", "It is paid on capital, which only the games gamble, spread and spot have. Remove it."
         )
     if study.bonus and study.bonus.base >= study.bonus.cap:
         yield Problem("bonus.base", "It must be below the cap, or good bets earn nothing.")
@@ -155,12 +155,16 @@ def key_problems(conditions: Sequence[Block]) -> Iterator[tuple[str, str]]:
             given & {"symbols", "words", "start", "spans", "snippets", "excerpts"} if block.items else ()
         ):
             yield key, "An item sheet says itself which words are asked."
+        if block.own_places and "house" in game.option_keys:
+            yield "own_places", "Decoys are drawn before anyone joins, so all subjects need the same places."
         for other in GAMES.values():
             for key in given & set(other.option_keys) - {key for own in games for key in own.option_keys}:
                 yield key, f"It is only for the game {other}."
 
 
 def sheet_problems(materials: Materials) -> Iterator[tuple[str, str]]:
+    if any(rules.stride > 1 for rules in materials.conditions) and any(v.target for v in materials.variants):
+        yield "phrase", "A target is asked whole, so `phrase` is only for sentences without one."
     for item in materials.items:
         lists = Counter(name for variant in item.variants for name in set(variant.lists))
         for name in (name for name, count in lists.items() if count > 1):

@@ -144,11 +144,23 @@ class Dealer:
             rules = trial.rules
             if unused and (rules.game, rules.direction) not in practised:
                 practised.add((rules.game, rules.direction))
-                text = unused.pop(0)
-                span = self._first_span(text, (rules,), block.practice_symbols)
-                tasks.append(Task(rules, text, (span,), trial.aids, practice=True, block=number))
+                tasks.append(self._practice(materials, unused.pop(0), rules))
             tasks.append(trial)
         return tasks
+
+    def every_task(self) -> list[Task]:
+        """Whatever some list may hold, apart from places that each subject draws."""
+        tasks = []
+        for each in self.materials:
+            for rules in each.conditions:
+                tasks += [self._practice(each, passage, rules) for passage in each.practice]
+                tasks += [self._task(each, variant, rules, 0) for variant in each.variants]
+        return tasks
+
+    def _practice(self, materials: Materials, passage: Passage, rules: Rules) -> Task:
+        span = self._first_span(passage, (rules,), materials.block.practice_symbols)
+        aids, block = materials.offers_aids(rules), self.materials.index(materials)
+        return Task(rules, passage, (span,), aids, practice=True, block=block)
 
     def _task(self, materials: Materials, variant: Variant, rules: Rules, arrival: int) -> Task:
         return Task(

@@ -97,9 +97,13 @@ def _some_lists(dealer: Dealer) -> Sequence[tuple[Task, ...]]:
 def _seconds(task: Task) -> float:
     lead_ins = [task.folded.joined(*task.seen(span, task.positions(span)[0])) for span in task.spans]
     read = min(_MOST_CHARACTERS_READ, sum(map(len, lead_ins)))
-    return task.length * task.rules.game.seconds_a_unit + read / _CHARACTERS_READ_A_SECOND
+    return len(task.places) * task.rules.game.seconds_a_unit + read / _CHARACTERS_READ_A_SECOND
 
 
 def _good_gamblers_bits(task: Task) -> float:
     counts = task.rules.game.has_capital and not task.practice
-    return task.length * (math.log2(task.rules.odds) - _GOOD_GAMBLER_BITS) if counts else 0
+    if not counts:
+        return 0
+    if task.rules.house:  # At a guess, half of what a lineup can pay.
+        return len(task.places) * math.log2(dict(task.rules.options)["choices"]) / 2
+    return task.length * (math.log2(task.rules.odds) - _GOOD_GAMBLER_BITS)

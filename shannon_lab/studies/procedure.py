@@ -201,7 +201,7 @@ class Procedure:
         if self.study.instructions.lessons:
             if _needs_symbols_lesson(task) and not any(map(_needs_symbols_lesson, tasks[:number])):
                 yield lessons.symbols_page(strings)
-            if first_bet:
+            if first_bet and _in_symbols(task):
                 yield from lessons.stake_pages(answers, strings)
         if first_bet and (bonus := self.study.bonus):
             terms = strings(

@@ -1,8 +1,8 @@
 """Users' text, made safe to put on a terminal."""
 
 import re
-from functools import lru_cache
 from collections.abc import Iterable
+from functools import lru_cache
 
 from shannon_lab.errors import LabError
 

@@ -14,6 +14,7 @@ from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.entry import Database
 from shannon_lab.runtime.free_play import next_tasks
+from shannon_lab.runtime.house import UndrawnError, draw_decoys
 from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.web import bodies, scores, views
 from shannon_lab.web.bodies import AnyBody, read_body
@@ -56,7 +57,11 @@ class SubjectApi:
     ) -> Handler:
         async def handle(request: Request) -> Json:
             body = await _read(request, model, limit)
-            return await self._writer.run(lambda: job(body))
+            try:
+                return await self._writer.run(lambda: job(body))
+            except UndrawnError as undrawn:  # A new round, or someone who plays again, has reached new text.
+                await scores.score(self._visits.db, draw_decoys, undrawn.tasks)
+                return await self._writer.run(lambda: job(body))
 
         return handle
 

@@ -1,10 +1,8 @@
 """What the page is sent. All of it comes from a `GameView` or a `Page`, so none of it is unrevealed text."""
 
 import math
-import re
 import unicodedata
 from dataclasses import asdict
-from functools import lru_cache
 
 from shannon_lab.games import commentary
 from shannon_lab.games.moves import Outcome
@@ -32,6 +30,7 @@ def visit_json(view: VisitView, strings: Strings) -> Json:
         "done": view.done,
         "part": view.part,
         "parts": view.parts,
+        "knows_rules": view.knows_rules,
         "completion_code": view.completion_code,
         "redirect_url": view.redirect_url,
         "page": view.page and asdict(view.page),

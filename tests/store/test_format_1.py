@@ -51,7 +51,7 @@ def test_the_rules_give_the_stored_verdicts(old):
     for (token,) in old.run("SELECT token FROM visits"):
         for session in open_visit(old, token).sessions:
             guess_limit = 3 if session.record.task.rules.game.name == "guess" else None
-            game = LimitedState(session.record.task, guess_limit)
+            game = LimitedState(session.state.tasks, guess_limit)
             for stored, _, _ in load_responses(old, session.record.id):
                 assert game.judge(stored.move) == stored
                 game.advance(stored)

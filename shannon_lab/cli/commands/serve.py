@@ -34,8 +34,10 @@ def serve(
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
     """Serve the games to browsers: a class on their phones, or subjects online."""
-    from shannon_lab.cli.output import say
+    from shannon_lab.cli.output import say, track
     from shannon_lab.runtime.designs import version_notice
+    from shannon_lab.runtime.enrolment import tasks_ahead
+    from shannon_lab.runtime.house import draw_decoys_apart
     from shannon_lab.runtime.rounds import open_round, sessions_begun
     from shannon_lab.store.database import Database
     from shannon_lab.studies.outline import unfilled_codes
@@ -55,6 +57,7 @@ def serve(
     with server.listen(host, port) as listener, Database(db) as database:
         database.check_writable()
         state = open_round(database, design, pilot=pilot)
+        draw_decoys_apart(database, tasks_ahead(database, design, state), track)
         own, *others = server.addresses(listener)
         address = url or own
         application = make_app(database, design, state, address)

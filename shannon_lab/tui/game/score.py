@@ -68,7 +68,11 @@ def capital(view: GameView, strings: Strings, width: int) -> list[Content]:
         plain(strings("game.doubled", count=math.floor(max(0, bits))), "$secondary"),
     ]
     if view.rules.house:
-        words = [plain(against_house(view, strings), "bold $error" if bits < 0 else "bold $accent"), plain(tally(view, strings), "$secondary"), Content()]
+        words = [
+            plain(against_house(view, strings), "bold $error" if bits < 0 else "bold $accent"),
+            plain(tally(view, strings), "$secondary"),
+            Content(),
+        ]
     left = min(width, 42)
     return [padded(line, left) + row for line, row in zip(words, _history(points, width - left), strict=True)]
 

@@ -65,7 +65,11 @@ class GameScreen(Screen[bool]):
         yield from (self._heading, self._rules, self._board, self._hints)
 
     def on_mount(self) -> None:
-        self._show_rules(True)
+        knows_rules = self._visit.view().knows_rules
+        self._show_rules(not knows_rules)
+        if knows_rules:
+            self._asked_at = time.perf_counter()
+            self._spent = Key("enter", "", self._asked_at)
         self.run_worker(self._play())
         if self._session.seconds_left is not None:
             self.set_interval(_CLOCK_TICK_S, self._draw_heading)

@@ -22,4 +22,10 @@ class Controls(Protocol):
         """What they need afresh after each move."""
 
 
-CONTROLS: dict[str, Controls] = {"guess": Symbols(), "wager": Wager(), "spread": Symbols(), "word": Word(), "choice": Choice()}
+CONTROLS: dict[str, Controls] = {
+    "guess": Symbols(),
+    "wager": Wager(),
+    "spread": Symbols(),
+    "word": Word(),
+    "choice": Choice(),
+}

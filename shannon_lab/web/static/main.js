@@ -81,7 +81,7 @@ async function answer({ token, page }) {
 }
 
 async function playGame(view) {
-  if (!keys && !view.game.played && !view.game.misses.length) {
+  if (!keys && !view.knows_rules && !view.game.played && !view.game.misses.length) {
     await instructions(view.rules, () => void (keys = new Keys(view.rules)));
   }
   const after = await play(view, keys || new Keys(view.rules));

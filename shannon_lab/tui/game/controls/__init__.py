@@ -3,4 +3,10 @@
 from shannon_lab.tui.game.controls import choice, guess, spread, wager, word
 from shannon_lab.tui.game.controls.base import Controls
 
-CONTROLS: dict[str, type[Controls]] = {"guess": guess.Guess, "wager": wager.Wager, "spread": spread.Spread, "word": word.Word, "choice": choice.Choice}
+CONTROLS: dict[str, type[Controls]] = {
+    "guess": guess.Guess,
+    "wager": wager.Wager,
+    "spread": spread.Spread,
+    "word": word.Word,
+    "choice": choice.Choice,
+}

@@ -47,7 +47,9 @@ class Choice(Controls):
     def prompt(self) -> Content:
         if self.chosen is None:
             return plain(self.strings("words.ask_choice"), "bold")
-        return plain(self.strings("words.ask_stake", word=named(self.chosen, self.strings, gaps=False)), "bold")
+        return plain(
+            self.strings("words.ask_stake", word=named(self.chosen, self.strings, gaps=False)), "bold"
+        )
 
     def panel(self, width: int) -> list[Content]:
         candidates = self.view.candidates
@@ -76,4 +78,6 @@ class Choice(Controls):
         text, odds = self.view.candidates[number]
         key = self._keys[number].upper() if number < len(self._keys) else " "
         word = plain(f" {text} ", "bold reverse" if number == self._choice else "bold")
-        return padded(plain(f" {key} ", "bold $accent") + word, room - 7) + padded(plain(factor(odds), "$secondary"), 7)
+        return padded(plain(f" {key} ", "bold $accent") + word, room - 7) + padded(
+            plain(factor(odds), "$secondary"), 7
+        )

@@ -6,12 +6,11 @@ from textual.content import Content
 
 from shannon_lab.games.commentary import named, percent, prospect
 from shannon_lab.games.moves import PASS, Move
-from shannon_lab.games.stakes import STAKE_KEYS
+from shannon_lab.games.view import GameView
+from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.controls.amounts import AmountControls
 from shannon_lab.tui.game.controls.base import PASS_KEYS, Hint, KeyList, Reaction
 from shannon_lab.tui.game.controls.guess import symbols_left, untried_symbol
-from shannon_lab.games.view import GameView
-from shannon_lab.text.strings import Strings
 from shannon_lab.tui.game.controls.stake_row import StakeRow
 from shannon_lab.tui.game.keys import Key
 from shannon_lab.tui.pieces import LABEL_WIDTH, label, plain
