@@ -32,10 +32,12 @@ class Dataset:
     spreads: NDArray[Any] | None = None
 
     def groups(self) -> dict[ConditionKey, list[Log]]:
-        """The sessions that may be pooled, people before simulations. Practice and empty sessions are left out."""
+        """The sessions that may be pooled, people before simulations. Practice, fillers and checks are not."""
         groups = defaultdict(list)
         for session, responses in sorted(self.logs, key=lambda log: log[0].subject.simulated):
-            if len(responses) and not session.task.practice:
+            if len(responses) and not (
+                session.task.practice or (session.task.variant and session.task.variant.role)
+            ):
                 groups[session.subject.simulated, session.study, session.task.rules].append(
                     (session, responses)
                 )

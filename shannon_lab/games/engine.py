@@ -67,7 +67,7 @@ class GameState:
         return self._span_number + 1 < len(self._spans) or self._step + 1 < len(self._positions)
 
     def skips(self) -> list[Skip]:
-        """The lineups with no choice that are logged with the present move: those after it, and any that open the game."""
+        """The lineups with no choice to log with the present move: those after it, and any that open the game."""
         following = takewhile(
             lambda entry: not entry[2].has_choice, islice(self._lineups, self._passed + 1, None)
         )

@@ -48,7 +48,7 @@ class Spot(StakedGame):
             if not 0 <= amount <= 1:
                 raise IllegalMoveError("A probability lies between 0 and 1.")
             return Outcome(turn.position, move, 1, amount * odds > 1, True, amount, amount * odds)
-        if move.symbol not in map(str, range(len(candidates))):
+        if move.symbol not in [*map(str, range(len(candidates)))]:
             raise IllegalMoveError(
                 f"The choice is the number of a candidate, from 0 to {len(candidates) - 1}."
             )

@@ -27,6 +27,8 @@ class SessionActivity(NamedTuple):
     study: str
     practice: bool
     game: str
+    condition: str | None
+    """Of its item. A passage has none."""
 
 
 class VisitActivity(NamedTuple):
@@ -49,7 +51,8 @@ def session_activity(db: Database) -> list[SessionActivity]:
     columns = (
         f"id, uuid, visit, ordinal, finished_ms IS NOT NULL, coalesce((SELECT seq + 1 {last}), 0),"
         f" (SELECT at_ms {last}), (SELECT count(*) {events} 'focus' AND detail = 'lost'),"
-        f" (SELECT count(*) {events} 'paste'), study, practice, (SELECT game FROM rules WHERE hash = sessions.rules)"
+        f" (SELECT count(*) {events} 'paste'), study, practice, (SELECT game FROM rules WHERE hash = sessions.rules),"
+        " (SELECT condition FROM variants WHERE hash = variant)"
     )
     return [SessionActivity(*row) for row in _in_pieces(db, columns, "sessions", "id", 0, _RECORDS_A_READ)]
 

@@ -21,7 +21,10 @@ def save_lineups(db: Database, lineups: Lineups) -> str:
 def load_lineups(db: Database, key: str) -> Lineups:
     if key not in db.lineups:
         stored = json.loads(db.value("SELECT questions FROM lineups WHERE hash = ?", key))
-        questions = (Lineup(at, words, *map(tuple, lists), truth) for at, words, *lists, truth in stored)  # type: ignore[call-arg]
+        questions = (
+            Lineup(position, words, tuple(texts), tuple(draws), tuple(bits), truth)
+            for position, words, texts, draws, bits, truth in stored
+        )
         db.lineups[key] = Lineups(key, tuple(questions))
     return db.lineups[key]
 
@@ -33,7 +36,7 @@ def save_draw(db: Database, request: str, lineups: Lineups) -> None:
 
 def drawn_for(db: Database, request: str) -> Lineups | None:
     key = db.value("SELECT lineups FROM draws WHERE request = ?", request)
-    return key and load_lineups(db, key)  # type: ignore[no-any-return]
+    return load_lineups(db, key) if key else None
 
 
 def _as_json(questions: Sequence[Lineup]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.passages import Passage
@@ -15,6 +15,11 @@ FILLER, CHECK, PRACTICE = "filler", "check", "practice"
 _ROLES = {"fillers": FILLER, "attention": CHECK, "attention check": CHECK, "catch": CHECK} | {
     role: role for role in (FILLER, CHECK, PRACTICE)
 }
+
+
+@lru_cache(maxsize=1024)
+def role_of(condition: str) -> str | None:
+    return _ROLES.get(re.sub(r"[\s_-]+", " ", condition.casefold()))
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Variant:
     @property
     def role(self) -> str | None:
         """`FILLER`, `CHECK` or `PRACTICE` where its condition says so. Such items are in no estimate."""
-        return _ROLES.get(re.sub(r"[\s_-]+", " ", self.condition.casefold()))
+        return role_of(self.condition)
 
     @property
     def lists(self) -> list[str]:

@@ -5,6 +5,7 @@ The server imports this module only to name its functions, so the analysis is im
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from shannon_lab.runtime.aids import Aid, look_up
 from shannon_lab.runtime.entry import Database, open_visit
 from shannon_lab.runtime.rounds import Round
 from shannon_lab.runtime.visit import Visit
-from shannon_lab.runtime.worker import Worker, WorkerStoppedError
+from shannon_lab.runtime.worker import Result, Worker, WorkerStoppedError
 from shannon_lab.text.display import marked
 from shannon_lab.text.strings import Strings
 from shannon_lab.text.units import Unit
@@ -27,10 +28,10 @@ from shannon_lab.web.views import right_to_left
 _worker = cache(Worker)
 
 
-async def score(db: Database, function: Callable[..., Json], *arguments: object) -> Json:
+async def score(db: Database, function: Callable[..., Result], *arguments: object) -> Result:
     """`function(db, *arguments)`, with a connection of the worker's own."""
     try:
-        work = _worker().submit(_with_database, db.path.resolve(), function, *arguments)
+        work: Future[Result] = _worker().submit(_with_database, db.path.resolve(), function, *arguments)
         return await asyncio.wrap_future(work)
     except WorkerStoppedError as error:
         raise RefusedError(503, "scoring", f"{error} Try again.") from None
@@ -83,7 +84,7 @@ def standings(db: Database, state: Round, strings: Strings) -> Json:
     return {"standings": as_json(round_standings(db, state, strings))}
 
 
-def _with_database(path: Path, function: Callable[..., Json], *arguments: object) -> Json:
+def _with_database(path: Path, function: Callable[..., Result], *arguments: object) -> Result:
     with Database.existing(path) as db:
         return function(db, *arguments)
 

@@ -69,10 +69,10 @@ def game_json(view: GameView, strings: Strings) -> Json:
         return shown
     step, points = -math.ceil(len(view.capital_bits) / _HISTORY_POINTS), view.points
     history = view.capital_bits[::step][::-1]
-    shown["points"] = {"standing": commentary.standing(points[-1], strings), "history": points[::step][::-1]}
+    standing = commentary.standing(points[-1], strings)
     if view.rules.house:
-        shown["points"]["standing"] = commentary.against_house(view, strings)
-        shown["tally"] = commentary.tally(view, strings)
+        standing, shown["tally"] = commentary.against_house(view, strings), commentary.tally(view, strings)
+    shown["points"] = {"standing": standing, "history": points[::step][::-1]}
     shown["capital"] = {
         "bits": view.capital_bits[-1],
         "coins": commentary.coins(view.capital_bits[-1], strings),

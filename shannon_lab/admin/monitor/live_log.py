@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.dataset import Dataset
-from shannon_lab.analysis.exclusions import automatic_grounds, median_rt_ms
+from shannon_lab.analysis.exclusions import automatic_grounds, by_visit, median_rt_ms
 from shannon_lab.collector import collector_paused
 from shannon_lab.store.activity import (
     SessionActivity,
@@ -72,10 +72,14 @@ class LiveLog:
         for activity in activities:
             session = self.sessions.get(activity.id)
             if session is None or activity != session.activity or activity.visit in moved:
-                session = self._caught_up(session, activity, visits.get(activity.visit))
+                session = self._caught_up(session, activity)
+                moved.add(activity.visit)
             if session:
                 sessions[activity.id] = session
         self.sessions, self.visits, self._changes = sessions, visits, changes
+        for uuid, own in by_visit(s.activity for s in sessions.values() if s.activity.visit in moved).items():
+            if visit := visits.get(uuid):
+                self._apply_rules(visit, own)
 
     def dataset(self) -> Dataset:
         sessions = sorted(self.sessions.values(), key=lambda s: (s.record.started_ms, s.record.id))
@@ -83,9 +87,14 @@ class LiveLog:
         exclusions = {session: own for session, own in grounds.items() if own}
         return Dataset(self.studies, [(s.record, s.responses) for s in sessions], exclusions)
 
-    def _caught_up(
-        self, session: LiveSession | None, activity: SessionActivity, visit: VisitActivity | None
-    ) -> LiveSession | None:
+    def _apply_rules(self, visit: VisitActivity, own: list[SessionActivity]) -> None:
+        study, answers = self.studies[own[0].study], partial(load_answers, self._db)
+        for session, grounds in automatic_grounds(
+            study, visit, own, answers, lambda session: self.sessions[session].responses, in_play=True
+        ):
+            self.sessions[session].automatic_grounds = grounds
+
+    def _caught_up(self, session: LiveSession | None, activity: SessionActivity) -> LiveSession | None:
         if session is None or activity.visit is None or activity.visit != session.activity.visit:
             # An import or a merge may have changed its task.
             record = session_with_uuid(self._db, activity.uuid)
@@ -95,9 +104,4 @@ class LiveLog:
         if activity.responses > len(session.responses):
             session.extend(responses_from(self._db, activity.id, len(session.responses)))
         session.activity = activity
-        if visit:
-            study, log = self.studies[activity.study], session.responses
-            session.automatic_grounds = automatic_grounds(
-                study, visit, activity, partial(load_answers, self._db), lambda: log, in_play=True
-            )
         return session
