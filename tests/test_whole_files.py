@@ -12,6 +12,7 @@ from tests.support.posix import posix_only
 @contextmanager
 def full_disk():
     """Python ignores the signal for a file that grows past the limit, so the write fails."""
+    resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (300, limits[1]))
     try:
