@@ -11,7 +11,7 @@ from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, label_of_each, numbered
 
 FEWEST_PLAYS = 10
-MOST_SUBJECTS = 4000
+MOST_SUBJECTS = 3000
 """The work grows with the cube of their number."""
 _FEWEST_FOR_RELIABILITY = 4
 _UNLINKED = "Some subjects share no text with the others, so {}, and the errors allow for that only roughly."

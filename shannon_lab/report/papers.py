@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.report import wording
-from shannon_lab.report.analysis_tables import comparisons_table
+from shannon_lab.report.analysis_tables import comparisons_table, model_caveats
 from shannon_lab.report.estimates import estimates_table, model_name, with_interval
 from shannon_lab.report.latex import latex
 from shannon_lab.report.subject_tables import group_differences, groups_table
@@ -26,13 +26,14 @@ def paper_tables(analysis: Analysis) -> str:
 
 
 def _described(c: ConditionResult) -> str:
-    remarks = (f"{wording.title(c)} ({wording.setting(c)}; {wording.sizes(c)}).", _standing(c))
+    remarks = (f"{wording.title(c)} ({wording.setting(c)}; {wording.sizes(c)}).", _standing(c), *model_caveats(c))
     return " ".join(filter(None, remarks))
 
 
 def _standing(c: ConditionResult) -> str:
     kept = "Excluded sessions are kept in." * bool(c.kept_excluded)
-    return f"{kept} {f'Not for quoting. {c.caution}' * bool(c.caution)}".strip()
+    warning = "Not for quoting." * bool(c.caution and "not for quoting" not in c.caution)
+    return " ".join(filter(None, (kept, warning, c.caution)))
 
 
 def _estimates(c: ConditionResult) -> Table:

@@ -23,7 +23,7 @@ def test_in_a_terminal(capsys):
 
 def test_as_latex():
     lines = latex({"own": [("A & B", TABLE)]}).splitlines()
-    assert lines[3:6] == [r"\caption{A \& B}", r"\label{tab:own-1}", r"\begin{tabular}{lrr}"]
+    assert lines[3:6] == [r"\caption{A \& B}", r"\label{tab:own-1}\smallskip", r"\begin{tabular}{lrr}"]
     assert lines[9:12] == [
         r"\multicolumn{3}{l}{\emph{50\%}} \\",
         r"\quad \textbf{in/a-1} & \textbf{$-$1.23} & \textbf{1,200} \\",
