@@ -59,13 +59,24 @@ def test_a_study_in_the_dark_on_a_phone(serve, visit, db, tmp_path):
     page.emulate_media(color_scheme="light")
 
 
-@pytest.mark.parametrize("game", ["gamble", "spread"])
-def test_at_double_size_the_stakes_and_the_key_help_are_on_screen(serve, visit, game):
-    page = visit(serve(game=game).url)
+WORDS = {"symbols": None, "start": 6, "words": 2}
+
+
+@pytest.mark.parametrize(
+    ("game", "last_button", "options"),
+    [("gamble", "99%", {}), ("spread", "99%", {}), ("cloze", "Answer", WORDS), ("spot", "99%", WORDS)],
+)
+def test_at_double_size_the_stakes_and_the_key_help_are_on_screen(serve, visit, game, last_button, options):
+    page = visit(serve(game=game, **options).url)
     usual = page.viewport_size
     page.set_viewport_size(ZOOMED)
-    begin(page).keyboard.type("q")
-    for part in (button(page, "99%"), page.locator("#help"), page.locator(".cursor"), page.locator("h1")):
+    begin(page).keyboard.type("a")
+    for part in (
+        button(page, last_button),
+        page.locator("#help"),
+        page.locator(".cursor"),
+        page.locator("h1"),
+    ):
         expect(part).to_be_in_viewport(ratio=0.99)
-    check(page, ".letter.chosen")
+    check(page, ".board")
     page.set_viewport_size(usual)

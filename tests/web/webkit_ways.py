@@ -125,6 +125,26 @@ def test_spreading(serve, webkit):
     assert site.rows("SELECT shares FROM responses") == [('{"e": 0.025, "q": 0.7}',)]
 
 
+def test_cloze(serve, webkit):
+    site = serve(game="cloze", symbols=None, start=6, words=2)
+    webkit.begin(site.url)
+    webkit.type(f"Quiet{ENTER}{ENTER}horse")
+    webkit.click("", ".typing button", times=2)
+    webkit.find("h1", "That is all")
+    assert site.rows("SELECT symbol, hit FROM responses") == [("Quiet", 1), ("horse", 0)]
+
+
+def test_spot(serve, webkit):
+    site = serve(game="spot", symbols=None, start=6, words=2)
+    webkit.begin(site.url)
+    webkit.click("quiet", ".candidates button", times=2)
+    webkit.click("70%", ".pad button", times=2)
+    webkit.find(".count", "1 of 2")
+    webkit.type(RIGHT)
+    webkit.find("h1", "That is all")
+    assert site.rows("SELECT amount FROM responses") == [(0.7,), (None,)]
+
+
 def test_a_study_from_its_door_to_its_end(serve, webkit, db, tmp_path):
     (tmp_path / "study.toml").write_text(STUDY)
     site = serve(load_study(db, tmp_path / "study.toml"))

@@ -71,7 +71,7 @@ export class Board {
   showPending(move, button) {
     for (const node of this.node.querySelectorAll(".pending")) node.classList.remove("pending");
     if (move?.symbol) fill(this.asked, glyph(move.symbol));
-    for (const node of move ? [this.asked, button] : []) node?.classList.add("pending");
+    for (const node of move ? [this.asked, this.node.querySelector(".cursor"), button] : []) node?.classList.add("pending");
   }
 
   /** Draw the move being put together, with any keys that are not yet a whole symbol. */

@@ -14,7 +14,7 @@ const SLOW_REPLY_MS = 1000;
 const TYPING_GAP_MS = 250;
 const SAME_STROKE_MS = 30;
 
-const isSame = (a, b) => ["text", "symbol", "pad", "command"].every((kind) => a[kind] === b[kind]);
+const isSame = (a, b) => !a.editing && ["text", "symbol", "pad", "command", "line"].every((kind) => a[kind] === b[kind]);
 
 export class Keys {
   #queue = [];
@@ -63,8 +63,18 @@ export class Keys {
     this.#wake();
   }
 
-  discard() {
-    this.#queue = [];
+  /** A tap on a symbol replaces the keys that were waiting to become one. Any other tap comes after them. */
+  tap(press, at) {
+    if (press.symbol) this.speller.forget();
+    else if (this.speller.takes(press.command, at)) return;
+    this.push(press, at);
+  }
+
+  /** Drop all but so many presses, and whatever is half typed. */
+  discard(kept = 0) {
+    this.#queue.length = kept;
+    this.field.value = "";
+    this.speller.forget();
   }
 
   /** Wait until there is a press to take, or for so long. */
@@ -100,7 +110,7 @@ export class Keys {
       if (!slow) return isSame(next, before) && gap > GLANCE_MS;
       return gap > TYPING_GAP_MS || next.at > slowFrom || (number === 0 && isSame(next, press));
     });
-    if (first >= 0) [this.#queue.length, this.field.value] = [first, ""];
+    if (first >= 0) this.discard(first);
     return first >= 0;
   }
 

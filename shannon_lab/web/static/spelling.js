@@ -18,7 +18,8 @@ export class Speller {
   /** Text that an input method has `composed` is whole as it stands. */
   type(typed, at, composed) {
     const joined = (this.#held?.text + typed).normalize("NFC");
-    if (this.#held && (this.spellings.has(joined) || this.unfinished.has(joined) || /^\p{Mn}/u.test(typed) && [...joined].length === 1)) {
+    const isAccented = [...joined].length === 1;
+    if (this.#held && (isAccented || this.spellings.has(joined) || this.unfinished.has(joined))) {
       this.#held = { text: joined, at: this.#held.at };
     } else {
       this.release();
@@ -36,7 +37,7 @@ export class Speller {
   takes(command, at) {
     const waiting = this.unfinished.has(this.#held?.text);
     if (waiting && command === "Backspace") {
-      this.#held = null;
+      this.forget();
       this.push({ unfinished: "" }, at);
     }
     this.release();
@@ -45,6 +46,10 @@ export class Speller {
 
   release() {
     if (this.#held) this.push({ text: this.#held.text }, this.#held.at);
+    this.forget();
+  }
+
+  forget() {
     this.#held = null;
   }
 }

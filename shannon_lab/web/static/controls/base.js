@@ -4,6 +4,8 @@
 import { element } from "../dom.js";
 import { words } from "../words.js";
 
+const HOLD_MS = 500;
+
 export class Controls {
   /** The NAME of the strings `web.keys_NAME` and `web.touch_NAME`. */
   static help(rules) {}
@@ -42,7 +44,21 @@ export class Controls {
 /** A button that leaves the focus where keys are read. */
 export function tap(selector, keys, press, attributes = {}, ...children) {
   const onclick = ({ currentTarget: button, timeStamp }) =>
-    keys.push({ ...(typeof press === "function" ? press() : press), button }, timeStamp);
+    keys.tap({ ...(typeof press === "function" ? press() : press), button }, timeStamp);
   const onmousedown = (event) => event.preventDefault();
   return element(selector, { type: "button", onclick, onmousedown, ...attributes }, ...children);
+}
+
+/** A finger that rests on a button is looking, so lifting it is no tap. */
+export function onLongPress(button, listener) {
+  let [timer, held] = [null, false];
+  button.addEventListener("touchstart", () => {
+    held = false;
+    timer = setTimeout(() => ((held = true), listener()), HOLD_MS);
+  }, { passive: true });
+  button.addEventListener("touchcancel", () => clearTimeout(timer));
+  button.addEventListener("touchend", (event) => {
+    clearTimeout(timer);
+    if (held && event.cancelable) event.preventDefault();
+  });
 }

@@ -2,7 +2,7 @@
 
 import { element, fill, passageText } from "../dom.js";
 import { percent, words } from "../words.js";
-import { Controls, tap } from "./base.js";
+import { Controls, onLongPress, tap } from "./base.js";
 
 const EVENS = 4;
 
@@ -13,10 +13,10 @@ export class Choice extends Controls {
     super(rules, keys, ask);
     this.list = element("div.candidates", { role: "group", "aria-label": words("words.ask_choice") });
     this.line = element("p.pays", { "aria-live": "polite" });
-    // A finger that rests on a stake is told what it would do, and may still slide off.
     this.stakes = rules.stakes.map(([digit, stake], number) =>
       tap("button", keys, { text: digit }, { tabindex: -1, onpointerenter: () => this.showPay(number) }, percent(stake)),
     );
+    this.stakes.forEach((button, number) => onLongPress(button, () => keys.push({ pick: number })));
     this.pad = element("div.pad", { role: "group", dir: "ltr", "aria-label": words("game.stake") }, this.stakes);
     this.nodes = [this.list, this.line, this.pad];
   }
@@ -25,7 +25,7 @@ export class Choice extends Controls {
     this.choice = this.picked = this.game = null;
   }
 
-  take({ text = "", command, pad }, game) {
+  take({ text = "", command, pad, pick }, game) {
     const { stakes, choice_keys } = this.rules;
     const stake = command === "Enter" ? stakes[this.picked]?.[1] : new Map(stakes).get(text);
     const keyed = choice_keys.slice(0, game.candidates.length).indexOf(text.toLowerCase());
@@ -33,6 +33,7 @@ export class Choice extends Controls {
     if (command === "ArrowRight") return { move: { pass: true } };
     if (stake && this.choice !== null) return { move: { choice: this.choice, stake } };
     if (pad !== undefined || keyed >= 0) this.choice = pad ?? keyed;
+    else if (pick !== undefined) this.picked = pick;
     else if (text === " ") this.choice = ((this.choice ?? -1) + 1) % game.candidates.length;
     else if (command === "Backspace") this.choice = null;
     else if (step) this.picked = Math.max(0, Math.min(stakes.length - 1, (this.picked ?? EVENS) + step));

@@ -3,10 +3,10 @@
 import { element, fill } from "../dom.js";
 import { named, percent, words } from "../words.js";
 import { AmountControls } from "./amounts.js";
+import { onLongPress } from "./base.js";
 
 const LONGEST_RUN = 24;
 const EVENS = 4;
-const HOLD_MS = 500;
 
 export class Wager extends AmountControls {
   static help = () => "gamble";
@@ -102,18 +102,4 @@ export class Wager extends AmountControls {
     const shown = [element("b", {}, `${percent(stake)} `), ...lines];
     if (this.prospect.textContent !== shown.map((part) => part.textContent).join("")) fill(this.prospect, shown);
   }
-}
-
-/** A finger that rests on a button is looking, so lifting it is no tap. */
-function onLongPress(button, listener) {
-  let [timer, held] = [null, false];
-  button.addEventListener("touchstart", () => {
-    held = false;
-    timer = setTimeout(() => ((held = true), listener()), HOLD_MS);
-  }, { passive: true });
-  button.addEventListener("touchcancel", () => clearTimeout(timer));
-  button.addEventListener("touchend", (event) => {
-    clearTimeout(timer);
-    if (held && event.cancelable) event.preventDefault();
-  });
 }
