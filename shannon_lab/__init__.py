@@ -1,4 +1,9 @@
-"""Measure how well people predict text. The public names are those of `shannon_lab.api`."""
+"""Measure how well people predict text. The public names are those of `shannon_lab.api`.
+
+The examples in their docstrings assume `import shannon_lab as lab` and `from pathlib import Path`, in a folder with
+a text `book.txt` and a database `lab.db` of three simulated gamblers. Most functions take a database's path in
+place of a `Database`. Long work takes `track`, which wraps a sequence and a description to show progress.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -13,7 +13,23 @@ from shannon_lab.whole_files import clear_drafts, clear_scratch_folders
 
 @takes_path(Database.existing)
 def backup(db: Database, target: Path | str, *, overwrite: bool = False) -> Path:
-    """Copy the database as it stands at one moment. People may go on playing."""
+    """Copy the database as it stands at one moment. People may go on playing.
+
+    Parameters
+    ----------
+    target, overwrite
+        The new file, and whether it may replace one.
+
+    Returns
+    -------
+    Path
+        The copy.
+
+    Examples
+    --------
+    >>> lab.backup("lab.db", "copy.db").name
+    'copy.db'
+    """
     target = Path(target)
     if target.is_dir():
         raise LabError(f"{target} is a folder. Name a file in it, such as {target / db.path.name}.")

@@ -7,6 +7,7 @@ from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.errors import LabError
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import Exclusion, SessionLabel, record_flag, session_labels, standing_flags
+from shannon_lab.store.paths import takes_path
 
 LONGEST_REASON = 200
 
@@ -17,20 +18,55 @@ class SessionStanding:
     exclusions: list[Exclusion]
 
 
+@takes_path(Database.existing)
 def exclude(db: Database, subject: str, reason: str, *, session: int | None = None) -> None:
-    """Flag all of a subject's sessions, later ones too, or their session number `session` (from 1)."""
+    """Flag all of a subject's sessions, later ones too, or their session number `session` (from 1).
+
+    Parameters
+    ----------
+    subject, reason
+        A name or id, and the words that the report will give. The responses stay in the file.
+
+    Examples
+    --------
+    >>> lab.exclude("lab.db", "sim-words-1-2", "used a phone")
+    """
     if not reason.strip():
         raise LabError('An exclusion needs a reason, as in --reason "used a phone".')
     _decide(db, subject, session, reason, excluded=True)
 
 
+@takes_path(Database.existing)
 def lift_exclusion(db: Database, subject: str, reason: str = "", *, session: int | None = None) -> None:
-    """Take back a flag set by hand. The study's own rules still apply."""
+    """Take back a flag set by hand. The study's own rules still apply.
+
+    Parameters
+    ----------
+    subject, reason, session
+        As for `exclude`.
+
+    Examples
+    --------
+    >>> lab.exclude("lab.db", "sim-words-1-2", "used a phone")
+    >>> lab.lift_exclusion("lab.db", "sim-words-1-2", "it was allowed")
+    """
     _decide(db, subject, session, reason, excluded=False)
 
 
+@takes_path(Database.existing)
 def list_exclusions(db: Database, subject: str | None = None) -> list[SessionStanding]:
-    """Every excluded session, or every session of one subject."""
+    """Every excluded session, or every session of one subject.
+
+    Returns
+    -------
+    list[SessionStanding]
+        Each session with the grounds on which it is excluded, by hand or by the study's rules.
+
+    Examples
+    --------
+    >>> lab.list_exclusions("lab.db")
+    []
+    """
     with db.snapshot() as snapshot:
         excluded = excluded_sessions(snapshot)
         labels = session_labels(snapshot, None if subject is None else find_subject(snapshot, subject).uuid)

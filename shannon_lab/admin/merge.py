@@ -23,6 +23,16 @@ def merge(
     """Add all that the other files hold, or on a `MergeConflictError` nothing. They are only read.
 
     `without` gives the names or ids of subjects whose data in the other files are left out.
+
+    Returns
+    -------
+    MergeSummary
+        What was added. Merging the same file again adds nothing.
+
+    Examples
+    --------
+    >>> lab.merge("all.db", "lab.db").subjects
+    3
     """
     if not others:
         raise LabError("Name at least one file to merge.")

@@ -13,6 +13,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.runtime.entrants import is_id_of
 from shannon_lab.store.database import Database
 from shannon_lab.store.ledger import cancel_batch, payments, record_batch
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.studies import load_studies
 from shannon_lab.text.spreadsheets import guarded
 
@@ -32,6 +33,8 @@ class BonusLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
+    """Bonuses that are paid together: a line for each person, and how many were passed over and why."""
+
     study: str
     id: str | None
     """Its name in the ledger. An empty batch and a dry run have none."""
@@ -54,6 +57,7 @@ class Batch:
         return text.getvalue()
 
 
+@takes_path(Database.existing)
 def pay(
     db: Database,
     study: str | None = None,
@@ -67,6 +71,24 @@ def pay(
 
     `deliver` writes the batch out; if it raises, the entry is taken back. Where a study has recruits, the batch
     holds them alone, or with `by_name` the others alone.
+
+    Parameters
+    ----------
+    study
+        Its name, where several have a bonus.
+    dry_run, unfinished
+        Enter nothing; and also pay those who did not finish.
+
+    Returns
+    -------
+    Batch
+        A line for each person to be paid. Simulated subjects earn nothing.
+
+    Examples
+    --------
+    >>> _ = lab.simulate("lab.db", lab.load_study("lab.db", lab.new_study("online")), subjects=1, seed=1, model="words")
+    >>> lab.pay("lab.db", dry_run=True).lines
+    []
     """
     study = study_to_pay(db, study)
     people = payees(db, study)
@@ -107,8 +129,26 @@ def pay(
     return batch
 
 
+@takes_path(Database.existing)
 def past_batches(db: Database, study: str | None = None) -> list[Batch]:
-    """The ledger, oldest first. Subjects who have withdrawn are gone from it."""
+    """The ledger, oldest first. Subjects who have withdrawn are gone from it.
+
+    Parameters
+    ----------
+    study
+        Its name, where several have a bonus.
+
+    Returns
+    -------
+    list[Batch]
+        Each batch that `pay` has entered.
+
+    Examples
+    --------
+    >>> _ = lab.simulate("lab.db", lab.load_study("lab.db", lab.new_study("online")), subjects=1, seed=1, model="words")
+    >>> lab.past_batches("lab.db")
+    []
+    """
     study = study_to_pay(db, study)
     entries = payments(db, study)
     payee_of = {visit: person.id for person in payees(db, study) for visit in person.visits}

@@ -23,6 +23,16 @@ def withdraw(
 
     A tombstone stays, so that no merge or import brings them back. A name that several subjects have is
     refused unless `every_match` is set. `confirm` is asked first, while the file is not locked.
+
+    Returns
+    -------
+    list[Enrolled]
+        Empty if `confirm` said no.
+
+    Examples
+    --------
+    >>> [erased.name for erased in lab.withdraw("lab.db", "sim-words-1-2")]
+    ['sim-words-1-2']
     """
     scrub(db)
     found = (

@@ -38,6 +38,8 @@ class Disagreement:
 
 @dataclass(frozen=True)
 class ModelComparison:
+    """A model beside a typical subject on the same symbols, and the places where it and the people differ most."""
+
     loss: Estimate
     """The model's mean -log2 probability of the true symbols. If it has a reason instead, so has the rest."""
     difference: Estimate

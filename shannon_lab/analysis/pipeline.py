@@ -37,10 +37,37 @@ def analyze(
     compared: Sequence[tuple[int, int]] = (),
     track: Track = untracked,
 ) -> Analysis:
-    """Every estimate for every condition in the database, beside `models` on the same symbols.
+    """Every estimate for every condition in the database, beside models on the same text.
 
-    The first model assists. `quick` stops at the bounds, the capitals and the models' losses. `compared` names
-    pairs of conditions, counted from 0, to compare instead of the usual ones.
+    Parameters
+    ----------
+    db
+        A database, or its path. It is copied into memory first, so subjects can go on playing.
+    models
+        A name, a file or a `Model`; a list of them; or `"none"`. The first assists.
+    by
+        Also analyse each group of subjects: by a question's key, a column of an imported log, or `round`.
+    quick
+        Stop at the bounds, the capitals and the models' losses.
+    keep_excluded
+        Count excluded sessions and pilots like any other.
+    compared
+        Pairs of conditions, counted from 0, to compare instead of the usual ones.
+
+    Returns
+    -------
+    Analysis
+        It shows as the table that `shannon-lab analyze` prints. Quote no figure whose condition has a `caution`.
+
+    References
+    ----------
+    Shannon (1951); Cover and King (1978).
+
+    Examples
+    --------
+    >>> [condition] = lab.analyze("lab.db", models="none").conditions
+    >>> condition.headline, condition.estimates[condition.headline].bits < 4.75
+    ('committee', True)
     """
     named = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
     predictors = list(map(Predictor, users_models(model for model in named if model not in ("none", None))))

@@ -65,7 +65,30 @@ class AuthorFit(Result):
 def ascribe(
     text: Words, authors: Mapping[str, Words | Mapping[str, int]], track: Track = untracked
 ) -> list[AuthorFit]:
-    """Test a text against each author's words, or table of word counts. The closest fit comes first."""
+    """Test a text against each author's words, or table of word counts. The closest fit comes first.
+
+    Parameters
+    ----------
+    text
+        From `words_of`.
+    authors
+        By name.
+
+    Returns
+    -------
+    list[AuthorFit]
+        How far the text's rare and new words depart from what each author's vocabulary predicts.
+
+    References
+    ----------
+    Thisted and Efron (1987).
+
+    Examples
+    --------
+    >>> words = lab.words_of(lab.read_corpus("book.txt"))
+    >>> lab.ascribe(lab.words_of(lab.Corpus("the river and the town")), {"book": words})[0].author
+    'book'
+    """
     fits = [_fit(text, name, canon, track) for name, canon in authors.items()]
     return sorted(fits, key=lambda fit: math.inf if fit.misfit is None else fit.misfit)
 

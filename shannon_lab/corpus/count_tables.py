@@ -187,7 +187,19 @@ class CountTable:
 
 
 def read_counts(path: Path | str, language: str = "en") -> dict[str, int]:
-    """A CSV table of symbols or words and their counts, under any header or none."""
+    r"""A CSV table of symbols or words and their counts, under any header or none.
+
+    Returns
+    -------
+    dict[str, int]
+        Each symbol's or word's count.
+
+    Examples
+    --------
+    >>> _ = Path("counts.csv").write_text("word,count\nthe,5\ncat,2\n")
+    >>> lab.read_counts("counts.csv")
+    {'the': 5, 'cat': 2}
+    """
     table = CountTable(path, language)
     if table.is_spectrum:
         raise LabError(f"{path} is a spectrum, not a table of counts. Use read_spectrum.")
@@ -195,5 +207,17 @@ def read_counts(path: Path | str, language: str = "en") -> dict[str, int]:
 
 
 def read_spectrum(path: Path | str, language: str = "en") -> Spectrum:
-    """A CSV table of counts and the number of types seen that often, under any header or none."""
+    r"""A CSV table of counts and the number of types seen that often, under any header or none.
+
+    Returns
+    -------
+    Spectrum
+        For `predict_vocabulary`.
+
+    Examples
+    --------
+    >>> _ = Path("spectrum.csv").write_text("count,types\n1,10\n2,4\n")
+    >>> lab.read_spectrum("spectrum.csv").total_tokens
+    18
+    """
     return CountTable(path, language).spectrum()

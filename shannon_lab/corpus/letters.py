@@ -76,7 +76,29 @@ def letter_statistics(
     held_out: bool = True,
     track: Track = untracked,
 ) -> LetterStatistics:
-    """Count a text's n-grams, folded or `raw`. Order k has k symbols of context."""
+    """Count a text's n-grams, folded or `raw`. Order k has k symbols of context.
+
+    Parameters
+    ----------
+    max_order, top
+        The longest context, and how many n-grams of each length to list.
+    held_out
+        Also give each order's loss on text that was not counted.
+
+    Returns
+    -------
+    LetterStatistics
+        With the entropy at each order in `orders`.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text.
+
+    Examples
+    --------
+    >>> lab.letter_statistics(lab.read_corpus("book.txt"), max_order=1).orders[-1].order
+    1
+    """
     check_order(max_order)
     letters = letters_of(corpus, raw=raw)
     if len(letters.symbols) < 2:

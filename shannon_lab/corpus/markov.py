@@ -9,7 +9,23 @@ from shannon_lab.stats.intervals import Floats
 
 
 def state_occupancy(transitions: ArrayLike) -> Floats:
-    """The share of time spent in each state in the long run: the row vector S with S = ST."""
+    """The share of time spent in each state in the long run: the row vector S with S = ST.
+
+    Parameters
+    ----------
+    transitions
+        As for `self_entropy`.
+
+    Returns
+    -------
+    ndarray
+        One share for each state.
+
+    Examples
+    --------
+    >>> lab.state_occupancy([[0.9, 0.1], [0.4, 0.6]]).round(2).tolist()
+    [0.8, 0.2]
+    """
     arcs = _arcs(transitions).sum(axis=1)
     states = len(arcs)
     equations = np.vstack((arcs.T - np.eye(states), np.ones(states)))
@@ -27,6 +43,20 @@ def self_entropy(transitions: ArrayLike) -> float:
 
     `transitions[state][next]` is a probability, where every arc writes a symbol of its own. Where several symbols
     lead to one state, give `transitions[state][symbol][next]`.
+
+    Returns
+    -------
+    float
+        In bits a symbol.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text.
+
+    Examples
+    --------
+    >>> round(lab.self_entropy([[0.9, 0.1], [0.5, 0.5]]), 3)
+    0.557
     """
     return float(
         state_occupancy(transitions) @ [entropy_bits(leaving.ravel()) for leaving in _arcs(transitions)]

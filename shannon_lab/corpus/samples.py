@@ -58,14 +58,35 @@ class Units:
 
 
 def letter_units(corpus: Corpus, *, raw: bool = False, within_words: bool = False) -> Units:
-    """Folded or `raw` letters. With `within_words`, n-grams hold no space."""
+    """Folded or `raw` letters. With `within_words`, n-grams hold no space.
+
+    Returns
+    -------
+    Units
+        Its `grams(n)` is a `Sample` for `estimate_entropy`.
+
+    Examples
+    --------
+    >>> int(lab.letter_units(lab.Corpus("abab")).grams(2).counts.sum())
+    3
+    """
     letters = letters_of(corpus, raw=raw)
     gap = letters.symbols.index(SPACE) + 1 if within_words and SPACE in letters.symbols else None
     return Units(Sample(count_codes(letters.codes), letters.codes, letters.alphabet_size), gap)
 
 
 def spelling_of(words: Words) -> Spelling:
-    """The letter frequencies and word length that Miller's monkeys are given."""
+    """The letter frequencies and word length that Miller's monkeys are given.
+
+    Returns
+    -------
+    Spelling
+        For `fit_laws`.
+
+    Examples
+    --------
+    >>> spelling = lab.spelling_of(lab.words_of(lab.read_corpus("book.txt")))
+    """
     by_count: dict[int, list[str]] = {}
     for word, count in zip(words.types, words.counts.tolist(), strict=True):
         by_count.setdefault(count, []).append(word)
@@ -95,7 +116,28 @@ def entropy_rate(
     options: ZmlOptions | None = None,
     track: Track = untracked,
 ) -> dict[str, list[RateStep]]:
-    """Each estimator's conditional entropies H_(k+1) − H_k from order 0, which tend to the rate while data lasts."""
+    """Each estimator's conditional entropies H_(k+1) − H_k from order 0, which tend to the rate while data lasts.
+
+    Parameters
+    ----------
+    units
+        From `letter_units`.
+    estimators, options
+        As for `estimate_entropy`.
+    max_order
+        The longest context.
+
+    Returns
+    -------
+    dict[str, list[RateStep]]
+        For each estimator and order, the `block` and the `conditional` entropy.
+
+    Examples
+    --------
+    >>> steps = lab.entropy_rate(lab.letter_units(lab.Corpus("ab" * 500)), ["plug-in"], max_order=1)["plug-in"]
+    >>> [round(abs(step.conditional.bits), 2) for step in steps]
+    [1.0, 0.0]
+    """
     rates: dict[str, list[RateStep]] = {name: [] for name in estimators}
     for order, sample in enumerate(units.grams_by_length(range(1, max_order + 2), track)):
         for name, steps in rates.items():

@@ -78,6 +78,25 @@ def predict_vocabulary(
     """The new words in `theta` times as much text again (1 unless given), or in `more` tokens.
 
     `tokens` and `types` are the totals of a spectrum whose commonest words are left off.
+
+    Parameters
+    ----------
+    known, terms
+        The words so far, and the terms of the series after Euler's transformation.
+
+    Returns
+    -------
+    Vocabulary
+        With the estimate in `predicted`.
+
+    References
+    ----------
+    Efron and Thisted (1976).
+
+    Examples
+    --------
+    >>> lab.predict_vocabulary({"the": 3, "cat": 1, "sat": 1}, more=5).theta
+    1.0
     """
     if isinstance(known, Spectrum):
         spectrum = known
@@ -107,7 +126,27 @@ def predict_vocabulary(
 
 
 def check_vocabulary(words: Words, split: float = 0.5, *, terms: int = EULER_TERMS) -> Vocabulary:
-    """Predict from the first `split` of the tokens, and count what the rest does bring."""
+    """Predict from the first `split` of the tokens, and count what the rest does bring.
+
+    Parameters
+    ----------
+    terms
+        Of the series for new words, after Euler's transformation.
+
+    Returns
+    -------
+    Vocabulary
+        The predictions, with the true number of new words in `observed`.
+
+    References
+    ----------
+    Efron and Thisted (1976).
+
+    Examples
+    --------
+    >>> lab.check_vocabulary(lab.words_of(lab.Corpus("a b a c a b d e"))).observed
+    2
+    """
     if not 0 < split < 1:
         raise LabError(f"Cannot split a text at {split:g}. Give a share between 0 and 1, such as 0.5.")
     cut = int(len(words) * split)

@@ -79,7 +79,31 @@ def word_statistics(
     ideographs: bool = False,
     track: Track = untracked,
 ) -> WordStatistics:
-    """Count the words of the unfolded text. `forms` asks for the forms of the words that start so."""
+    """Count the words of the unfolded text. `forms` asks for the forms of the words that start so.
+
+    Parameters
+    ----------
+    definition
+        Which of the six definitions of a word to detail.
+    max_order, top
+        The most words of context, and how many n-grams of each length to list.
+    ideographs
+        Count each ideograph as a word.
+
+    Returns
+    -------
+    WordStatistics
+        With the entropy at each order in `orders`.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text.
+
+    Examples
+    --------
+    >>> len(lab.word_statistics(lab.read_corpus("book.txt"), max_order=1).definitions)
+    6
+    """
     check_order(max_order)
     split = SplitText(corpus, ideographs=ideographs, track=track)
     words = split.required(definition)

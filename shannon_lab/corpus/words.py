@@ -151,7 +151,27 @@ class SplitText:
 def words_of(
     corpus: Corpus, definition: int = PLAINEST, *, ideographs: bool = False, track: Track = untracked
 ) -> Words:
-    """The words of the unfolded text, by one of the paper's six definitions."""
+    """The words of the unfolded text, by one of the paper's six definitions.
+
+    Parameters
+    ----------
+    ideographs
+        Count each ideograph as a word.
+
+    Returns
+    -------
+    Words
+        The distinct `types`, their `counts`, and the text as a `sequence` of their numbers.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text.
+
+    Examples
+    --------
+    >>> len(lab.words_of(lab.Corpus("To be, or not to be")))
+    6
+    """
     return SplitText(corpus, ideographs=ideographs, track=track).required(definition)
 
 

@@ -25,6 +25,8 @@ class MoveKind(StrEnum):
 
 
 class Move(NamedTuple):
+    """What a subject does. Make one with `Move.guess`, `Move.wager`, `Move.spread` or `Move.word`."""
+
     kind: MoveKind
     symbol: str | None = None
     amount: float | None = None

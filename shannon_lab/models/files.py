@@ -32,7 +32,17 @@ def check_destination(path: Path) -> None:
 
 
 def save_model(model: TrainedModel, path: Path | str) -> None:
-    """Save a trained model. The file is written whole or not at all."""
+    """Save a trained model. The file is written whole or not at all.
+
+    Parameters
+    ----------
+    model
+        From `train_model`.
+
+    Examples
+    --------
+    >>> lab.save_model(lab.train_model(lab.read_corpus("book.txt"), "ngram", 2), "book.model")
+    """
     path = Path(path)
     check_destination(path)
     header = {
@@ -76,7 +86,19 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 
 
 def read_model(path: Path | str) -> TrainedModel:
-    """The model in a file made by `save_model`. Raises `LabError` for a damaged file or one of another format."""
+    """The model in a file made by `save_model`. Raises `LabError` for a damaged file or one of another format.
+
+    Returns
+    -------
+    TrainedModel
+        It serves wherever a model is taken.
+
+    Examples
+    --------
+    >>> lab.save_model(lab.train_model(lab.read_corpus("book.txt"), "ngram", 2), "book.model")
+    >>> lab.read_model("book.model").order
+    2
+    """
     path = Path(path)
     if not _begins_as_model(path):
         raise LabError(f"{path} is not a model file. Make one from a text with `shannon-lab model train`.")

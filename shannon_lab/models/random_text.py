@@ -22,6 +22,8 @@ _WORD_ORDERS = (0, 1, 2, 5)
 
 
 class Approximation(NamedTuple):
+    """Random text from a model of letters or of words, with `order` of them as context."""
+
     unit: str
     """`letter` or `word`."""
     order: int
@@ -40,6 +42,24 @@ def generate_text(
     """Draw symbols one by one, going on from the whole words of `prompt`. The result is in reading order.
 
     An n-gram model draws from its counts as they are, as the papers did, unless `smoothed`.
+
+    Parameters
+    ----------
+    model
+        From `load_model` or `train_model`.
+    symbols, seed
+        How many to draw, and what fixes the draws.
+
+    Returns
+    -------
+    str
+        The text drawn.
+
+    Examples
+    --------
+    >>> model = lab.train_model(lab.read_corpus("book.txt"), "ngram", 2)
+    >>> len(lab.generate_text(model, 40, seed=1))
+    40
     """
     if not 0 < symbols <= MOST_SYMBOLS:
         raise LabError(f"Ask for 1 to {MOST_SYMBOLS:,} symbols, not {symbols:,}.")
@@ -61,7 +81,23 @@ def generate_text(
 
 
 def approximations(corpus: Corpus, symbols: int = 300, *, seed: int) -> Iterator[Approximation]:
-    """Random text from the corpus's letters at rising orders, and then from its words (Shannon 1948)."""
+    """Random text from the corpus's letters at rising orders, and then from its words (Shannon 1948).
+
+    Parameters
+    ----------
+    symbols, seed
+        The length of each text, and what fixes the draws.
+
+    Returns
+    -------
+    Iterator[Approximation]
+        Each with its `unit`, `order` and `text`.
+
+    Examples
+    --------
+    >>> next(lab.approximations(lab.read_corpus("book.txt"), 40, seed=1)).unit
+    'letter'
+    """
     word_orders = _WORD_ORDERS if has_word_breaks(corpus.alphabet) else ()
     for unit, kind, orders in (("letter", "ngram", _LETTER_ORDERS), ("word", "word-ngram", word_orders)):
         for order in orders:

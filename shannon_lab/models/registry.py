@@ -318,6 +318,16 @@ def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> M
     """A built-in model, a trained file, `hf:NAME_OR_FOLDER` or `py:FILE.py:NAME`, for an alphabet and a direction.
 
     Raises `LabError` where it cannot serve them.
+
+    Returns
+    -------
+    Model
+        It gives a probability for each symbol after any context.
+
+    Examples
+    --------
+    >>> len(lab.load_model("ppm", lab.alphabet_for("en")).alphabet)
+    27
     """
     return users_model(name).load(alphabet, reverse)
 

@@ -48,6 +48,16 @@ def score_text(
     `model` is a model, its name or file, or the name of a compressor. The two are joined as they stand:
     a context that ends in a letter may run on into the text's first word. A string is the text itself, in
     the language of the other text, or of a model that has an alphabet of its own, or else in English.
+
+    Returns
+    -------
+    Score
+        The mean loss in `bits`, with any `caveats`.
+
+    Examples
+    --------
+    >>> lab.score_text("ppm", "some text").symbols
+    9
     """
     resolved = None if isinstance(model, str) and model in COMPRESSORS else users_model(model)
     text, context = _as_corpora(text, context, resolved)

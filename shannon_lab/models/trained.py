@@ -127,7 +127,25 @@ class TrainedModel(Model):
 def train_model(
     corpus: Corpus, kind: str, order: int | None = None, *, reverse: bool = False, track: Track = untracked
 ) -> TrainedModel:
-    """Count an n-gram model, or prime an adaptive one. Order k means k symbols, or k words, of context."""
+    """Count an n-gram model, or prime an adaptive one. Order k means k symbols, or k words, of context.
+
+    Parameters
+    ----------
+    kind
+        `ngram`, `word-ngram`, `ppm`, `mix` or `dmc`.
+    reverse
+        Train it to predict each symbol from those that follow.
+
+    Returns
+    -------
+    TrainedModel
+        It serves wherever a model is taken, and `save_model` stores it.
+
+    Examples
+    --------
+    >>> lab.train_model(lab.read_corpus("book.txt"), "ngram", 2).kind
+    'ngram'
+    """
     check_kind(kind, order)
     alphabet, text = corpus.alphabet.packed, corpus.packed[:: -1 if reverse else 1]
     origin = Origin(PurePath(corpus.name).name, len(text), fingerprints(text, alphabet))

@@ -31,6 +31,8 @@ _TEXT_LIMIT_MB = 20
 
 @dataclass(frozen=True)
 class WordBitsSummary:
+    """What `write_word_bits` wrote: the rows, their mean bits, and what a reader must know of them."""
+
     rows: int
     bits: float | None
     """The mean of the rows that have a value."""
@@ -46,7 +48,26 @@ def write_word_bits(
     alphabet: str | None = None,
     track: Track = untracked,
 ) -> WordBitsSummary:
-    """Write a model's bits for each word of an item sheet or a text file, as `shannon-lab model words` does."""
+    """Write a model's bits for each word of an item sheet or a text file, as `shannon-lab model words` does.
+
+    Parameters
+    ----------
+    source, output
+        The sheet or text, and the CSV file to write.
+    language, alphabet
+        Of the text. The default is the model's own, or English.
+
+    Returns
+    -------
+    WordBitsSummary
+        The number of rows, and their mean bits.
+
+    Examples
+    --------
+    >>> _ = Path("line.txt").write_text("She takes her tea with milk.")
+    >>> lab.write_word_bits("words", "line.txt", "bits.csv").rows
+    6
+    """
     source, output, resolved = Path(source), Path(output), users_model(model)
     if output.exists() and source.exists() and output.samefile(source):
         raise LabError(f"{output} is the file to be read, so it is left alone. Give -o another name.")

@@ -35,9 +35,25 @@ def check_report_paths(path: Path, figures: Path | None) -> None:
 def write_report(
     analysis: Analysis, path: Path | str, *, figures: Path | str | None = None, track: Track = untracked
 ) -> list[Path]:
-    """Write one HTML file that needs no network, and return the files written.
+    """Write an analysis as one HTML file that needs no network.
 
-    The folder `figures` gets every figure as SVG, PDF and PNG, and the estimates as CSV and LaTeX.
+    Parameters
+    ----------
+    path
+        It must end in `.html`. An earlier file is replaced.
+    figures
+        A folder for every figure as SVG, PDF and PNG, and the estimates as CSV and LaTeX. An earlier report's figures
+        there are removed.
+
+    Returns
+    -------
+    list[Path]
+        The page, and then the files in the folder.
+
+    Examples
+    --------
+    >>> [page.name for page in lab.write_report(lab.analyze("lab.db", models="none", quick=True), "report.html")]
+    ['report.html']
     """
     from shannon_lab import plots
     from shannon_lab.report.figures import drawings
@@ -64,7 +80,18 @@ def write_report(
 
 
 def draw_figures(analysis: Analysis) -> "dict[str, Figure]":
-    """The report's figures, by the names under which `write_report` saves them."""
+    """The report's figures, by the names under which `write_report` saves them.
+
+    Returns
+    -------
+    dict[str, Figure]
+        matplotlib's figures. A notebook shows each as a picture, and `savefig` saves it.
+
+    Examples
+    --------
+    >>> figures = lab.draw_figures(lab.analyze("lab.db", models="none", quick=True))
+    >>> figures["1-estimates"].savefig("estimates.pdf")
+    """
     from shannon_lab.report.figures import drawings
 
     return {name: drawing.figure() for name, drawing in drawings(analysis).items()}

@@ -21,7 +21,23 @@ _SPEER = "Speer, R. (2022). rspeer/wordfreq: v3.0. Zenodo. doi:10.5281/zenodo.71
 
 
 def methods_paragraph(c: ConditionResult) -> str:
-    """A condition's design, omissions, estimators, results and software versions, as a paragraph for a paper."""
+    """A condition's design, omissions, estimators, results and software versions, as a paragraph for a paper.
+
+    Parameters
+    ----------
+    c
+        One of `Analysis.conditions`.
+
+    Returns
+    -------
+    str
+        Check it against the experiment where the log was imported.
+
+    Examples
+    --------
+    >>> lab.methods_paragraph(lab.analyze("lab.db", models="none", quick=True).conditions[0])[:24]
+    'These data are simulated'
+    """
     method = [*account_of(c).method(), *c.notes] if c.distinct_symbols else []
     credit = [_WORDFREQ] * _uses_word_frequencies(c)
     return " ".join((*procedure(c), *method, *_findings(c), *_differences(c), *credit, software(c)))

@@ -68,7 +68,19 @@ def _experiment(definition: str) -> object:
 
 
 def version_notice(db: Database, design: StudyDesign) -> str | None:
-    """What to tell the experimenter if the study is not as it was when last frozen."""
+    """What to tell the experimenter if the study is not as it was when last frozen.
+
+    Returns
+    -------
+    str | None
+        `None` for a study that is new or unchanged.
+
+    Examples
+    --------
+    >>> with lab.Database("lab.db") as db:
+    ...     print(lab.version_notice(db, lab.load_study(db, lab.new_study("classroom"))))
+    None
+    """
     name = design.study.name
     versions = study_versions(db, name)
     if not versions or versions[-1] == design.hash:

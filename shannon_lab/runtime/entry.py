@@ -26,6 +26,26 @@ def join(
     After a finished game, free play goes on to unseen text; with a fixed start it gives the finished visit back,
     as a study does. Raises `StudyClosedError` where a study takes nobody new. Decoys that are lacking are drawn
     first, unless the caller holds a transaction: then `UndrawnError` is raised, so that no model holds up the file.
+
+    Parameters
+    ----------
+    design
+        From `free_play` or `load_study`.
+    entrant
+        A name or an `Entrant`. Without one, the subject is a new person.
+
+    Returns
+    -------
+    Visit
+        It uses `db`, so keep that open.
+
+    Examples
+    --------
+    >>> with lab.Database("lab.db") as db:
+    ...     visit = lab.join(db, lab.free_play(db, passage="bees"), "ann")
+    ...     outcome = visit.respond(visit.view().seq, lab.Move.guess("t"))
+    >>> outcome.guesses
+    1
     """
     entrant = _checked(design, entrant if isinstance(entrant, Entrant) else Entrant(entrant))
     if db.connection.in_transaction:
@@ -59,7 +79,19 @@ def check_entry(db: Database, design: StudyDesign, entrant: Entrant) -> None:
 
 
 def open_visit(db: Database, token: str, design: StudyDesign | None = None) -> Visit | None:
-    """The visit with this token, where it now stands. Give the running `design` for its present codes."""
+    """The visit with this token, where it now stands. Give the running `design` for its present codes.
+
+    Returns
+    -------
+    Visit | None
+        `None` for a token that is unknown.
+
+    Examples
+    --------
+    >>> with lab.Database("lab.db") as db:
+    ...     print(lab.open_visit(db, "no such token"))
+    None
+    """
     found = visit_with_token(db, token) or applicant_with_token(db, token)
     return Visit(db, found, design) if found else None
 

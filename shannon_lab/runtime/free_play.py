@@ -19,6 +19,7 @@ from shannon_lab.runtime.history import History
 from shannon_lab.runtime.house import check_house, lacking_decoys
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.responses import positions_answered
 from shannon_lab.store.sessions import SessionRecord, rules_hash
 from shannon_lab.store.studies import content_hash
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 _shared_text = lru_cache(maxsize=2)(SharedText)
 
 
+@takes_path(Database.or_empty)
 def free_play(
     db: Database,
     *,
@@ -68,6 +70,16 @@ def free_play(
     one that the subject has not seen. `context` is `all`, `window:N` or `snippet:N`, then perhaps `folded`.
     With `items`, a sheet is played, and each subject gets the next list of its Latin square. In `spot`, the model
     `house` draws the decoys, `choices` counts them with the truth, and each is `phrase` words long.
+
+    Returns
+    -------
+    StudyDesign
+        For `join` or `simulate`.
+
+    Examples
+    --------
+    >>> lab.free_play("lab.db", game="gamble", passage="bees", symbols=40).study.name
+    'free-play'
     """
     unit = game_named(game).unit
     if any(count is not None and count < 1 for count in (symbols, words)):

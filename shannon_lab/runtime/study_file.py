@@ -13,6 +13,7 @@ from shannon_lab.runtime.enrolment import tasks_ahead
 from shannon_lab.runtime.house import check_house, lacking_decoys
 from shannon_lab.runtime.library import find_passage
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.studies import content_hash, study_versions
 from shannon_lab.store.texts import variant_hash
 from shannon_lab.studies.checks import material_problems, study_problems
@@ -49,8 +50,20 @@ def _place_in_file(problem: Problem) -> tuple[bool, str, int]:
     return found[1] != problem.key, found[1], int(found[2] or 0)
 
 
+@takes_path(Database.or_empty)
 def load_study(db: Database, path: Path | str) -> StudyDesign:
-    """Check a study file. Nothing is stored. Raises `StudyFileError` with every problem that it has."""
+    """Check a study file. Nothing is stored. Raises `StudyFileError` with every problem that it has.
+
+    Returns
+    -------
+    StudyDesign
+        For `join`, `simulate` or `plan_study`.
+
+    Examples
+    --------
+    >>> lab.load_study("lab.db", lab.new_study("classroom")).study.name
+    'classroom'
+    """
     path = Path(path)
     if not path.exists():
         nearby = (str(file) for folder in (Path(), STUDIES) for file in folder.glob("*.toml"))

@@ -91,6 +91,24 @@ def plan_study(
 
     The last three options replace what the design says. The variation is measured on the pilot's largest
     condition of the same game, if it has one with enough data.
+
+    Parameters
+    ----------
+    pilot
+        Without one, the variation is that of published guesses.
+    precision
+        Half the 95% interval wanted, in bits.
+
+    Returns
+    -------
+    list[Plan]
+        The size that is `needed`, and what other `sizes` would reach.
+
+    Examples
+    --------
+    >>> [plan] = lab.plan_study(precision=0.2)
+    >>> plan.game, plan.precision
+    ('guess', 0.2)
     """
     if not 0.001 <= precision <= 5:
         raise LabError(

@@ -15,6 +15,7 @@ from shannon_lab.runtime.visit import Visit
 from shannon_lab.simulation.knowledge import Knowledge
 from shannon_lab.simulation.players import Player
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 from shannon_lab.studies.answers import AGREE, CONSENT
 
 
@@ -25,6 +26,7 @@ class SimulationSummary:
     """Responses added. The same simulation run again adds none."""
 
 
+@takes_path(Database)
 def simulate(
     db: Database,
     design: StudyDesign,
@@ -34,7 +36,28 @@ def simulate(
     model: GivenModel = DEFAULT_MODEL,
     track: Track = untracked,
 ) -> SimulationSummary:
-    """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people."""
+    """Play `design` with subjects of differing skill. They are marked simulated and never pooled with people.
+
+    Parameters
+    ----------
+    design
+        From `free_play` or `load_study`.
+    subjects, seed
+        How many play, and what fixes their skills and moves.
+    model
+        Each subject is a noisy copy of it.
+
+    Returns
+    -------
+    SimulationSummary
+        What was written.
+
+    Examples
+    --------
+    >>> design = lab.free_play("new.db", game="once", passage="bees", symbols=10)
+    >>> lab.simulate("new.db", design, subjects=2, seed=1, model="words").responses
+    20
+    """
     resolved = users_model(model)
     knowledge = Knowledge(resolved, design.conditions, seed)
     draw_decoys(db, tasks_ahead(db, design), track, simulation_seed=seed)

@@ -87,7 +87,24 @@ class TrialResult:
 
 
 def run_trial(trial: Trial, rng: np.random.Generator | int, *, quick: bool = False) -> TrialResult:
-    """Play a trial, and analyse it as `analyze` would. `quick` stops at the bounds and the capitals."""
+    """Play a trial, and analyse it as `analyze` would. `quick` stops at the bounds and the capitals.
+
+    Parameters
+    ----------
+    rng
+        A seed or generator.
+
+    Returns
+    -------
+    TrialResult
+        The estimates, beside the source's true entropy.
+
+    Examples
+    --------
+    >>> found = lab.run_trial(lab.Trial("gamble", subjects=4, passages=5), 1, quick=True)
+    >>> found.estimates["committee"].bits > found.surprise
+    True
+    """
     played = play_trial(trial, np.random.default_rng(rng))
     condition, screening = played.condition, screen(played.condition)
     plays, view = screening.plays, None

@@ -23,6 +23,8 @@ class MergeConflictError(LabError):
 
 @dataclass(frozen=True)
 class MergeSummary:
+    """What `merge` added, continued, erased and kept out."""
+
     subjects: int
     sessions: int
     responses: int

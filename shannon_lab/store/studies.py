@@ -54,7 +54,24 @@ def study_versions(db: Database, name: str) -> list[str]:
 
 
 def stored_study(db: Database, study_hash: str) -> "Study | None":
-    """The study as it was frozen. Free play and imported logs have none."""
+    """The study as it was frozen. Free play and imported logs have none.
+
+    Parameters
+    ----------
+    study_hash
+        A design's `hash`.
+
+    Returns
+    -------
+    Study | None
+        The file's values, with their defaults.
+
+    Examples
+    --------
+    >>> with lab.Database("lab.db") as db:
+    ...     print(lab.stored_study(db, lab.free_play(db).hash))
+    None
+    """
     return _thawed(db.value("SELECT definition FROM studies WHERE hash = ?", study_hash) or NO_DEFINITION)
 
 

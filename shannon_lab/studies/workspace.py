@@ -30,7 +30,18 @@ Run the commands from this folder.
 
 
 def init_workspace(folder: Path | str = ".") -> list[Path]:
-    """Lay out a workspace, and return the folders and files that were made. What is there is left alone."""
+    """Lay out a workspace, and return the folders and files that were made. What is there is left alone.
+
+    Returns
+    -------
+    list[Path]
+        Empty if the workspace was whole already.
+
+    Examples
+    --------
+    >>> lab.init_workspace("my-lab")[0].name
+    'passages'
+    """
     made = [path for name in (PASSAGES, STUDIES) if not (path := Path(folder) / name).is_dir()]
     for path in made:
         path.mkdir(parents=True)
@@ -41,6 +52,16 @@ def new_study(template: str, path: Path | str | None = None) -> Path:
     """Write a commented study file, named after `path`. The start of a template's name is enough.
 
     Its item sheet, if it has one, is written beside it.
+
+    Returns
+    -------
+    Path
+        The file, in `sessions/` unless `path` says otherwise. Nothing is overwritten.
+
+    Examples
+    --------
+    >>> lab.new_study("cover-king").name
+    'cover-king-1978.toml'
     """
     names = [name for name in TEMPLATES if template and name.startswith(template.lower())]
     if len(names) != 1:

@@ -256,6 +256,21 @@ def alphabet_for(language: str = "en", choice: str | None = None, *, text: str =
 
     `choice` is a built-in name, `derived`, `letters`, `jamo`, `symbols:` followed by the symbols, or a file of them.
     `text` shows which script is meant, and whether the language's usual letters will do.
+
+    Parameters
+    ----------
+    language
+        A code such as `en` or `zh`.
+
+    Returns
+    -------
+    Alphabet
+        Its symbols, the space among them, and its rules of folding.
+
+    Examples
+    --------
+    >>> len(lab.alphabet_for("en"))
+    27
     """
     language = language_code(language)
     built_in = built_in_alphabets()

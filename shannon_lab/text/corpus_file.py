@@ -82,7 +82,23 @@ def choice_like(own: Alphabet) -> str | Alphabet | None:
 
 
 def read_corpus(path: Path | str, language: str = "en", alphabet: str | Alphabet | None = None) -> Corpus:
-    """A text file of up to `CORPUS_LIMIT_MB`, without any Project Gutenberg header and licence."""
+    """A text file of up to `CORPUS_LIMIT_MB`, without any Project Gutenberg header and licence.
+
+    Parameters
+    ----------
+    language, alphabet
+        A code such as `en`, and an alphabet other than that language's own.
+
+    Returns
+    -------
+    Corpus
+        The text as printed. Its encoding is found from the bytes.
+
+    Examples
+    --------
+    >>> lab.read_corpus("book.txt").language
+    'en'
+    """
     whole = read_prose(Path(path), language_code(language), CORPUS_LIMIT_MB)
     book = unwrap(whole)
     removed = 1 - len(book.text) / len(whole) if book.source else 0.0

@@ -26,7 +26,19 @@ _STOPS = APOSTROPHES + GLOTTAL_STOPS
 
 
 def fold(text: str, alphabet: Alphabet) -> Folded:
-    """Fold a text and keep the map back to it."""
+    """Fold a text and keep the map back to it.
+
+    Returns
+    -------
+    Folded
+        Its `text` and `units`, with each unit's place in the print in `origin`.
+
+    Examples
+    --------
+    >>> folded = lab.fold("Oh, no", lab.alphabet_for("en"))
+    >>> folded.text, int(folded.origin[3])
+    ('oh no', 4)
+    """
     if alphabet is not alphabet.unpacked:
         whole = fold(text, alphabet.unpacked)
         return replace(whole, text=alphabet.pack(whole.text), starts=None)
@@ -50,7 +62,18 @@ def fold(text: str, alphabet: Alphabet) -> Folded:
 
 
 def fold_text(text: str, alphabet: Alphabet) -> str:
-    """The folded text alone."""
+    """The folded text alone.
+
+    Returns
+    -------
+    str
+        The text in the alphabet's symbols.
+
+    Examples
+    --------
+    >>> lab.fold_text("Don't, Zoë", lab.alphabet_for("en"))
+    'dont zoe'
+    """
     letters = alphabet.unpacked
     spelled = respelled(_prepared(text), letters)
     while True:

@@ -61,9 +61,26 @@ def alphabet_of(passages: Sequence[Passage], language: str, choice: str | None =
     return next(iter(own), None) or alphabet_for(language, choice, text="\n".join(p.text for p in passages))
 
 
-def read_passage(path: Path, language: str = "en", *, mend_lines: bool = True) -> tuple[Passage, float]:
-    """A text file as a passage, and the share of the file that was Project Gutenberg's wrapping."""
-    language = language_code(language)
+def read_passage(path: Path | str, language: str = "en", *, mend_lines: bool = True) -> tuple[Passage, float]:
+    """A text file as a passage, and the share of the file that was Project Gutenberg's wrapping.
+
+    Parameters
+    ----------
+    mend_lines
+        Join lines and words that the file's layout has broken.
+
+    Returns
+    -------
+    tuple[Passage, float]
+        The passage is named after the file.
+
+    Examples
+    --------
+    >>> passage, wrapping = lab.read_passage("book.txt")
+    >>> passage.name, wrapping
+    ('book', 0.0)
+    """
+    path, language = Path(path), language_code(language)
     whole = read_prose(path, language, PASSAGE_LIMIT_MB)
     book = unwrap(whole)
     if not book.text.strip():

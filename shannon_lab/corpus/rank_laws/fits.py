@@ -54,19 +54,62 @@ def zipf_constant(size: int) -> float:
 
 
 def broken_stick(size: int) -> Floats:
-    """The expected pieces of a stick broken at random into `size`, largest first."""
+    """The expected pieces of a stick broken at random into `size`, largest first.
+
+    Returns
+    -------
+    ndarray
+        `size` shares that sum to 1.
+
+    Examples
+    --------
+    >>> lab.broken_stick(2).tolist()
+    [0.75, 0.25]
+    """
     return np.cumsum(1 / (size * np.arange(size, 0.0, -1)))[::-1]
 
 
 def divergence(counts: ArrayLike, probabilities: Floats) -> float:
-    """Kullback-Leibler, in bits, from ranked counts to a law over at least as many ranks."""
+    """Kullback-Leibler, in bits, from ranked counts to a law over at least as many ranks.
+
+    Parameters
+    ----------
+    counts, probabilities
+        The counts in any order, and the law from rank 1.
+
+    Returns
+    -------
+    float
+        0 for a perfect fit.
+
+    Examples
+    --------
+    >>> round(lab.divergence([1, 3], lab.broken_stick(2)), 6)
+    0.0
+    """
     ranked = _ranked(counts)
     shares = ranked / ranked.sum()
     return max(0.0, float(shares @ (np.log2(shares) - np.log2(probabilities[: len(ranked)]))))
 
 
 def fit_mandelbrot(counts: ArrayLike) -> MandelbrotLaw:
-    """Zipf-Mandelbrot by maximum likelihood, each token a draw of its type's rank."""
+    """Zipf-Mandelbrot by maximum likelihood, each token a draw of its type's rank.
+
+    Parameters
+    ----------
+    counts
+        Of each type, in any order.
+
+    Returns
+    -------
+    MandelbrotLaw
+        Over as many ranks as there are counts.
+
+    Examples
+    --------
+    >>> round(lab.fit_mandelbrot([60, 30, 20, 15, 12, 10]).alpha, 1)
+    1.0
+    """
     ranked = _ranked(counts)
     bounds = (math.log(0.01), math.log(100 * len(ranked)))
     exponent, shape = _fit(ranked, lambda ranks, shape: -np.log1p((ranks - 1) / math.exp(shape)), bounds)
@@ -81,7 +124,30 @@ def fit_laws(
     rng: int | np.random.Generator = 0,
     track: Track = untracked,
 ) -> list[LawFit]:
-    """Every law, best first. The monkeys are among them where the counts are of words with a known `spelling`."""
+    """Every law, best first. The monkeys are among them where the counts are of words with a known `spelling`.
+
+    Parameters
+    ----------
+    counts
+        Of each type, in any order.
+    eta, rng
+        The constraint of `czml2`, and the seed for the simulated monkeys.
+
+    Returns
+    -------
+    list[LawFit]
+        Each law's parameters and its divergence from the counts.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text; Back and Wiles (2021).
+
+    Examples
+    --------
+    >>> fits = {fit.law: fit for fit in lab.fit_laws([60, 30, 20, 15, 12, 10])}
+    >>> round(fits["zipf"].divergence, 6)
+    0.0
+    """
     ranked = _ranked(counts)
     size = len(ranked)
     check_eta(eta)

@@ -13,7 +13,27 @@ _MIXER = 0x9E3779B97F4A7C15
 
 
 def miller_constants(space: float = 0.18, letters: int = 26) -> tuple[float, float, float]:
-    """b, c and B in p(r) = b/(c + r)^B: B = 1 − ln(1−p)/ln A, c = (A+1)/(2(A−1)), b = p c^B/(1−p)."""
+    """b, c and B in p(r) = b/(c + r)^B: B = 1 − ln(1−p)/ln A, c = (A+1)/(2(A−1)), b = p c^B/(1−p).
+
+    Parameters
+    ----------
+    space, letters
+        The chance p of a space, and the number A of equally likely letters.
+
+    Returns
+    -------
+    tuple[float, float, float]
+        b, c and B.
+
+    References
+    ----------
+    Witten and Bell, Source models for natural language text.
+
+    Examples
+    --------
+    >>> [round(constant, 2) for constant in lab.miller_constants()]
+    [0.11, 0.54, 1.06]
+    """
     _check(space, letters)
     exponent = 1 - math.log(1 - space) / math.log(letters)
     shift = (letters + 1) / (2 * (letters - 1))
@@ -31,7 +51,25 @@ def miller_plateaus(ranks: int, space: float = 0.18, letters: int = 26) -> Float
 def monkey_words(
     letter_weights: ArrayLike, space: float = 0.18, words: int = 10**6, *, rng: int | np.random.Generator = 0
 ) -> NDArray[np.int64]:
-    """The counts of the words that a simulated monkey types, commonest first."""
+    """The counts of the words that a simulated monkey types, commonest first.
+
+    Parameters
+    ----------
+    letter_weights, space
+        How often each letter is struck, and the chance of a space.
+    words, rng
+        How many to type, and a seed or generator.
+
+    Returns
+    -------
+    ndarray
+        One count for each distinct word.
+
+    Examples
+    --------
+    >>> int(lab.monkey_words([1, 1, 2], words=100).sum())
+    100
+    """
     weights = np.asarray(letter_weights, np.float64)
     _check(space, int(np.count_nonzero(weights > 0)))
     if not 1 <= words <= MOST_MONKEY_WORDS:

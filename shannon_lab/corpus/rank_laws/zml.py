@@ -55,7 +55,22 @@ def zml_parameters(size: float, eta: float | None = None) -> tuple[float, float]
 
 
 def zml_law(size: int, eta: float | None = None) -> MandelbrotLaw:
-    """ZML over `size` symbols; with `eta`, its constrained form."""
+    """ZML over `size` symbols; with `eta`, its constrained form.
+
+    Returns
+    -------
+    MandelbrotLaw
+        The Zipf-Mandelbrot-Li law, whose parameters depend on the alphabet's size alone.
+
+    References
+    ----------
+    Back and Wiles (2021).
+
+    Examples
+    --------
+    >>> round(lab.zml_law(26).alpha, 3)
+    1.012
+    """
     return MandelbrotLaw(*zml_parameters(size, eta), size)
 
 
@@ -92,6 +107,27 @@ def sample_size(
     """N_r = ⌈8 ln(2/(1−ζ)) / (p_r Δ_r²)⌉ with Δ_r = p_r − p_{r+1} (equations 22 to 25).
 
     The last rank has no successor, so its Δ is the step to where the law would put one.
+
+    Parameters
+    ----------
+    size, rank, confidence
+        The alphabet's size, the rank r to be told from the next, and ζ.
+    eta
+        As for `zml_law`.
+
+    Returns
+    -------
+    SampleSize
+        The samples that this rank takes, and those that the last does.
+
+    References
+    ----------
+    Back and Wiles (2021).
+
+    Examples
+    --------
+    >>> lab.sample_size(26).rank
+    1
     """
     law = zml_law(size, eta)
     if not 1 <= rank <= size:

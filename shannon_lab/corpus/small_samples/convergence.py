@@ -56,6 +56,23 @@ def convergence(
 
     From a text, a sample is a passage that starts at random, and sizes past half the text are left out.
     From probabilities or counts, it is independent draws.
+
+    Parameters
+    ----------
+    sizes, trials
+        The sizes of sample, and how many samples of each.
+    estimators, rng
+        Names from `ESTIMATORS`, and a seed or generator.
+
+    Returns
+    -------
+    Convergence
+        `true_bits`, and each estimator's accuracy at each size.
+
+    Examples
+    --------
+    >>> lab.convergence([0.5, 0.25, 0.25], sizes=[20], trials=5, estimators=["plug-in"]).true_bits
+    1.5
     """
     if not sizes or not all(1 <= size <= MOST_SAMPLES for size in sizes) or not 1 <= trials <= MOST_TRIALS:
         raise LabError(f"Give sample sizes from 1 to {MOST_SAMPLES:,}, and from 1 to {MOST_TRIALS:,} trials.")

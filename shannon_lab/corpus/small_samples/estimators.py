@@ -106,7 +106,25 @@ def estimator_named(given: str) -> str:
 def estimate_entropy(
     sample: Sample, estimator: str = DEFAULT_ESTIMATOR, options: ZmlOptions | None = None
 ) -> Estimate:
-    """Bits a symbol, taking the symbols as independent draws."""
+    """Bits a symbol, taking the symbols as independent draws.
+
+    Parameters
+    ----------
+    sample
+        Counted symbols, as from `Sample.of`.
+    estimator, options
+        One of `ESTIMATORS`, and the choices within Back and Wiles's.
+
+    Returns
+    -------
+    Estimate
+        With a `reason` where the sample is too small for this estimator.
+
+    Examples
+    --------
+    >>> lab.estimate_entropy(lab.Sample.of("aabc"), "plug-in").bits
+    1.5
+    """
     name = estimator_named(estimator)
     if name == KNOWN_ALPHABET:
         return coincidences.zml_known_alphabet(sample)
@@ -121,5 +139,16 @@ def estimate_entropy(
 
 
 def perplexity(bits: float) -> float:
-    """The number of equally likely symbols that would be as hard to predict."""
+    """The number of equally likely symbols that would be as hard to predict.
+
+    Returns
+    -------
+    float
+        2 to the power `bits`.
+
+    Examples
+    --------
+    >>> lab.perplexity(3)
+    8.0
+    """
     return float(2.0**bits)

@@ -48,6 +48,11 @@ def data_frames(
     dict
         `estimates` has a row for each estimate of each condition; `subjects` one for each subject in each
         condition, with their answers; `places` one for each symbol or word, with `human_bits` and `model_bits`.
+
+    Examples
+    --------
+    >>> sorted(lab.data_frames("lab.db", models="none"))
+    ['estimates', 'places', 'subjects']
     """
     try:
         from pandas import DataFrame

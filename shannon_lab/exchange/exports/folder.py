@@ -33,6 +33,8 @@ _USERS_OWN = ("name", "@context")
 
 @dataclass(frozen=True)
 class ExportSummary:
+    """What `export` wrote: each table's file and number of rows."""
+
     files: dict[str, Path]
     """Each table's file, by the table's name."""
     rows: dict[str, int]
@@ -63,6 +65,11 @@ def export(
     -------
     ExportSummary
         Each table's file and number of rows.
+
+    Examples
+    --------
+    >>> lab.export("lab.db", "exported").rows["sessions"]
+    3
     """
     folder = Path(folder)
     earlier = _earlier_description(folder)

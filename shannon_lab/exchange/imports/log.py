@@ -55,6 +55,8 @@ class CheckedLog:
 
 @dataclass(frozen=True)
 class ImportSummary:
+    """What an import read, added, knew already and skipped."""
+
     sessions: int
     subjects: int
     added: int
@@ -105,6 +107,13 @@ def import_log(
     -------
     ImportSummary
         What was added, what was there already, and what was skipped.
+
+    Examples
+    --------
+    >>> import pandas
+    >>> log = pandas.DataFrame({"subject": "ann", "passage": "p", "position": [0, 1, 2], "rank": [4, 1, 1]})
+    >>> lab.import_log("new.db", log, pandas.DataFrame({"passage": ["p"], "text": ["The end."]})).added
+    3
     """
     with as_file(log, "log") as log_file, as_file(passages, "passages") as passages_file:
         checked = check_log(

@@ -17,6 +17,7 @@ from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
+from shannon_lab.store.paths import takes_path
 from shannon_lab.store.play_digests import Play
 from shannon_lab.store.studies import content_hash, save_study
 from shannon_lab.store.subjects import save_attributes, save_subject
@@ -33,6 +34,7 @@ _REMEDY = (
 )
 
 
+@takes_path(Database)
 @collector_paused()
 def import_words(
     db: Database,
@@ -60,6 +62,14 @@ def import_words(
     -------
     ImportSummary
         What was added, what was there already, and what was skipped.
+
+    Examples
+    --------
+    >>> import pandas
+    >>> log = pandas.DataFrame({"subject": ["ann", "bo"], "item": "a", "response": ["milk", "sugar"]})
+    >>> sheet = pandas.DataFrame({"item": ["a"], "context": ["She takes her tea with"], "target": ["milk"]})
+    >>> lab.import_words("new.db", log, sheet).added
+    2
     """
     with as_file(log, "log") as log_file, as_file(items, "items") as sheet:
         checked = check_words(log_file, sheet, language=language, alphabet=alphabet, study=study, track=track)
