@@ -18,6 +18,7 @@ from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 from shannon_lab.tui.pieces import Lines, key_hints, padded, plain
 from shannon_lab.tui.toggles import Tick
 
@@ -89,16 +90,23 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
     def on_input_submitted(self) -> None:
         self._games.focus()
 
+    def on_option_list_option_highlighted(self) -> None:
+        self._reverse.disabled = self._feedback.disabled = GAMES[self._game].unit is Unit.WORD
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         number = self._passage.selection
         settings = Settings(
             self._subject.value,
-            list(GAMES)[self._games.highlighted or 0],
+            self._game,
             None if number is None else self._passages[number],
-            self._reverse.value,
-            self._feedback.value,
+            self._reverse.value and not self._reverse.disabled,
+            self._feedback.value and not self._feedback.disabled,
         )
         self.dismiss((settings, self._visits.get(event.option.id or "")))
+
+    @property
+    def _game(self) -> str:
+        return list(GAMES)[self._games.highlighted or 0]
 
     def _list(self, title: str, id: str | None = None) -> OptionList:
         options = OptionList(id=id)
@@ -122,9 +130,12 @@ class HomeScreen(Screen[tuple[Settings, Visit | None] | None]):
     def _describe(self, visit: Visit) -> Content:
         started = datetime.fromtimestamp(visit.record.started_ms / 1000)
         games = [session.state for session in visit.sessions]
-        done, length = sum(len(game.played) for game in games), sum(game.task.length for game in games)
+        views = [game.view() for game in games]
+        done, length = sum(view.progress for view in views), sum(view.length for view in views)
         # The name of a passage that is still to come would give a hint of its text.
         task = next((game for game in reversed(games) if game.played), games[0]).task
-        title = plain(self._strings(f"game.{task.rules.game}"), "bold") + plain(f" · {task.passage.name}")
+        title = plain(self._strings(f"game.{task.rules.game}"), "bold") + plain(
+            f" · {task.passage.source if task.variant else task.passage.name}"
+        )
         progress = self._strings("game.progress", done=done, length=length)
         return title + plain(f"\n  {started:%Y-%m-%d %H:%M} · {progress}")

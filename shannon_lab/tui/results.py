@@ -122,7 +122,9 @@ def _passage(view: GameView, strings: Strings, width: int) -> list[Content]:
         plain(f"{_MARKS[level]} {strings(f'game.difficulty_{level}')}", DIFFICULTY_STYLES[level])
         for level in range(DIFFICULTY_LEVELS)
     )
-    title = plain(strings("game.how_hard") + "   ", "bold")
+    title = plain(
+        strings("words.how_hard" if view.rules.game.unit is Unit.WORD else "game.how_hard") + "   ", "bold"
+    )
     lines = [title + legend] if (title + legend).cell_length <= width else [title, legend]
     for snippet in view.graded_snippets:
         levels = iter([level for text, level in snippet for _ in text])

@@ -41,7 +41,7 @@ function inBits(result) {
 
 function howHard(result) {
   return [
-    element("h2", {}, words("game.how_hard")),
+    element("h2", {}, words(result.lines ? "words.how_hard" : "game.how_hard")),
     result.snippets.map((symbols) => element("p.marked", passageText(result), runs(symbols))),
     element(
       "ul.legend",
