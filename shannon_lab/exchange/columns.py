@@ -47,8 +47,8 @@ VARIABLES = {
     "seq": Variable("integer", "The response's number in its session, from 0."),
     "move": Variable(
         "string",
-        "guess, wager, spread, pass (give up, or spread the rest evenly), word, rank, probability, "
-        "or gap (an imported log had no row here).",
+        "guess, wager, spread, pass (give up, or spread the rest evenly), word, choice, "
+        "skip (a lineup with one candidate), rank, probability, or gap (an imported log had no row here).",
     ),
     "symbol": Variable(
         "string", "The symbol guessed or bet on. The space is _, or ␣ where _ is itself a symbol."
@@ -93,8 +93,18 @@ VARIABLES = {
     ),
     "question": Variable("string", "The question's key in the study's file."),
     "answer": Variable("string", "The subject's answer, with their recruiter id struck out."),
-    "word": Variable("string", "In responses, the answer as typed. In places, the word as printed."),
+    "word": Variable(
+        "string", "In responses, the answer as typed or the candidate chosen. In places, the word as printed."
+    ),
     "game_options": Variable("string", "The game's own settings, as JSON."),
+    "lineups": Variable("string", "Names the set of lineups that a session was shown."),
+    "choice": Variable("integer", "A candidate's number in its lineup, from 0."),
+    "candidate": Variable("string", "The word or phrase, folded."),
+    "words": Variable("integer", "The length of each candidate in words."),
+    "draws": Variable("integer", "How often the candidate came up, counting the truth as one draw."),
+    "is_true": Variable("boolean", "True for the candidate that is the text's own."),
+    "house_bits": Variable("number", "The loss on the candidate of the model that drew the decoys.", "bit"),
+    "payoff": Variable("number", "What the position multiplied the capital by."),
     "item": Variable("string", "The item's id in its sheet. Empty for a plain passage."),
     "item_condition": Variable("string", "The item's condition in its sheet."),
     "target_start": Variable("integer", "Where an item's target starts in the printed text, from 0."),
@@ -137,7 +147,7 @@ ITEM = ("item", "item_condition")
 SESSION_FACTS = (
     *("session", "subject_uuid", "study", "study_version", "study_hash", "condition", "game", "language"),
     *("alphabet", "direction", "context", "feedback_model", "simulated", "practice", "aids_offered"),
-    *("session_finished", "exclusion_reason", "times_trusted", "game_options"),
+    *("session_finished", "exclusion_reason", "times_trusted", "game_options", "lineups"),
 )
 """What each response repeats of its session, so that an import needs no other table but the passages."""
 SYMBOL_FACTS = (
@@ -152,44 +162,24 @@ SYMBOL_FACTS = (
 )
 
 RESPONSES = (
-    *(
-        "subject",
-        "passage",
-        "position",
-        "move",
-        "symbol",
-        "stake",
-        "shares",
-        "rank",
-        "probability",
-        "guesses",
-    ),
-    *(
-        "correct",
-        "settled",
-        "rt_ms",
-        "at_ms",
-        "seq",
-        "span_start",
-        "span_stop",
-        *SESSION_FACTS,
-        "word",
-        *ITEM,
-    ),
+    *("subject", "passage", "position", "move", "symbol", "stake", "shares", "rank", "probability"),
+    *("guesses", "correct", "settled", "rt_ms", "at_ms", "seq", "span_start", "span_stop"),
+    *(*SESSION_FACTS, "word", "choice", *ITEM),
 )
 SYMBOLS = (
     *("subject", "passage", "position", "true_symbol", "guesses", "correct", "settled", "share_on_truth"),
-    *("loss_bits", "total_rt_ms", *SYMBOL_FACTS, *ITEM),
+    *("loss_bits", "total_rt_ms", *SYMBOL_FACTS, *ITEM, "payoff"),
 )
 SESSIONS = (
-    *("subject", "passage", *SESSION_FACTS[:-2], "flagged", "alphabet_size", "origin", "started", "finished"),
-    *("symbols_set", "symbols_played", "responses", "aid_uses", *SESSION_FACTS[-2:], *ITEM),
+    *("subject", "passage", *SESSION_FACTS[:-3], "flagged", "alphabet_size", "origin", "started", "finished"),
+    *("symbols_set", "symbols_played", "responses", "aid_uses", *SESSION_FACTS[-3:], *ITEM),
 )
 PASSAGES = (
     *("passage", "part", "language", "title", "source", "licence", "passage_hash", "alphabets", "text"),
     *(*ITEM, "target_start", "target_stop", "item_columns"),
 )
 ANSWERS = ("subject", "subject_uuid", "study", "study_version", "question", "answer")
+LINEUPS = ("lineups", "position", "words", "choice", "candidate", "is_true", "draws", "house_bits")
 COUNTS = ("item", "condition", "word_index", "response", "count", "study")
 
 _ANALYSED = ("condition_number", "study", "condition", "game", "unit", "simulated")
@@ -233,6 +223,7 @@ TABLES = {
         TableSchema("passages", "passage, or part of a long one", PASSAGES),
         TableSchema("answers", "answer to one of the study's questions", ANSWERS),
         TableSchema("items", "item in one of its conditions, as its sheet had it", ("item", "condition")),
+        TableSchema("lineups", "candidate in a lineup", LINEUPS),
         TableSchema("counts", "answer in an imported table of counts", COUNTS),
         TableSchema("estimates", "estimate of a condition", ESTIMATES),
         TableSchema("subjects", "subject in a condition", SUBJECTS),

@@ -1,4 +1,4 @@
-"""The texts of an export: passages, items, and the names by which the other tables refer to them."""
+"""The texts of an export: passages, items, lineups, and the names by which the other tables refer to them."""
 
 import json
 from collections import Counter, defaultdict
@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from shannon_lab.exchange.columns import TABLES, Variable
-from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows, item_cell
+from shannon_lab.exchange.exports.tables import TRUTH, ExportTable, OwnColumns, Rows, item_cell
+from shannon_lab.games.lineups import Lineups
 from shannon_lab.games.task import Task
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.texts import variant_hash
@@ -25,7 +26,10 @@ class ExportedTexts:
     def __init__(self, tasks: Iterable[Task]) -> None:
         self._tasks: dict[Variant | str, Task] = {}
         self._alphabets: defaultdict[Variant | str, set[Alphabet]] = defaultdict(set)
+        self._lineups: dict[str, Lineups] = {}
         for task in tasks:
+            if task.lineups:
+                self._lineups[lineups_key(task.lineups)] = task.lineups
             self._tasks.setdefault(key := _key(task), task)
             self._alphabets[key].add(task.rules.alphabet)
         self.variants = [key for key in self._tasks if isinstance(key, Variant)]
@@ -40,8 +44,17 @@ class ExportedTexts:
         return self._names[_key(task)]
 
     def tables(self) -> list[ExportTable]:
-        passages = ExportTable(TABLES["passages"], self._passage_rows())
-        return [passages, self._items()] if self.variants else [passages]
+        return [
+            ExportTable(TABLES["passages"], self._passage_rows()),
+            *([self._items()] if self.variants else []),
+            *([ExportTable(TABLES["lineups"], self._lineup_rows())] if self._lineups else []),
+        ]
+
+    def _lineup_rows(self) -> Rows:
+        for key, lineups in self._lineups.items():
+            for position, words, texts, draws, bits, truth in lineups.questions:
+                for n, text in enumerate(texts):
+                    yield key, position, words, n, guarded(text), TRUTH[n == truth], draws[n], bits[n]
 
     def _passage_rows(self) -> Rows:
         defined: set[Alphabet] = set()
@@ -73,6 +86,10 @@ class ExportedTexts:
         )
         variables: dict[str, Variable] = dict(zip(headings, own.variables.values(), strict=True))
         return ExportTable(TABLES["items"], rows, variables)
+
+
+def lineups_key(lineups: Lineups) -> str:
+    return f"set-{lineups.hash[:HASH_SHOWN]}"
 
 
 @lru_cache

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.screening import screen
 from shannon_lab.exchange.columns import ITEM, SESSION_FACTS, SESSIONS, SYMBOL_FACTS, TABLES
-from shannon_lab.exchange.exports.materials import ExportedTexts, alphabet_key
+from shannon_lab.exchange.exports.materials import ExportedTexts, alphabet_key, lineups_key
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
 from shannon_lab.exchange.exports.tables import TRUTH, ExportTable, OwnColumns, Rows, item_cell
 from shannon_lab.games.moves import MoveKind
@@ -72,13 +72,28 @@ class ExportRows:
                     last = task.positions(span)[-1]
                 ended = settled and position == last
                 word = guarded(symbol or "") if kind is MoveKind.WORD else None
+                choice = symbol if kind is MoveKind.CHOICE else None
+                if choice and task.lineups:
+                    word = guarded(task.lineups.at[position].texts[int(choice)])
                 yield (
-                    *(subject, passage, position, kind, None if word else cell.get(symbol)),
-                    amount if kind is MoveKind.WAGER else None,
+                    *(subject, passage, position, kind, None if word or choice else cell.get(symbol)),
+                    amount if choice or kind is MoveKind.WAGER else None,
                     None if shares is None else json.dumps(dict(shares), ensure_ascii=False),
                     guesses if kind is MoveKind.RANK else None,
                     amount if kind is MoveKind.PROBABILITY else None,
-                    *(guesses, TRUTH[hit], TRUTH[settled], rt_ms, at_ms, seq, *span, *rest, word, *own),
+                    *(
+                        guesses,
+                        TRUTH[hit],
+                        TRUTH[settled],
+                        rt_ms,
+                        at_ms,
+                        seq,
+                        *span,
+                        *rest,
+                        word,
+                        choice,
+                        *own,
+                    ),
                 )
 
     def _symbols(self) -> Rows:
@@ -92,22 +107,16 @@ class ExportRows:
             cell = _symbol_cells(record.task.rules.alphabet)
             for position, group in groupby(load_responses(self._db, record.id), lambda r: r.outcome.position):
                 responses = list(group)
-                _, _, guesses, hit, settled, share, _ = responses[-1].outcome
+                _, _, guesses, hit, settled, share, payoff = responses[-1].outcome
+                lineup = record.task.lineups and record.task.lineups.at[position]
+                truth = lineup.texts[lineup.truth] if lineup else text[position]
                 times = [response.rt_ms for response in responses if response.rt_ms is not None]
                 yield (
-                    *(
-                        subject,
-                        passage,
-                        position,
-                        cell.get(text[position]) or guarded(text[position]),
-                        guesses,
-                        TRUTH[hit],
-                        TRUTH[settled],
-                    ),
-                    share,
+                    *(subject, passage, position, cell.get(truth) or guarded(truth), guesses),
+                    *(TRUTH[hit], TRUTH[settled], share),
                     None if share is None else abs(math.log2(share)) if share else math.inf,
                     round(sum(times), 3) if len(times) == len(responses) else None,
-                    *rest,
+                    *(*rest, payoff),
                 )
 
     def _sessions(self) -> Rows:
@@ -155,6 +164,7 @@ class ExportRows:
             "exclusion_reason": guarded("; ".join(map(str, self._exclusions.get(record.id, ())))),
             "times_trusted": record.times_trusted,
             "game_options": json.dumps(dict(rules.options), ensure_ascii=False) if rules.options else None,
+            "lineups": task.lineups and lineups_key(task.lineups),
             "item": task.variant and item_cell(task.variant.item),
             "item_condition": task.variant and item_cell(task.variant.condition),
             "flagged": flagged,

@@ -12,7 +12,7 @@ from shannon_lab.exchange.imports.gaps import GAP
 from shannon_lab.games.gamble import Gamble
 from shannon_lab.games.game import Game
 from shannon_lab.games.guess import Guess
-from shannon_lab.games.moves import PASS, Move, MoveKind
+from shannon_lab.games.moves import PASS, SKIP, Move, MoveKind
 from shannon_lab.games.spread import Spread
 from shannon_lab.games.task import Rules
 from shannon_lab.text.alphabet import Alphabet
@@ -22,9 +22,10 @@ from shannon_lab.text.tables import Row
 from shannon_lab.text.units import SPACE
 
 _FORMS = ("symbol", "rank", "probability", "shares")
-MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled", "word")
+MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled", "word", "choice")
 # Passing over a misspelling of one of these would change the estimates without a word.
 _WEIGHTY_COLUMNS = {*_FORMS, "stake", "session", "simulated", "practice", "direction"}
+_BARE_MOVES = {"pass": PASS, "even": PASS, "gap": GAP, "skip": SKIP}
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
 
@@ -46,11 +47,11 @@ def usual_game(log: Path, columns: Sequence[str]) -> str:
 
 def read_move(row: Row, rules: Rules) -> Move:
     """Beside a rank or a probability, a symbol is taken for the true one and comes back in the move."""
-    if row.text("move").lower() in ("pass", "even"):
-        return PASS
-    if row.text("move").lower() == MoveKind.GAP:
-        return GAP
-    if row.text("move").lower() == MoveKind.WORD:
+    if (kind := row.text("move").lower()) in _BARE_MOVES:
+        return _BARE_MOVES[kind]
+    if kind == MoveKind.CHOICE:
+        return Move.choice(row.integer("choice"), row.number("stake"))
+    if kind == MoveKind.WORD:
         return Move(MoveKind.WORD, unguarded(row.cells.get("word", "")))
     cell = row.cells.get("symbol", "")
     if is_given(row, "shares"):
@@ -76,10 +77,15 @@ def read_move(row: Row, rules: Rules) -> Move:
 
 def read_options(row: Row, game: Game) -> tuple[tuple[str, Any], ...]:
     try:
-        options = tuple(sorted(json.loads(row.text("game_options", "{}")).items()))
-        if all(key in game.option_keys and isinstance(value, str | int | float) for key, value in options):
+        options, usual = tuple(sorted(json.loads(row.text("game_options", "{}")).items())), game.options({})
+        if all(
+            key in game.option_keys
+            and type(value) is type(usual.get(key, value))
+            and (isinstance(value, str) or value > 0)
+            for key, value in options
+        ):
             return options
-    except (ValueError, AttributeError, RecursionError):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         pass
     raise row.error("game_options is not as `export` wrote it. Restore the cell, or export again.")
 

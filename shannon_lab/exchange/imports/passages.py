@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.exchange.imports.lineups import LogLineups
 from shannon_lab.text.alphabet import Alphabet, alphabet_for, language_code
 from shannon_lab.text.folding import check_fit
 from shannon_lab.text.items import Variant
@@ -15,7 +16,7 @@ from shannon_lab.text.tables import Row, read_table
 
 class LogPassages:
     def __init__(self, path: Path, language: str) -> None:
-        self._path = path
+        self._path, self.lineups = path, LogLineups(path)
         self._passages: dict[str, Passage] = {}
         self._twins: dict[str, list[str]] = {}
         self._lines: dict[str, int] = {}

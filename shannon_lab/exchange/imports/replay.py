@@ -13,6 +13,7 @@ from shannon_lab.games.moves import MoveKind
 from shannon_lab.games.task import Span, Task
 from shannon_lab.store.responses import Response
 from shannon_lab.text.display import marked
+from shannon_lab.text.units import Unit
 
 AFTER_THE_ANSWER = "came after the right symbol had been told"
 REPEATED = "repeated a wrong guess"
@@ -39,6 +40,11 @@ def judge_session(
         for position, move, settled, rt_ms, at_ms, seq, line in moves:
             # Where an export's numbers run on, the session itself passed over these places.
             if abs(position - last_position) > 1 and not sampled and (seq is None or seq - 1 != last_seq):
+                if task.rules.game.unit is Unit.WORD:
+                    raise LabError(
+                        f"{log}, line {line}: the rows before this one are missing. Import the whole export "
+                        "or, if they were left out whatever the answers, add --sampled."
+                    )
                 responses += gaps_between(last_position, position, task.rules)
             last_position, last_seq = position, seq
             if move.kind in _SUMMARIES and move.symbol is not None:
@@ -100,6 +106,13 @@ def _check_positions(log: Path, task: Task, span: Span, moves: list[LoggedMove])
                 f"{log}, line {line}: position {position} is outside its span, {span.start} to {span.stop}. "
                 "Correct it, or remove the columns span_start and span_stop."
             )
+    if (
+        task.lineups
+        and not {m.position for m in moves} <= set(task.positions(span)) <= task.lineups.at.keys()
+    ):
+        raise LabError(
+            f"{log}, line {moves[0].line}: this session's lineups are of other positions. Export again."
+        )
     if span.stop > length:
         raise LabError(
             f"{log}, line {moves[0].line}: span_stop is past the end of {task.passage.name!r}, which has "

@@ -10,7 +10,8 @@ from shannon_lab.exchange.columns import RESPONSES, SESSION_FACTS
 from shannon_lab.exchange.imports import cells
 from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.passages import LogPassages
-from shannon_lab.games.moves import Move
+from shannon_lab.games.lineups import Lineups
+from shannon_lab.games.moves import Move, MoveKind
 from shannon_lab.games.registry import GAMES, game_named
 from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.progress import Track
@@ -62,6 +63,7 @@ class LoggedSession:
     states_direction: bool = field(compare=False)
     line: int = field(compare=False)
     variant: Variant | None = None
+    lineups: Lineups | None = None
     times_trusted: bool = False
     exported: bool = False
     """Whether the log came from `export`."""
@@ -69,7 +71,9 @@ class LoggedSession:
     """By span, in the order given. A log need not name spans."""
 
     def task(self, *spans: Span) -> Task:
-        return Task(self.rules, self.passage, spans, self.aids, self.practice, self.variant)
+        return Task(
+            self.rules, self.passage, spans, self.aids, self.practice, self.variant, lineups=self.lineups
+        )
 
     @property
     def all_moves(self) -> list[LoggedMove]:
@@ -161,6 +165,7 @@ def _session(
         states_direction=bool(row.text("direction")),
         line=row.line,
         variant=passages.variants.get(passage_name),
+        lineups=passages.lineups.named_in(row) if MoveKind.CHOICE in game.moves else None,
         times_trusted=cells.read_truth(row, "times_trusted"),
         exported=bool(row.text("subject_uuid")),
     )

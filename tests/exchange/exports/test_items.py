@@ -5,7 +5,19 @@ from itertools import cycle
 import pandas as pd
 import pytest
 
-from shannon_lab import Database, Move, backup, export, free_play, import_log, join, merge, withdraw
+from shannon_lab import (
+    PASS,
+    Database,
+    LabError,
+    Move,
+    backup,
+    export,
+    free_play,
+    import_log,
+    join,
+    merge,
+    withdraw,
+)
 from shannon_lab.exchange.imports.words.log import import_words
 from shannon_lab.store.responses import load_responses
 from shannon_lab.store.sessions import all_sessions
@@ -104,3 +116,29 @@ def test_counts_come_back_with_the_exported_sheet(db, tmp_path):
     files = export(db, tmp_path / "out").files
     assert pd.read_csv(files["counts"]).merge(sheet, on="item")["count"].sum() == 8
     assert import_words(db, files["counts"], files["items"]).known == 8
+
+
+@pytest.mark.parametrize("phrase", [1, 2])
+def test_lineups_come_back_also_where_nobody_finished(db, tmp_path, phrase):
+    design = free_play(db, game="spot", words=8, house="ppm", choices=3)
+    if phrase > 1:
+        design = study(
+            db, '[[blocks]]\ngame = "spot"\npassages = ["ferry"]\nwords = 8\nhouse = "ppm"\nphrase = 2'
+        )
+    to_game(visit := consenting(db, design, "ann"))
+    for move in (Move.choice(0, 0.5), PASS, Move.choice(1, 0.9)):
+        visit.respond(visit.seq, move)
+    files = export(db, tmp_path / "out").files
+    chosen = pd.read_csv(files["responses"]).merge(
+        pd.read_csv(files["lineups"]), on=["lineups", "position", "choice"]
+    )
+    assert chosen.word.tolist() == chosen.candidate.tolist() != []
+    assert chosen.correct.tolist() == chosen.is_true.tolist()
+    with quick(tmp_path / "copy.db") as copy:
+        import_log(copy, files["responses"], files["passages"])
+        assert log_of(copy) == log_of(db)
+        assert merge(copy, db.path).responses == 0
+        with pytest.raises(LabError, match="rows before this one are missing"):
+            import_log(copy, pd.read_csv(files["responses"]).drop(1), files["passages"])
+        with pytest.raises(LabError, match="candidates that were on show are missing"):
+            import_log(copy, files["responses"], pd.read_csv(files["passages"]))
