@@ -155,7 +155,7 @@ def test_a_file_as_people_save_it_is_the_same_log(cli, files, saved, encoding):
     ("log", "passages", "language", "counts", "classic"),
     [
         ("shannon-1951-ranks", "shannon-1951-passages", "en", (102, 0, 0), (0.7234, 1.4223)),
-        ("ukrainian-guesses", "ukrainian-passages", "uk", (9504, 473, 6), (0.858, 1.726)),
+        ("ukrainian-guesses", "ukrainian-passages", "uk", (9504, 473, 9), (0.858, 1.726)),
     ],
 )
 def test_real_logs(cli, data, log, passages, language, counts, classic):

@@ -78,7 +78,8 @@ def test_gaps_are_unsolved_until_the_places_are_said_to_be_sampled(db, more):
 
 def test_a_gambler_s_gap_is_an_even_spread(db):
     import_rows(db, column("probability", [1, 1, 1])[::2])
-    assert only_condition(db).estimates["average_subject"].bits == pytest.approx(4.7549 / 3, abs=1e-4)
+    # It takes two more bits to say that the second symbol is a gap and the first is not.
+    assert only_condition(db).estimates["average_subject"].bits == pytest.approx(6.7549 / 3, abs=1e-4)
 
 
 @pytest.mark.parametrize("options", [{}, {"sampled": True, "trust_times": True}])
