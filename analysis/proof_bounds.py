@@ -27,8 +27,10 @@ CASES = {
     "mixed guessers": MIXED,
     "mixed guessers, reverse": replace(MIXED, reverse=True),
     "exact gamblers": replace(EXACT, game="gamble"),
+    "exact wagerers": replace(EXACT, game="wager"),
     "exact gamblers, reverse": replace(EXACT, game="gamble", reverse=True),
     "mixed gamblers": replace(MIXED, game="gamble"),
+    "mixed wagerers": replace(MIXED, game="wager"),
     "mixed gamblers, reverse": replace(MIXED, game="gamble", reverse=True),
 }
 AIMLESS = Trial(aimless=True, model_noise=1)

@@ -1,7 +1,7 @@
 """SIMULATED. How often does a 95% interval hold the value that it speaks for?
 
 `population`: the bounds and the gamblers' mean, with new subjects and new text in every run, against one study of
-400,000 symbols or more. `guessers` and `gamblers`: committees of the same members on new text, against their mean
+400,000 symbols or more. `guessers`, `wagerers`, `gamblers`: committees of the same members on new text, against their mean
 over all runs. `conditioned` is fitted to the study, so it too is held against its mean, with new subjects each run.
 """
 
@@ -72,6 +72,7 @@ PARTS = {
     "population": (population, "upper | lower | average_subject"),
     "conditioned": (conditioned, "conditioned"),
     "guessers": (partial(committees, "guess"), "committee | assisted"),
+    "wagerers": (partial(committees, "wager"), "committee | assisted"),
     "gamblers": (partial(committees, "gamble"), "committee | assisted"),
 }
 

@@ -48,7 +48,7 @@ def grow(path, responses, game):
             kind = "probability" if game == "gamble" else "guess"
             db.run_many(
                 "INSERT INTO responses (session, seq, position, kind, symbol, amount, guesses, hit, settled,"
-                " probability, rt_ms) VALUES (?,?,?,?,?,?,?,?,?,?,?)",
+                " probability, payoff, rt_ms) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
                 (
                     (ids[session], seq, position, kind, chr(symbol) if symbol else None, *rest)
                     for seq, (session, position, symbol, *rest) in enumerate(log.tolist())
@@ -96,7 +96,7 @@ def main(responses=2_000_000, game="guess"):
         for size in (int(responses) // 4, int(responses)):
             grow(path, size, game)
             full = size == 2_000_000
-            measure(f"{size:,}, all estimates", "(target 60 s, 1,500 MB, 0.5 s)" * full, path, *analyze, path)
+            measure(f"{size:,}, all estimates", "(target 20 s, 1,500 MB, 0.5 s)" * full, path, *analyze, path)
             measure(f"{size:,}, --quick", "(target 5 s)" * full, path, *analyze, path, "--quick")
         measure(f"{size:,}, peer: classic_upper alone", "", path, "-c", PEER, path)
 

@@ -69,24 +69,23 @@ class Committee:
         unguarded = self._mean(self._without(None) + self.fit_influence)
         return guard_of(self._plays, self._guarded, unguarded, voted=bool(self._vote))
 
-    def assisted(
-        self, on_truth: Floats, shares: Floats | None = None, vote: LossesWithout | None = None
-    ) -> Assisted:
-        """With a model that gave `on_truth` on each play. `shares` and `vote` are the people's, with its help.
+    def assisted(self, on_truth: Floats, shares: Floats | None, vote: LossesWithout | None) -> Assisted:
+        """With a model that gave `on_truth` on each play.
 
-        The people alone and the model alone each get part of the capital, so the whole ends within 2 bits of both.
+        The capital is split over the people alone, the model alone, the average of `shares` with the model as one
+        more member, and the `vote` that it helped. So the whole ends within 2 bits of the best of them.
         """
-        plays, shares = self._plays, self._shares if shares is None else shares
+        plays = self._plays
         # Subjects may have met a place with different context, and the model with them.
         own, model_bits = plays.at_each_place(on_truth), plays.at_each_place(losses_of(on_truth))
 
         @cache
         def parts(absent: int | None) -> Floats:
-            together = split_capital_losses(weighted_losses(plays, shares, absent, own))
+            together = alone = self._without(absent)
+            if shares is not None:
+                together = split_capital_losses(weighted_losses(plays, shares, absent, own))
             voted = [_or_else(vote(absent), together)] if vote else []
-            return np.where(
-                _covered(plays, absent), [self._without(absent), losses_of(own), together, *voted], 0
-            )
+            return np.where(_covered(plays, absent), [alone, losses_of(own), together, *voted], 0)
 
         found = guarded(
             lambda absent: split_capital_losses(parts(absent)),

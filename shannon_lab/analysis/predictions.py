@@ -1,6 +1,7 @@
 """A model's predictions for the symbols that people played, from the context that they saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -112,6 +113,18 @@ class Predictor:
     def task_scores(self, task: Task, positions: NDArray[np.integer]) -> Scores:
         """How the model did on each of the given positions."""
         return self._task_scores(task, positions)[0]
+
+    def whole_task_scores(self, tasks: Sequence[Task], track: Track, label: str) -> list[Scores]:
+        """How the model did on all of each short task, in play order. One call to it serves many tasks."""
+        asked = [(task, np.concatenate([task.positions(span) for span in task.spans])) for task in tasks]
+        pieces = {piece.key: piece for each in asked for batch in _batches(*each) for piece, _, _ in batch}
+        new = [piece for key, piece in pieces.items() if key not in self._scored]
+        cells = np.cumsum([len(piece.positions) * len(piece.task.rules.alphabet) for piece in new])
+        groups = [list(group) for _, group in groupby(enumerate(new), lambda n: cells[n[0]] // _PIECE_CELLS)]
+        for group in track(groups, label):
+            for (_, piece), found in zip(group, self._predictions([p for _, p in group]), strict=True):
+                self._scored[piece.key] = _scored(piece, found)
+        return [self.task_scores(*each) for each in asked]
 
     def scores(self, condition: Condition, track: Track = untracked) -> tuple[Scores, list[str]]:
         """How the model did on each of `condition.symbols`, and its caveats."""

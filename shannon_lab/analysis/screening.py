@@ -23,7 +23,7 @@ class Screening:
     excluded: Mask
     flagged: Mask
     left_out: Mask
-    """The flagged sessions, unless they are half or more of those not excluded: then the text is easy."""
+    """The flagged sessions, unless they and their subjects are half or more: then the text may be easy."""
     repeated: Mask
     doubted: Mask
     """Sessions that are suspiciously good, though not enough so to be flagged."""
@@ -70,7 +70,13 @@ def screen(condition: Condition) -> Screening:
     repeated = repeated_symbols(condition)
     evidence = evidence_of_copying(estimators_for(condition), excluded, repeated)
     flagged = evidence > CONVINCING_NATS
-    rare = 2 * (flagged & ~excluded).sum() < (~excluded).sum()
+    rare = _are_rare(condition, flagged & ~excluded, ~excluded)
     return Screening(
         condition, excluded, flagged, flagged & rare, repeated, ~flagged & (evidence > DOUBT_NATS)
     )
+
+
+def _are_rare(condition: Condition, flagged: Mask, among: Mask) -> bool:
+    """As sessions or as subjects, since one busy cheat may have played most of the sessions."""
+    owners = np.array([session.subject.uuid for session in condition.sessions])
+    return bool(2 * flagged.sum() < among.sum()) or 2 * len(set(owners[flagged])) < len(set(owners[among]))

@@ -50,14 +50,14 @@ def whole_text(
 
 def _corrected(plays: Plays, terms: Floats, predictor: Predictor, track: Track) -> WholeText:
     runs = _played_runs(plays)
-    played = np.concatenate([_model_bits(predictor, task) for task in track(runs, "Scoring the played text")])
+    played = np.concatenate(_model_bits(predictor, runs, track, "Scoring the played text"))
     lengths = np.array([task.length for task in runs])
     rng = np.random.default_rng(0)
     count = int(np.clip(_DRAWN_SYMBOLS * len(runs) // lengths.sum(), *_DRAWN_SPANS))
     # Evenly through the runs, so that each passage counts as much as it was played.
     chosen = np.arange(max(count, min(len(runs), _DRAWN_SPANS[1])))
     moved = [_moved(runs[n], rng) for n in (chosen * len(runs) // len(chosen)).tolist()]
-    drawn = [_model_bits(predictor, task) for task in track(moved, "Scoring the whole text")]
+    drawn = _model_bits(predictor, moved, track, "Scoring the whole text")
     on_text = clustered_mean(np.concatenate(drawn), np.repeat(chosen, [len(bits) for bits in drawn]))
 
     (variance, covariance), (_, own_variance) = np.cov(played, terms).tolist()
@@ -114,5 +114,5 @@ def _moved(task: Task, rng: np.random.Generator) -> Task:
     return replace(task, spans=(Span(start, start + task.length),))
 
 
-def _model_bits(predictor: Predictor, task: Task) -> Floats:
-    return losses_of(predictor.task_scores(task, np.array(task.positions(task.spans[0])))["probability"])
+def _model_bits(predictor: Predictor, tasks: list[Task], track: Track, label: str) -> list[Floats]:
+    return [losses_of(scores["probability"]) for scores in predictor.whole_task_scores(tasks, track, label)]

@@ -52,7 +52,12 @@ def _lines(table: Table, caption: str, label: str) -> Iterator[str]:
     alignment = "".join("r" if column.form else "l" for column in columns)
     if wide := len(columns) > _MOST_PLAIN_COLUMNS:  # Its names wrap, so that it stays within the margins.
         alignment = r"@{}p{0.24\linewidth}" + alignment[1:] + "@{}"
-    yield from (r"\begin{table}", r"\centering", rf"\caption{{{tex(caption)}}}", rf"\label{{{label}}}\smallskip")
+    yield from (
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{tex(caption)}}}",
+        rf"\label{{{label}}}\smallskip",
+    )
     yield from [r"\footnotesize\setlength{\tabcolsep}{4pt}"] * wide
     yield from (rf"\begin{{tabular}}{{{alignment}}}", r"\toprule")
     yield " & ".join(tex(column.heading) for column in columns) + r" \\"

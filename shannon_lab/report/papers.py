@@ -26,7 +26,11 @@ def paper_tables(analysis: Analysis) -> str:
 
 
 def _described(c: ConditionResult) -> str:
-    remarks = (f"{wording.title(c)} ({wording.setting(c)}; {wording.sizes(c)}).", _standing(c), *model_caveats(c))
+    remarks = (
+        f"{wording.title(c)} ({wording.setting(c)}; {wording.sizes(c)}).",
+        _standing(c),
+        *model_caveats(c),
+    )
     return " ".join(filter(None, remarks))
 
 

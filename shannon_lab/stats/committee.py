@@ -11,6 +11,8 @@ from shannon_lab.stats.intervals import Floats
 EXPONENTS = (0.0, 0.25, 0.5, 1.0, 2.0, math.inf)
 _TIE = 1e-9
 _DECISIVE = 1e15  # Stands in for λ=∞: whoever is behind by more than a tie gets no weight.
+_NEGLIGIBLE = -900.0  # Smaller weights are 0, because numbers that underflow take thirty times as long.
+_BETS_AT_ONCE = 10_000
 _RUINED = -1e100  # Stands in for log 0, so that S^0 is 1 for the ruined too.
 
 
@@ -67,7 +69,10 @@ def _weights(capital: Floats, powers: Floats) -> Floats:
     """Weights in proportion to S^λ. They are equal if every member is ruined."""
     capital = np.maximum(capital, _RUINED)
     behind = capital - capital.max(axis=2, keepdims=True)
-    weights: Floats = np.exp2(np.where(behind > -_TIE, 0, behind) * powers)
+    logs = np.where(behind > -_TIE, 0, behind) * powers
+    counts = logs > _NEGLIGIBLE
+    weights: Floats = np.exp2(np.maximum(logs, _NEGLIGIBLE, out=logs), out=logs)
+    weights *= counts
     return weights
 
 
@@ -78,5 +83,6 @@ def _runs_of_same_members(
     # Each bet is compared with the one in its place on the symbol before.
     differs = member != member[np.maximum(np.arange(len(member)) - np.repeat(present, present), 0)]
     changed = np.logical_or.reduceat(differs, first[:-1]) | (np.diff(present, prepend=-1) != 0)
-    starts = np.flatnonzero(changed).tolist()
+    # Long stretches are cut, so that the work stays in the processor's cache.
+    starts = np.flatnonzero(changed | (np.diff(first[:-1] // _BETS_AT_ONCE, prepend=0) != 0)).tolist()
     return [run for run in zip(starts, [*starts[1:], len(present)], strict=True) if present[run[0]] > 1]

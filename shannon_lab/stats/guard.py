@@ -14,7 +14,7 @@ from shannon_lab.stats.intervals import Floats, Labels
 FEWEST_MEMBERS = 3
 DOUBTED = -1
 """Stands for all the doubted plays, as if they were one member's."""
-_FEWEST_TRIED = 4
+_FEWEST_TRIED, _MANY_PLAYS = 4, 400_000
 _PLAYS_TRIED = 100_000
 
 
@@ -70,6 +70,7 @@ def plays_of(absent: int | None, member: Labels, doubted: NDArray[np.bool_] | No
 def _most_influential(member: Labels, place: Labels, bits: Floats) -> list[int]:
     """All members of a small study. In a large one, those most missed from an average and those who lead, in turn."""
     members, tried = int(member.max()) + 1, max(_PLAYS_TRIED // len(member), _FEWEST_TRIED)
+    tried = tried if len(member) < _MANY_PLAYS else 2
     if members <= tried:
         return list(range(members))
     bits = np.minimum(bits, 40)

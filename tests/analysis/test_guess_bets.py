@@ -54,7 +54,7 @@ def test_the_bets_on_all_that_a_symbol_could_have_been_sum_to_one(db, direction,
             ]
             moves = [{"rank": rank, "rt_ms": 500 * rank}] if form == "rank" else guesses[:patience]
             rows += [common | move for move in moves]
-    import_rows(db, rows, texts)
+    import_rows(db, rows, texts, trust_times=True)
     [condition] = load_conditions(db)
     belief = np.random.default_rng(0).dirichlet(np.ones(27))
     view = model_view(condition, lambda _, at: np.tile(belief, (len(at), 1))) if assisted else None
@@ -80,7 +80,7 @@ def test_times_that_tell_the_outcome_are_not_used(db, tmp_path, leak):
             "only on hits": "" if key == following else 900,
             "longer on hits": 300 + ORDER.find(row["symbol"]) + 900 * (key != following),
         }[leak]
-    import_rows(db, rows, texts)
+    import_rows(db, rows, texts, trust_times=True)
     with Database(tmp_path / "untimed.db") as untimed:
         import_rows(untimed, [row | {"rt_ms": ""} for row in rows], texts)
         assert only_condition(db).estimates == only_condition(untimed).estimates

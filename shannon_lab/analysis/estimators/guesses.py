@@ -57,9 +57,9 @@ class SingleGuess(Estimators):
 
         def assist(model: ModelView) -> Assisted:
             # Guesses that do not vote have the model's help one by one.
-            helped = bets if vote and vote.by_all else guess_bets(plays, self._history, model, track)
+            helped = None if vote and vote.by_all else guess_bets(plays, self._history, model, track).shares
             on_truth = model.on_truth[plays.rows]
-            return committee.assisted(on_truth, helped.shares, vote.losses(model) if vote else None)
+            return committee.assisted(on_truth, helped, vote.losses(model) if vote else None)
 
         pooled = np.bincount(plays.place).max() > 1 or plays.subjects >= FEWEST_MEMBERS
         estimates = shannon | {"conditioned": plays.mean(losses)} | committee.estimates()

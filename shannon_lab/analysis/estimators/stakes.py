@@ -38,10 +38,13 @@ class Stakes(Estimators):
 
     def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
         vote = None if quick else self._vote(plays, track)
-        committee = Committee(plays, self._shares(plays.symbols), vote.losses() if vote else None)
+        shares = self._shares(plays.symbols)
+        committee = Committee(plays, shares, vote.losses() if vote else None)
 
         def assist(model: ModelView) -> Assisted:
-            return committee.assisted(model.on_truth[plays.rows], vote=vote.losses(model) if vote else None)
+            return committee.assisted(
+                model.on_truth[plays.rows], shares, vote.losses(model) if vote else None
+            )
 
         pooled = committee.estimates()
         leading = {name: pooled[name] for name in ("committee", "weighted_committee", "equal_committee")}
