@@ -1,15 +1,14 @@
 """Mending what a file's line ends did to its text. This belongs to reading a file: folding never sees it."""
 
 import re
-import statistics
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 
-from shannon_lab.text.scripts import script_of
-
-_UNSPACED_SCRIPTS = ("CJK", "THAI", "LAO", "KHMER", "MYANMAR")
 _HYPHENATED = re.compile(r"(?<=[^\W\d_])([-‐¬\xad])[ \t]*\n[ \t]*(?=([^\W\d_]+))")
-_WRAPPED = re.compile(r"\n(?<=[\u0e00-\U000323af]\n)(?=[\u0e00-\U000323af])")
+_UNSPACED = "[\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3\u3005\u3041-\u9fff\U00020000-\U000323af]"
+_WRAPPED = re.compile(rf"{_UNSPACED}[^\S\n]{{0,40}}(?:\n[^\S\n]*){{1,2}}(?={_UNSPACED})")
+_LONGEST_VERSE = 14
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_WORD = 60
 _USUAL_WORD = 1e-7  # A share of running text.
@@ -25,14 +24,16 @@ def unbroken(text: str, language: str) -> str:
 def _unwrapped(text: str) -> str:
     if not _WRAPPED.search(text):
         return text
-    lengths = [len(line) for line in text[:1_000_000].split("\n") if line.strip()]
+    lengths = [len(line.strip()) for line in text[:1_000_000].split("\n") if line.strip()]
     # A heading, a line of verse or the end of a paragraph stops well short of the others.
-    full = 0.75 * statistics.quantiles(lengths, method="inclusive")[2] if len(lengths) > 1 else 0
+    full = 0.75 * sorted(lengths)[3 * len(lengths) // 4]
 
     def mended(found: re.Match[str]) -> str:
-        at = found.start()
-        is_unspaced = all(script_of(c) in _UNSPACED_SCRIPTS for c in text[at - 1 : at + 2 : 2])
-        return "" if is_unspaced and at - text.rfind("\n", 0, at) > full else "\n"
+        start, stop = found.span()
+        width = len(text[text.rfind("\n", 0, start) + 1 : start + 1].strip())
+        following = len(text[stop : stop + width + 2].partition("\n")[0].strip())
+        is_even = width > _LONGEST_VERSE and abs(following - width) <= 1
+        return found[0][0] if is_even or (width >= full and found[0].count("\n") == 1) else found[0]
 
     return _WRAPPED.sub(mended, text)
 
@@ -48,9 +49,24 @@ class _Hyphens:
         hyphen, second = found.groups()
         if hyphen in "¬\xad":
             return ""
-        first = _WORD.findall(self._text, max(0, found.start() - _LONGEST_WORD), found.start())[-1]
+        first = self._word_before(found)
         starts_name = second[0].isupper() and not first.isupper()
         return hyphen if starts_name or self._is_compound(first.lower(), second.lower()) else ""
+
+    def _word_before(self, found: re.Match[str]) -> str:
+        word: str = _WORD.findall(self._text, max(0, found.start() - _LONGEST_WORD), found.start())[-1]
+        return word
+
+    @cached_property
+    def _splits_no_words(self) -> bool:
+        """Many e-texts end a line at a hyphen only where the word has one."""
+        ends = islice(_HYPHENATED.finditer(self._text), 1000)
+        leanings = [self._leaning(self._word_before(found).lower(), found[2].lower()) for found in ends]
+        return sum(leaning > 0 for leaning in leanings) > 3 + 5 * sum(leaning < 0 for leaning in leanings)
+
+    def _leaning(self, first: str, second: str) -> int:
+        """How much more often the text has the two with a hyphen than as one word."""
+        return self._written[f"{first}-{second}"] - self._written[first + second]
 
     @cached_property
     def _written(self) -> Counter[str]:
@@ -60,9 +76,8 @@ class _Hyphens:
 
     def _is_compound(self, first: str, second: str) -> bool:
         """As the text spells it elsewhere or, failing that, as the language's word list does."""
-        joined, hyphenated = self._written[first + second], self._written[f"{first}-{second}"]
-        if joined or hyphenated:
-            return hyphenated > joined
+        if (leaning := self._leaning(first, second)) or self._splits_no_words:
+            return leaning >= 0
         import wordfreq
 
         if self._language not in wordfreq.available_languages() or self._language in ("zh", "ja", "ko"):

@@ -210,6 +210,11 @@ def test_what_folding_changes_is_reported_and_a_large_loss_is_refused(cli, tmp_p
             case("hyphen-eol"),
             "The keeper was waiting for the afternoon boat, and nobody remembered why.",
         ),
+        (
+            "zh",
+            "  天下大势分久必合合久必分周末七国\n\n  分争并入于秦及秦灭之后楚汉分争。",
+            "天下大势分久必合合久必分周末七国分争并入于秦及秦灭之后楚汉分争。",
+        ),
         ("en", case("shy-eol"), "The keeper was waiting for the boat."),
         (
             "en",
@@ -218,7 +223,7 @@ def test_what_folding_changes_is_reported_and_a_large_loss_is_refused(cli, tmp_p
         ),
         ("qaa", "Kata-kata dan kata-\nkata ma-\nkan", "Kata-kata dan kata-kata makan"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_line_ends_do_not_break_words(tmp_path, language, saved, text):
     (tmp_path / "a.txt").write_text(saved, "utf-8")
