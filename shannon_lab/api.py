@@ -8,6 +8,8 @@ from shannon_lab.admin.merge import merge
 from shannon_lab.admin.monitor.watcher import Watcher
 from shannon_lab.admin.payments import Batch, past_batches, pay
 from shannon_lab.admin.withdrawal import withdraw
+from shannon_lab.analysis.cloze.norm_tables import Norms
+from shannon_lab.analysis.cloze.norms import norms
 from shannon_lab.analysis.model_comparison import Disagreement, ModelComparison
 from shannon_lab.analysis.persons import AdjustedScore, Reliability
 from shannon_lab.analysis.pipeline import analyze

@@ -3,6 +3,7 @@
 from shannon_lab.analysis.estimators.base import Summary
 from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
 from shannon_lab.analysis.screening import Screening
+from shannon_lab.stats.estimate import Estimate
 
 _SIMULATED = "These subjects are simulated, so the figure is not for quoting."
 MANY_FLAGGED = (
@@ -22,10 +23,12 @@ def _fault(screening: Screening, summary: Summary) -> str:
         return headline.reason
     if screening.flagged[plays.symbols["session"]].any():
         return MANY_FLAGGED
-    if len(plays.places) < FEWEST_PLACES:
-        return (
-            f"Too little data to quote: it takes {FEWEST_PLACES} distinct {plays.condition.rules.game.unit}s."
-        )
-    if headline.low is None:
-        return f"A figure without an interval is not for quoting. {headline.reason}"
-    return screening.estimators.caution(plays)
+    return too_little(
+        len(plays.places), headline, plays.condition.rules.game.unit
+    ) or screening.estimators.caution(plays)
+
+
+def too_little(places: int, headline: Estimate, unit: str) -> str:
+    if places < FEWEST_PLACES:
+        return f"Too little data to quote: it takes {FEWEST_PLACES} distinct {unit}s."
+    return f"A figure without an interval is not for quoting. {headline.reason}" * (headline.low is None)

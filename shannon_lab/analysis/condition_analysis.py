@@ -11,8 +11,8 @@ import numpy as np
 from shannon_lab.analysis.caution import caution_of
 from shannon_lab.analysis.conditions import Condition, clusters_of
 from shannon_lab.analysis.context_curve import context_curve
+from shannon_lab.analysis.described import screened_result, sizes_of
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, NO_MODEL, Estimates, Summary
-from shannon_lab.analysis.findings import Sizes
 from shannon_lab.analysis.model_comparison import compare_model
 from shannon_lab.analysis.model_view import ModelView, model_view
 from shannon_lab.analysis.persons import adjusted_scores
@@ -36,7 +36,7 @@ def result_of(
     screening: Screening, predictors: Sequence[Predictor], track: Track = untracked, *, quick: bool = False
 ) -> ConditionResult:
     condition, estimators, plays = screening.condition, screening.estimators, screening.plays
-    rules, symbols = condition.rules, condition.symbols
+    symbols = condition.symbols
     views = {predictor.name: _view_of(predictor, condition, track) for predictor in predictors}
     assistant = next(iter(views.values()), NO_MODEL)
     model_bits: ModelBits = {n: v if isinstance(v, str) else losses_of(v.on_truth) for n, v in views.items()}
@@ -56,30 +56,12 @@ def result_of(
             with_excluded = pooled(screen(replace(condition, exclusions={})).plays).estimates
     calibration, each = (None, []) if quick else estimators.calibrations(plays)
     scores, reliability = persons.result() if persons else ({}, None)
-    result = ConditionResult(
-        study=condition.study.name,
-        version=condition.study.version,
-        label=rules.label,
-        game=rules.game.name,
-        language=rules.alphabet.language,
-        alphabet=rules.alphabet.name,
-        alphabet_size=len(rules.alphabet),
-        direction=rules.direction,
-        context=str(rules.context),
-        feedback=rules.feedback,
-        simulated=condition.simulated,
-        subjects=len(condition.subjects),
-        sessions=len(condition.sessions),
-        passages=int(symbols["passage"].max()) + 1,
-        symbols=len(symbols),
-        unsolved=estimators.unsolved(),
-        flagged=int(screening.flagged.sum()),
-        left_out=int(left_out.sum()),
+    result = replace(
+        screened_result(screening),
         headline=summary.headline,
         estimates=summary.estimates | classic.result(),
         with_flagged=with_flagged,
         models=dict.fromkeys(model_bits, ALL_EXCLUDED),
-        notes=[],
         by_subject=sorted(
             (
                 replace(own, calibration=c, adjusted=scores.get(number))
@@ -88,16 +70,12 @@ def result_of(
             key=lambda own: not own.flagged,
         ),
         caution=caution_of(screening, summary),
-        unit=str(rules.game.unit),
         added=dict.fromkeys(model_bits, ALL_EXCLUDED),
         guard=summary.guard,
         assisted_by=predictors[0].name if "assisted" in summary.committees else None,
-        excluded=int(screening.excluded.sum()),
         with_excluded=with_excluded,
-        omissions=screening.omissions(),
         calibration=calibration,
         by_context=curve.result() if curve else None,
-        kept_excluded=sum(session.id in condition.waived for session in condition.sessions),
         reliability=reliability,
     )
     if plays is None:
@@ -107,9 +85,6 @@ def result_of(
         p.name: compare_model(p, condition, plays.rows, plays.losses, track, pooled_bits=pooled_bits)
         for p in predictors
     }
-    subjects, sessions, passages = (
-        int(np.count_nonzero(np.bincount(plays.symbols[name]))) for name in ("subject", "session", "passage")
-    )
     helped = {name: summary if view is assistant else summary.helped_by(view) for name, view in views.items()}
     caveats = {name: " ".join(comparison.caveats) for name, comparison in comparisons.items()}
     result = replace(
@@ -120,7 +95,7 @@ def result_of(
         model_comparisons=comparisons,
         notes=_notes(plays, summary),
         distinct_symbols=len(plays.places),
-        analysed=Sizes(subjects, sessions, passages, len(plays.rows)),
+        analysed=sizes_of(plays.symbols),
         histogram=estimators.histogram(plays.symbols),
     )
     if quick:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,7 @@ SYMBOL_DTYPE = np.dtype(
         ("last_response", "i8"),  # Its index in `Condition.responses`.
     ]
 )
+Key = TypeVar("Key", str, int)
 Symbols = NDArray[Any]
 """One record of `SYMBOL_DTYPE` for each symbol of each session that has a response, in play order."""
 Log = tuple[SessionRecord, NDArray[Any]]
@@ -101,7 +102,7 @@ def session_keys(sessions: Sequence[SessionRecord]) -> dict[str, list[str]]:
     }
 
 
-def numbers_of(keys: Sequence[str], known: dict[str, int]) -> Labels:
+def numbers_of(keys: Sequence[Key], known: dict[Key, int]) -> Labels:
     """Number keys in the order first met, carrying on from those that are `known`."""
     return np.array([known.setdefault(key, len(known)) for key in keys], np.int32)
 

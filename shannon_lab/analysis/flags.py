@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
-from shannon_lab.analysis.estimators.base import Estimators
 from shannon_lab.stats.copying import copying_evidence
 from shannon_lab.stats.intervals import Floats, Labels, label_of_each, numbered
 from shannon_lab.stats.logistic import one_thread
@@ -13,9 +12,11 @@ FEWEST_SYMBOLS = 40
 Mask = NDArray[np.bool_]
 
 
-def evidence_of_copying(estimators: Estimators, excluded: Mask, repeated: Mask) -> Floats:
+def evidence_of_copying(
+    condition: Condition, successes: list[Mask], margins: Floats, excluded: Mask, repeated: Mask
+) -> Floats:
     """In nats, for each session. No model takes part, so that a log's flags are the same wherever it is read."""
-    condition, flawless = estimators.condition, _flawless(estimators)
+    flawless = _flawless(condition, margins)
     rows = np.flatnonzero(~repeated)
     subject, session, passage, position = (
         condition.symbols[name][rows] for name in ("subject", "session", "passage", "position")
@@ -25,21 +26,21 @@ def evidence_of_copying(estimators: Estimators, excluded: Mask, repeated: Mask) 
             subject,
             session,
             numbered(passage, position),
-            [hit[rows] for hit in estimators.successes()],
+            [hit[rows] for hit in successes],
             kinds=[kind[rows] for kind in _endings(condition)],
             suspect=flawless | excluded,
         )
     return np.where(flawless, np.inf, evidence)
 
 
-def _flawless(estimators: Estimators) -> Mask:
+def _flawless(condition: Condition, margins: Floats) -> Mask:
     """Too good for any text, whatever the others did. Short sessions are judged with their subject's other ones."""
-    symbols = estimators.condition.symbols
+    symbols = condition.symbols
     session = symbols["session"]
     subject, played = label_of_each(session, symbols["subject"]), np.bincount(session)
     has_long = np.bincount(subject, played >= FEWEST_SYMBOLS)[subject] > 0
     judged = np.where(has_long, np.arange(len(played)), len(played) + subject)
-    margin = np.bincount(judged, np.bincount(session, estimators.flawless()))[judged]
+    margin = np.bincount(judged, np.bincount(session, margins))[judged]
     flawless: Mask = (margin > -1e-9) & (np.bincount(judged, played)[judged] >= FEWEST_SYMBOLS)
     return flawless
 

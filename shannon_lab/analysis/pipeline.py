@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from shannon_lab.analysis.cloze.results import counted_results
 from shannon_lab.analysis.comparisons import compare, context_family, usual_pairs
-from shannon_lab.analysis.condition_analysis import result_of
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.context_curve import context_curve
 from shannon_lab.analysis.dataset import Dataset, load_dataset
@@ -16,6 +16,7 @@ from shannon_lab.analysis.group_keys import group_values
 from shannon_lab.analysis.groups import groups_of
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.analysis.result_table import result_of
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
@@ -24,6 +25,8 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import PILOT_RUN
 from shannon_lab.store.paths import takes_path
+from shannon_lab.store.words import word_counts
+from shannon_lab.text.units import Unit
 
 
 @takes_path(Database.existing)
@@ -74,8 +77,9 @@ def analyze(
     with db.snapshot() as snapshot:
         dataset = load_dataset(snapshot, spreads=not quick)
         conditions = analysed_conditions(dataset, keep_excluded=keep_excluded)
+        counts = word_counts(snapshot)
         sessions = [session for condition in conditions for session in condition.sessions]
-        values = group_values(snapshot, sessions, by) if by is not None and sessions else None
+        values = group_values(snapshot, sessions, by) if by is not None and (sessions or counts) else None
     screenings = [screen(condition) for condition in conditions]
     kept = {number: s.plays for number, s in enumerate(screenings) if s.plays}
     for first, second in compared:
@@ -87,6 +91,7 @@ def analyze(
             groups, differences = groups_of(screening, values, analysed)
             result = replace(result, grouped_by=by, groups=groups, group_differences=differences)
         results.append(result)
+    results += counted_results(counts, dataset.studies, predictors, track)
     comparisons = [compare(kept, *pair) for pair in compared or ([] if quick else usual_pairs(kept))]
     return Analysis(
         _with_contrasts(results, comparisons),
@@ -135,7 +140,8 @@ def _with_contrasts(results: list[ConditionResult], comparisons: list[Comparison
 def _across_contexts(kept: Mapping[int, Plays], results: Sequence[ConditionResult]) -> list[PooledCurve]:
     families: defaultdict[object, list[int]] = defaultdict(list)
     for number, plays in kept.items():
-        families[context_family(plays.condition)].append(number)
+        if plays.condition.rules.game.unit is Unit.SYMBOL:
+            families[context_family(plays.condition)].append(number)
     curves = []
     for numbers in families.values():
         family = [kept[number] for number in numbers]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from shannon_lab.analysis.cloze.findings import ClozeFindings
 from shannon_lab.analysis.design import Design
 from shannon_lab.analysis.findings import (
     Calibration,
@@ -121,6 +122,8 @@ class ConditionResult(Result, Summarised):
     """Excluded sessions that are in the estimates, because the analyst asked for that."""
     reliability: Reliability | None = None
     """Of the subjects' adjusted scores."""
+    cloze: ClozeFindings | None = None
+    """For typed words: the norms' reliability, and the conditions of the item sheet."""
     grouped_by: str | None = None
     groups: list[Group] = field(default_factory=list)
     group_differences: list[Comparison] = field(default_factory=list)

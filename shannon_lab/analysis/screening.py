@@ -9,9 +9,8 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.estimators.base import Estimators
 from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Omission
-from shannon_lab.analysis.flags import Mask, evidence_of_copying
+from shannon_lab.analysis.flags import Mask
 from shannon_lab.analysis.plays import Plays
-from shannon_lab.analysis.repeats import repeated_symbols
 from shannon_lab.stats.copying import CONVINCING_NATS, DOUBT_NATS
 
 
@@ -67,8 +66,9 @@ class Screening:
 
 def screen(condition: Condition) -> Screening:
     excluded = np.array([session.id in condition.exclusions for session in condition.sessions])
-    repeated = repeated_symbols(condition)
-    evidence = evidence_of_copying(estimators_for(condition), excluded, repeated)
+    estimators = estimators_for(condition)
+    repeated = estimators.repeated()
+    evidence = estimators.evidence_of_copying(excluded, repeated)
     flagged = evidence > CONVINCING_NATS
     rare = _are_rare(condition, flagged & ~excluded, ~excluded)
     return Screening(

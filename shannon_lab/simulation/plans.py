@@ -12,10 +12,11 @@ from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
-from shannon_lab.games.game import Game
+from shannon_lab.games.game import Bets, Game
 from shannon_lab.games.registry import DEFAULT_GAME, game_named
 from shannon_lab.games.task import Rules, Task
 from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.simulation.cloze_plans import ClozePlan, cloze_plan, coverage_of
 from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
 from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of
 from shannon_lab.store.database import Database
@@ -24,6 +25,7 @@ MOST_SUBJECTS = 10_000
 FEWEST_PILOT_SUBJECTS = 3
 FEWEST_PILOT_SYMBOLS = 200
 _MOST_PASSAGES_EACH = 100
+_USUAL_PRECISION = 0.05
 _MEMBERS = 4  # Subjects on each passage, where the number of passages is free.
 _LADDER = (5, 10, 20, 50, 100, 200)
 _SUBJECTS_DEALT = 200
@@ -68,6 +70,8 @@ class _Shape:
     pool: int | None = None
     share_of_subjects: float = 1.0
     own_places: bool = False
+    dealt: tuple[list[Task], ...] = ()
+    """The tasks of each of the first subjects who get any."""
 
     def layout(self, recruited: int) -> Layout:
         subjects = max(round(recruited * self.share_of_subjects), 1)
@@ -82,11 +86,11 @@ def plan_study(
     design: StudyDesign | None = None,
     *,
     pilot: Database | None = None,
-    precision: float = 0.05,
+    precision: float | None = None,
     game: str | None = None,
     symbols: int | None = None,
     passages_each: int | None = None,
-) -> list[Plan]:
+) -> list[Plan | ClozePlan]:
     """A plan for each condition of `design`, or one for 4 passages of 75 symbols a subject.
 
     The last three options replace what the design says. The variation is measured on the pilot's largest
@@ -97,11 +101,11 @@ def plan_study(
     pilot
         Without one, the variation is that of published guesses.
     precision
-        Half the 95% interval wanted, in bits.
+        Half the 95% interval wanted: 0.05 bits unless it is given or, for cloze, a share of 0.1.
 
     Returns
     -------
-    list[Plan]
+    list[Plan | ClozePlan]
         The size that is `needed`, and what other `sizes` would reach.
 
     Examples
@@ -110,7 +114,7 @@ def plan_study(
     >>> plan.game, plan.precision
     ('guess', 0.2)
     """
-    if not 0.001 <= precision <= 5:
+    if precision is not None and not 0.001 <= precision <= 5:
         raise LabError(
             f"A precision of {precision} bits cannot be planned for. Ask for 0.001 to 5, such as 0.05."
         )
@@ -119,8 +123,8 @@ def plan_study(
         raise LabError(
             f"A plan takes 1 to {_MOST_PASSAGES_EACH} passages a subject, of 1 to 1,000,000 symbols."
         )
-    pilots = list(_pilot_plays(pilot)) if pilot else []
-    plans = []
+    pilots = cache(lambda: list(_pilot_plays(pilot)) if pilot else [])
+    plans: list[Plan | ClozePlan] = []
     for shape in _shapes(design) if design else [_Shape("", None, 4, 75)]:
         each = passages_each or shape.passages_each
         shape = replace(
@@ -129,10 +133,14 @@ def plan_study(
             symbols=symbols or shape.symbols,
             passages_each=min(each, shape.pool or each),
         )
-        suitable = [plays for plays in pilots if shape.game in (None, plays.condition.rules.game)]
         name = design.study.name if design else None
+        if shape.game and shape.game.bets is Bets.WORDS:
+            coverage = coverage_of(shape.dealt, _SUBJECTS_DEALT, shape.pool)
+            plans.append(cloze_plan(shape.label, shape.game.name, coverage, pilot, name, precision))
+            continue
+        suitable = [plays for plays in pilots() if shape.game in (None, plays.condition.rules.game)]
         best = max(suitable, default=None, key=lambda plays: _merit(plays, name, shape.label))
-        plans.append(_plan(shape, best, precision))
+        plans.append(_plan(shape, best, precision or _USUAL_PRECISION))
     return plans
 
 
@@ -195,12 +203,14 @@ def _shapes(design: StudyDesign) -> Iterator[_Shape]:
             pool=len({key for each in all_materials for key in each.pool}),
             share_of_subjects=len(by_subject) / _SUBJECTS_DEALT,
             own_places=any(each.block.own_places for each in all_materials),
+            dealt=tuple(by_subject.values()),
         )
 
 
 def _pilot_plays(pilot: Database) -> Iterator[Plays]:
     with pilot.snapshot() as snapshot:
         conditions = load_dataset(snapshot).with_pilots().conditions()
+    conditions = [condition for condition in conditions if condition.rules.game.bets is not Bets.WORDS]
     for plays in filter(None, (screen(condition).plays for condition in conditions)):
         enough = len(plays.rows) >= FEWEST_PILOT_SYMBOLS and plays.subjects >= FEWEST_PILOT_SUBJECTS
         if enough and len(plays.places) > 1 and np.isfinite(plays.losses).all():

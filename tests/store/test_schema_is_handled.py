@@ -11,7 +11,7 @@ from tests.support.labs import PASSAGE, contents, guess, quick, sit
 
 ABOUT_NOBODY = {
     *("passages", "segmentations", "variants", "lineups", "draws", "library", "studies", "rules"),
-    *("tombstones", "withdrawn_plays", *LOCAL_TABLES),
+    *("tombstones", "withdrawn_plays", "word_counts", *LOCAL_TABLES),
 }
 
 
@@ -60,6 +60,9 @@ def test_a_row_in_every_table_crosses_whole_and_is_erased_whole(db, tmp_path):
     db.run("INSERT INTO draws VALUES ('request', 'hash')")
     db.run("INSERT INTO withdrawn_plays VALUES ('digest', 1)")
     save_variant(db, Variant("1", "high", PASSAGE, (4, 9), (("frequency", "3"),)))
+    db.run(
+        "INSERT INTO word_counts SELECT study, rules, hash, segmentation, 0, '{}' FROM sessions, variants LIMIT 1"
+    )
     assert all(contents(db).values()), "Add a row of the new table here"
 
     with quick(tmp_path / "empty.db") as empty:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shannon_lab.analysis.cloze.spelling import Speller
 from shannon_lab.analysis.cloze.vocabulary import vocabulary_of
+from shannon_lab.text.alphabet import Alphabet
 
 FOLDED, FIRST_WORD, JOINED, SPELLING = "case or punctuation", "first word", "joined", "spelling"
 NO_WORD, CORRECTED = "no word", "corrected"
@@ -25,8 +26,8 @@ class Cleaned(NamedTuple):
 class Cleaner:
     """Cleans one item's answers at a time. It is never given a true word."""
 
-    def __init__(self, language: str) -> None:
-        self._vocabulary = vocabulary_of(language)
+    def __init__(self, alphabet: Alphabet) -> None:
+        self._vocabulary = vocabulary_of(alphabet)
         self._speller = Speller(self._vocabulary)
         self._words_of = cache(self._words)
 

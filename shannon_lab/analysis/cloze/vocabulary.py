@@ -12,7 +12,7 @@ import numpy as np
 from shannon_lab.errors import LabError
 from shannon_lab.models.word_lists import bands_for
 from shannon_lab.stats.intervals import Floats
-from shannon_lab.text.alphabet import DERIVED, Alphabet, built_in_alphabets
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.spellings import APOSTROPHES
 from shannon_lab.text.units import SPACE
 
@@ -34,20 +34,17 @@ class _Letters(dict[int, str]):
         self._alphabet = alphabet
 
     def __missing__(self, point: int) -> str:
-        folded = self._alphabet.fold_character(character := chr(point))
-        if folded is None:
-            is_kept = unicodedata.category(character)[0] in "LMN"
-            folded = unicodedata.normalize("NFKC", character) if is_kept else ""
-        self[point] = "".join(_SAME_LETTER.get(c, c) for c in folded.casefold().replace(SPACE, ""))
+        folded = self._alphabet.fold_character(chr(point))
+        written = (unicodedata.normalize("NFKC", chr(point)) if folded is None else folded).casefold()
+        self[point] = "".join(_SAME_LETTER.get(c, c) for c in written if _is_written(c))
         return self[point]
 
 
 class Vocabulary:
     """A language's words by their keys. Get one from `vocabulary_of`."""
 
-    def __init__(self, language: str) -> None:
-        self._plain = Alphabet(DERIVED, language, SPACE)
-        self._alphabet = built_in_alphabets().get(language, self._plain)
+    def __init__(self, alphabet: Alphabet) -> None:
+        self._alphabet = alphabet
         self._letters = _Letters(self._alphabet)
         self._casing = str.maketrans(dict(self._alphabet.replace))
 
@@ -58,7 +55,7 @@ class Vocabulary:
     def written(self, word: str) -> str:
         """A word as tables give it: in lower case, with no punctuation at its ends."""
         word = unicodedata.normalize("NFC", word).translate(self._casing).lower().translate(_STRAIGHT)
-        kept = [at for at, character in enumerate(word) if unicodedata.category(character)[0] in "LMN"]
+        kept = [at for at, character in enumerate(word) if _is_written(character)]
         return SPACE.join(word[kept[0] : kept[-1] + 1].split()) if kept else ""
 
     @cached_property
@@ -73,7 +70,7 @@ class Vocabulary:
     @cached_property
     def _list(self) -> tuple[dict[str, float], dict[str, str]]:
         try:
-            bands = bands_for(self._plain)
+            bands = bands_for(self._alphabet)
         except LabError:
             return {}, {}
         shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
@@ -148,11 +145,15 @@ class Vocabulary:
         return {letter: count / total for letter, count in counts.items()}
 
 
+def _is_written(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN"
+
+
 def _any_letter(letter: str) -> float:
     """A distribution over all code points, for a language with no list."""
     return 0.7 / 26 if "a" <= letter <= "z" else 0.25 / 0x2000 if letter < "\u2000" else 0.05 / 0x110000
 
 
 @lru_cache(maxsize=2)
-def vocabulary_of(language: str) -> Vocabulary:
-    return Vocabulary(language)
+def vocabulary_of(alphabet: Alphabet) -> Vocabulary:
+    return Vocabulary(alphabet)

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.committees import Assisted
 from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
 from shannon_lab.analysis.findings import Calibration, Guard, GuessHistogram
+from shannon_lab.analysis.flags import Mask, evidence_of_copying
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
+from shannon_lab.analysis.repeats import repeated_symbols
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, Labels
@@ -105,6 +107,14 @@ class Estimators(ABC):
     @abstractmethod
     def by_subject(self, symbols: Symbols, subject: Labels, text: Labels) -> list[Estimates]:
         """Each subject's own estimates. `text` has each subject's own clusters."""
+
+    def repeated(self) -> Mask:
+        """For each of the condition's symbols, whether its subject had been shown it before."""
+        return repeated_symbols(self.condition)
+
+    def evidence_of_copying(self, excluded: Mask, repeated: Mask) -> Floats:
+        """In nats, for each session."""
+        return evidence_of_copying(self.condition, self.successes(), self.flawless(), excluded, repeated)
 
     def successes(self) -> list[NDArray[np.bool_]]:
         """The ways of being right that screening looks at, each with an entry for each of the condition's symbols."""

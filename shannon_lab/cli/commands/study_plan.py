@@ -10,6 +10,7 @@ from shannon_lab.cli.options import AsJson, DatabasePath, GameCommand
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
 
 if TYPE_CHECKING:
+    from shannon_lab.simulation.cloze_plans import ClozePlan
     from shannon_lab.simulation.plans import Plan
 
 
@@ -18,7 +19,12 @@ def plan(
     study: Annotated[
         Path | None, typer.Argument(metavar="[STUDY.toml]", help="Plan for its passages and conditions.")
     ] = None,
-    precision: Annotated[float, typer.Option(metavar="BITS", help="Half the 95% interval wanted.")] = 0.05,
+    precision: Annotated[
+        float | None,
+        typer.Option(
+            metavar="BITS", help="Half the 95% interval wanted. [default: 0.05; for cloze a share, 0.1]"
+        ),
+    ] = None,
     game: Annotated[str | None, typer.Option(help="[default: the study's or the pilot's]")] = None,
     symbols: Annotated[
         int | None, typer.Option(metavar="N", help="Symbols on each passage. [default: the study's, or 75]")
@@ -30,10 +36,10 @@ def plan(
     as_json: AsJson = False,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
-    """Say how many subjects and symbols a precision takes, by simulation."""
+    """Say how many subjects and symbols a precision takes."""
     from shannon_lab.cli.output import print_json, say
     from shannon_lab.runtime.study_file import load_study
-    from shannon_lab.simulation.plans import plan_study
+    from shannon_lab.simulation.plans import Plan, plan_study
     from shannon_lab.store.database import Database
 
     with (Database.or_empty if db == DEFAULT_DATABASE else Database.existing)(db) as database:
@@ -49,9 +55,39 @@ def plan(
         print_json({"plans": plans})
         return
     for found in plans:
-        _print_plan(found)
-    say("Four simulated studies in five reach these figures. Recruit more for drop-outs.", "dim")
-    say("A committee's interval speaks for its members; the other for people like them.", "dim")
+        _print_plan(found) if isinstance(found, Plan) else _print_cloze_plan(found)
+    if any(isinstance(found, Plan) for found in plans):
+        say("Four simulated studies in five reach these figures. Recruit more for drop-outs.", "dim")
+        say("A committee's interval speaks for its members; the other for people like them.", "dim")
+
+
+def _print_cloze_plan(plan: "ClozePlan") -> None:
+    from shannon_lab.cli.output import counted, say, show
+    from shannon_lab.report.table import Table
+
+    say(" · ".join(filter(None, (plan.label, f"{plan.game} game"))), "bold")
+    for aim, size in plan.needed.items():
+        need = size and f"{counted(size.subjects_an_item, 'subject')} an item, {size.subjects:,} in all"
+        say(f"  For {aim}: {need or 'out of reach, since the pilot’s words do not differ in cloze'}")
+    say()
+    columns = (("Subjects an item", ","), ("In all", ","), ("Cloze", ","), ("Reliability", ".2f"))
+    show(
+        [
+            Table(
+                columns,
+                [(s.subjects_an_item, s.subjects, f"±{s.half_width:.2f}", s.reliability) for s in plan.sizes],
+            )
+        ]
+    )
+    say()
+    say(
+        f"From the pilot: {plan.pilot}."
+        if plan.pilot
+        else "No pilot, so the variation is that of published English norms."
+    )
+    say("The interval is a typical word's; it is wider near 0.5. Recruit more for drop-outs.", "dim")
+    say("human_bits with a model takes far fewer subjects than cloze does: see docs/cloze.md.", "dim")
+    say()
 
 
 def _print_plan(plan: "Plan") -> None:

@@ -60,13 +60,12 @@ def _items_shown(texts: Sequence[str], items: Mapping[Words, object]) -> dict[in
     frames: list[Frame] = []
     shared = max(map(len, framed.values()), default=0) > 1
     for frame in sorted(framed, key=lambda f: (-len(framed[f]), sum(map(len, f)))):
-        if (
-            len(framed[frame]) > 1
-            or not any(frame)
-            or (not shared and len(min(framed[frame])) >= _SURE_ALONE)
+        long_alone = not shared and len(min(framed[frame])) >= _SURE_ALONE
+        believed = len(framed[frame]) > 1 or not any(frame) or long_alone
+        if believed and not any(
+            _extends(frame, known) for known in frames if any(known) or known == frames[0]
         ):
-            if not any(_extends(frame, better) for better in frames if any(better) or len(frames) == 1):
-                frames.append(frame)
+            frames.append(frame)
     fits = [[own[frame] for frame in frames if frame in own] for own in readings]
     return {question: max(own, key=len) for question, own in enumerate(fits) if own}
 

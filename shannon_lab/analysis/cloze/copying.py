@@ -1,0 +1,29 @@
+"""Typed words that are implausibly good, as they are when the subject has the text."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.stats.copying import copying_evidence
+from shannon_lab.stats.intervals import Floats, Labels, label_of_each, numbered
+from shannon_lab.stats.logistic import one_thread
+
+Mask = NDArray[np.bool_]
+_FEWEST_WORDS, _FLAWLESS, _EASY = 20, 0.9, 0.6
+
+
+def evidence_in_words(subject: Labels, session: Labels, place: Labels, hit: Mask, excluded: Mask) -> Floats:
+    """In nats, for each answer. All the sessions of one word that a subject played are judged as one."""
+    session = numbered(session)
+    sitting = numbered(subject, np.where(np.bincount(session)[session] == 1, 0, session + 1))
+    # Nearly all right is too good, unless the others show that these words are easy.
+    others = np.bincount(place)[place] - 1
+    ease = (np.bincount(place, hit)[place] - hit) / np.maximum(others, 1)
+    played = np.bincount(sitting)
+    flawless = (played >= _FEWEST_WORDS) & (np.bincount(sitting, hit) >= _FLAWLESS * played)
+    flawless &= np.bincount(sitting, ease) < _EASY * played
+    order = np.lexsort((place, sitting))
+    suspect = flawless | (label_of_each(sitting, excluded.astype(np.intp)) > 0)
+    with one_thread():
+        nats = copying_evidence(subject[order], sitting[order], place[order], [hit[order]], suspect=suspect)
+    evidence: Floats = np.where(flawless, np.inf, nats)[sitting]
+    return evidence

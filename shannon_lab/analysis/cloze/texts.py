@@ -1,0 +1,73 @@
+"""Which places are one text. Their words depend on each other, so they share a fold and count once in an interval."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shannon_lab.analysis.cloze.answers import Answers, Place
+from shannon_lab.stats.intervals import Labels
+
+_SHARED_WORDS = 8
+_FURTHEST = 60
+
+
+def texts_of(places: Sequence[Place], *, by_truth: bool = True) -> Labels:
+    """Places are one text if they are of one item, if one's context runs on into another's, or if they share a run.
+
+    Without `by_truth` only the contexts are read, so that the answer does not depend on the true words.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    read = [_words(place, by_truth) for place in places]
+    whole = set(read)
+    numbers: dict[Hashable, int] = {}
+    links = [
+        (number, numbers.setdefault(mark, len(places) + len(numbers)))
+        for number, (place, words) in enumerate(zip(places, read, strict=True))
+        for mark in _marks(place, words, whole)
+    ]
+    size = len(places) + len(numbers)
+    graph = coo_array((np.ones(len(links)), tuple(np.array(links).T)), shape=(size, size))
+    labels: Labels = connected_components(graph, directed=False)[1][: len(places)]
+    return labels
+
+
+def _words(place: Place, by_truth: bool) -> tuple[str, ...]:
+    units = place.task.folded.units[max(0, place.position - _FURTHEST) : place.position + by_truth]
+    # In a script with no spaces a unit is a whole clause, so its characters stand in for words.
+    return tuple(units) if len(units) > 2 or "".join(units).isascii() else tuple("".join(units))
+
+
+def _marks(place: Place, words: tuple[str, ...], whole: set[tuple[str, ...]]) -> Iterable[Hashable]:
+    """What two places have in common if they are one text."""
+    yield place.task.item
+    yield from (words[:stop] for stop in range(1, len(words) + 1) if words[:stop] in whole)
+    yield from _runs(words)
+
+
+def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    return (words[start : start + _SHARED_WORDS] for start in range(len(words) - _SHARED_WORDS + 1))
+
+
+def shown_by_other_items(answers: Answers) -> NDArray[np.bool_]:
+    """For each answer, whether its subject was also given a context that runs on through the true word."""
+    read = [_words(place, True) for place in answers.places]
+    asked_at = defaultdict(list)
+    for number, words in enumerate(read):
+        asked_at[words].append(number)
+    subjects = np.split(
+        answers.subject[np.argsort(answers.place)], np.cumsum(np.bincount(answers.place))[:-1]
+    )
+    width, shown = int(answers.subject.max()) + 1, list[Labels]([np.empty(0, np.intp)])
+    for own, words in zip(subjects, read, strict=True):
+        # Many sentences start with the same two words.
+        shown += [n * width + own for stop in range(3, len(words)) for n in asked_at.get(words[:stop], ())]
+    return np.isin(answers.place * width + answers.subject, np.concatenate(shown))
+
+
+def folded_text(places: Sequence[Place]) -> str:
+    """All that the places are in, for a model to check against its training text."""
+    return " ".join({place.task.folded.hash: place.task.folded.text for place in places}.values())
