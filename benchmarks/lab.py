@@ -40,7 +40,8 @@ def fill(path, responses_each):
             " made AS (SELECT id, seq, 1 + (id * 7 + seq / 4 * 5) % 3 AS first FROM sessions CROSS JOIN n)"
             " INSERT INTO responses SELECT id, seq, seq / 4 * 2 + (seq % 4 >= first), 'guess', char(97 + seq % 26),"
             " NULL, NULL, 1 + iif(seq % 4 < first, seq % 4, seq % 4 - first), seq % 4 IN (first - 1, 3),"
-            " seq % 4 IN (first - 1, 3), NULL, 200 + abs(random() % 30000) / 10.0, 1700000000000 + seq FROM made",
+            " seq % 4 IN (first - 1, 3), NULL, 200 + abs(random() % 30000) / 10.0, 1700000000000 + seq, NULL"
+            " FROM made",
             responses_each,
         )
     return path

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from shannon_lab.errors import StorageError, WithdrawnError
 from shannon_lab.games.lineups import Lineups
+from shannon_lab.games.task import Task
 from shannon_lab.store.files import former_file, write_file
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
@@ -51,6 +52,7 @@ class Database:
         self.passages: dict[str, Passage] = {}
         self.segmentations: dict[str, Folded] = {}
         self.lineups: dict[str, Lineups] = {}
+        self.tasks: dict[str, Task] = {}
         self.variants: dict[str, Variant] = {}
         """These three hold what has been read so far, by hash, so that sessions share one copy."""
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:

@@ -1,9 +1,10 @@
 """Sessions: who was set which task."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, partial
+from functools import cache
 
 from shannon_lab.games.registry import game_named
 from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
@@ -112,6 +113,13 @@ def texts_of_rounds(db: Database, before_ms: int) -> list[SessionRecord]:
     return _select(db, f"id IN ({firsts})", before_ms)
 
 
+def sessions_with_ids(db: Database, ids: Sequence[int]) -> dict[int, SessionRecord]:
+    """Read a few at a time, so that no commit waits long."""
+    pieces = (json.dumps(ids[at : at + 500]) for at in range(0, len(ids), 500))
+    where = "id IN (SELECT value FROM json_each(?))"
+    return {record.id: record for piece in pieces for record in _select(db, where, piece)}
+
+
 def session_with_uuid(db: Database, uuid: str) -> SessionRecord | None:
     return next(iter(_select(db, "s.uuid = ?", uuid)), None)
 
@@ -149,10 +157,11 @@ def _select(
         f" FROM sessions AS s JOIN subjects ON subjects.uuid = subject WHERE {where} ORDER BY {order}",
         *parameters,
     )
-    task, person, origin, one_copy = cache(partial(_task, db)), cache(Subject), cache(Origin), cache(str)
+    person, origin, one_copy = cache(Subject), cache(Origin), cache(str)
     records = []
     for n, uuid, who, name, simulated, study, visit, played, began, ended, ordinal, trusted, asked in rows:
-        subject, own, of = person(who, name, bool(simulated)), task(asked), one_copy(study)
+        own = db.tasks.get(asked) or db.tasks.setdefault(asked, _task(db, asked))
+        subject, of = person(who, name, bool(simulated)), one_copy(study)
         records.append(
             SessionRecord(
                 n, uuid, subject, of, visit, own, origin(played), began, ended, ordinal, bool(trusted)

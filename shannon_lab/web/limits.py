@@ -5,7 +5,7 @@ from collections import OrderedDict
 
 LARGEST_BODY = 256 * 1024
 BODY_WAIT_S = 30
-JOINS = (3000, 20.0)
+JOINS = (6000, 20.0)
 """From one address: a burst, and then so many a second. A whole lecture hall may share an address."""
 EXTRAS = (300, 10.0)
 """Likewise for one subject's requests beside play: events, aids, earlier text and results."""

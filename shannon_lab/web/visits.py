@@ -15,7 +15,7 @@ from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json
 
 ROUND_STOPPED = "This round has been stopped."
-_MOST_KEPT = 2500
+_MOST_KEPT = 10_000
 
 
 class OpenVisits:

@@ -1,6 +1,6 @@
 import pytest
 
-from shannon_lab import StorageError, Watcher, analyze, exclude, import_log, withdraw
+from shannon_lab import Move, StorageError, Watcher, analyze, exclude, free_play, import_log, join, withdraw
 from shannon_lab.admin.monitor.overview import State
 from shannon_lab.runtime.entry import Entrant
 from shannon_lab.store import activity
@@ -165,3 +165,24 @@ def test_once_prints_for_a_pipe(cli, db, lab):
     assert seat.split()[0] == "robot"
     assert seat.endswith("simulated")
     assert estimate.startswith("simulated free-play: guess")
+
+
+def test_a_subjects_items_are_one_part_and_old_ones_are_still_read_again(db, lab, monkeypatch, tmp_path):
+    monkeypatch.setattr("shannon_lab.admin.monitor.live_log._SWEPT_A_READ", 5)
+    rows = "".join(f"{number},Sentence {'la ' * number}ends with a,word\n" for number in range(12))
+    (tmp_path / "items.csv").write_text(f"item,context,target\n{rows}")
+    design, watcher = free_play(lab, game="cloze", items=tmp_path / "items.csv"), Watcher(db)
+    ann, bob = (join(lab, design, name) for name in ("ann", "bob"))
+    watcher.refresh()
+    for visit, answers in ((ann, 12), (bob, 3)):
+        for seq in range(answers):
+            visit.respond(seq, Move.word("word" if seq % 4 == 0 else "bird"), rt_ms=2000)
+    parts = {name: seat.parts for name, seat in seats(watcher).items()}
+    assert [(p.passage, p.played, p.length, p.pace) for p in parts["bob"]] == [("12 items", 3, 12, 30)]
+    assert (parts["ann"][0].finished, parts["ann"][0].bits > 0, parts["bob"][0].bits) == (True, True, None)
+    # As a merge does: an answer that was given long ago, to an item that was not in play.
+    lab.run(
+        "INSERT INTO responses (session, seq, position, kind, guesses, hit, settled) VALUES (24,0,0,'word',1,0,1)"
+    )
+    lab.run("UPDATE sessions SET finished_ms = 1 WHERE id = 24")
+    assert [watcher.refresh().responses for _ in range(10)][-1] == 16

@@ -1,8 +1,8 @@
 """Running estimates. A condition is worked out again only when it has changed."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -13,47 +13,58 @@ from shannon_lab.games.task import ContextRule, Rules
 from shannon_lab.store.studies import StudyRecord
 
 FEWEST_SYMBOLS_FOR_BITS = 10
-_RESPONSES_A_REST = 500_000
-"""A condition rests a second for each so many of its responses, to leave the machine to the subjects."""
 
 
 @dataclass(frozen=True)
-class ConditionScores:
+class _ConditionScores:
     running: RunningEstimate
     bits: dict[int, float]
-    """Each session's own estimate, by its id."""
+    """The total of each session, by its id."""
+    played: dict[int, int]
     flagged: set[int]
     inputs: list[tuple[int, int, bool]]
     """What they were worked out from: each session's id, its number of responses, and whether it is excluded."""
-    rests_until: float
 
 
-def updated_scores(
-    dataset: Dataset, last: Mapping[ConditionKey, ConditionScores]
-) -> dict[ConditionKey, ConditionScores]:
-    """The newest condition first, but simulations after people, and those with no figure last."""
+@dataclass(frozen=True)
+class RunningScores:
+    conditions: Mapping[ConditionKey, _ConditionScores]
+
+    @property
+    def running(self) -> list[RunningEstimate]:
+        """The newest condition first, but simulations after people, and those with no figure last."""
+        estimates = (own.running for own in self.conditions.values())
+        return sorted(estimates, key=lambda running: (running.estimate.bits is None, running.simulated))
+
+    def bits(self, sessions: frozenset[int]) -> float | None:
+        """A subject's own estimate over some sessions."""
+        played = sum(sum(map(own.played.get, sessions, repeat(0))) for own in self.conditions.values())
+        bits = sum(sum(map(own.bits.get, sessions, repeat(0.0))) for own in self.conditions.values())
+        return bits / played if played >= FEWEST_SYMBOLS_FOR_BITS else None
+
+    def flags(self, sessions: frozenset[int]) -> bool:
+        return any(not own.flagged.isdisjoint(sessions) for own in self.conditions.values())
+
+
+def updated_scores(dataset: Dataset, last: RunningScores) -> RunningScores:
     found = {}
     for key, logs in reversed(dataset.groups().items()):
         inputs = [(session.id, len(log), session.id in dataset.exclusions) for session, log in logs]
-        old = last.get(key)
-        current = old and (old.inputs == inputs or time.monotonic() < old.rests_until)
-        found[key] = old if old and current else _scores(screen(dataset.condition(logs)), inputs)
-    return dict(
-        sorted(found.items(), key=lambda e: (e[1].running.estimate.bits is None, e[1].running.simulated))
-    )
+        old = last.conditions.get(key)
+        found[key] = old if old and old.inputs == inputs else _scores(screen(dataset.condition(logs)), inputs)
+    return RunningScores(found)
 
 
 def study_title(study: StudyRecord) -> str:
     return study.name if study.version == 1 else f"{study.name} v{study.version}"
 
 
-def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> ConditionScores:
+def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> _ConditionScores:
     condition, symbols = screening.condition, screening.condition.symbols
     summary = screening.estimators.summary(screening.plays, quick=True)
     ids, session = np.array([s.id for s in condition.sessions]), symbols["session"].astype(np.intp)
     played = np.bincount(session)
-    bits = np.bincount(session, screening.estimators.losses(symbols, session)) / played
-    enough = played >= FEWEST_SYMBOLS_FOR_BITS
+    bits = np.bincount(session, screening.estimators.losses(symbols, session))
     running = RunningEstimate(
         _title(condition.study, condition.rules),
         condition.simulated,
@@ -62,9 +73,10 @@ def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> Condit
         summary.headline,
         summary.estimates[summary.headline],
     )
-    own = dict(zip(ids[enough].tolist(), bits[enough].tolist(), strict=True))
-    rests_until = time.monotonic() + len(condition.responses) // _RESPONSES_A_REST
-    return ConditionScores(running, own, screening.flagged_ids, inputs, rests_until)
+    own_bits, own_played = (
+        dict(zip(ids.tolist(), totals.tolist(), strict=False)) for totals in (bits, played)
+    )
+    return _ConditionScores(running, own_bits, own_played, screening.flagged_ids, inputs)
 
 
 def _title(study: StudyRecord, rules: Rules) -> str:

@@ -16,7 +16,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class SessionStatus:
-    """One session."""
+    """One passage, or one run of items."""
 
     game: str
     passage: str

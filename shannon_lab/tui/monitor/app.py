@@ -23,7 +23,7 @@ _VIEWS = (
     ("Not finished", "Nobody is unfinished.", lambda subject: subject.state is not State.DONE),
     ("Idle or suspicious", "Nobody is idle or suspicious.", lambda subject: subject.needs_a_look),
 )
-_HINTS = "↑↓ choose   F filter   F2 theme   Q quit      Pace is in symbols a minute"
+_HINTS = "↑↓ choose   F filter   F2 theme   Q quit      Pace: symbols or words a minute"
 
 
 class MonitorApp(LabApp):

@@ -37,7 +37,7 @@ def subject_columns(width: int) -> list[Column]:
         Column("Id", 8 if wide else 0),
         Column("Study", 18 if wide else 0),
         Column("State", 9 + air),
-        Column("SessionStatus", 12),
+        Column("Part", 12),
         Column("Progress", _BAR + 5),
         Column("Pace", 4 + air, right=True),
         Column("Bits", 4 + air, right=True),
@@ -102,7 +102,7 @@ def part_lines(subject: SubjectStatus, width: int, rows: int) -> list[Content]:
 def estimate_lines(estimates: Sequence[RunningEstimate], width: int, rows: int) -> list[Content]:
     figures = [
         Column("Subjects", 8, True),
-        Column("Symbols", 9, True),
+        Column("Played", 9, True),
         Column("Bits", 15, True),
         Column("95% interval", 13, True),
     ]
