@@ -1,8 +1,9 @@
 """SIMULATED. How often does a 95% interval hold the value that it speaks for?
 
 `population`: the bounds and the gamblers' mean, with new subjects and new text in every run, against one study of
-400,000 symbols or more. `guessers`, `wagerers`, `gamblers`: committees of the same members on new text, against their mean
-over all runs. `conditioned` is fitted to the study, so it too is held against its mean, with new subjects each run.
+400,000 symbols or more. `guessers`, `wagerers`, `gamblers`: committees of the same members on new text,
+against their mean over all runs. `conditioned` is fitted to the study, so it too is held against its mean, with
+new subjects each run.
 """
 
 import argparse

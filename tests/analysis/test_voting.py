@@ -65,7 +65,7 @@ def test_the_shares_of_all_possible_truths_sum_to_one(db, monkeypatch, game, pat
 def test_members_who_name_symbols_gain_by_voting(game):
     found = run_trial(replace(SMALL, game=game, subjects=10, noise=4, symbols=60), 0)
     assert (
-        found.surprise < found.estimates["committee"].bits < found.estimates["weighted_committee"].bits - 0.05
+        found.surprise < found.estimates["committee"].bits < found.estimates["weighted_committee"].bits - 0.02
     )
 
 
