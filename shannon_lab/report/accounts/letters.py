@@ -50,12 +50,13 @@ class _Letters(Account):
         ]
         if c.guard and c.guard.voted:
             sentences.append(
-                "Half of its capital followed a vote instead: a conditional logit, fitted on other parts of the "
-                "text, shared it over the symbols that the members named."
+                "Half of its capital followed a vote instead: it staked on the members' leading candidate, round "
+                "by round, with a chance from a logistic regression on the votes, fitted on other parts of the text."
             )
         if c.guard and c.guard.without is not None:
             sentences.append(
-                "To guard against one dishonest member, we give the highest of the committees that leave one out."
+                "To guard against dishonest members, we give the highest of the committees that leave out one "
+                "member, or all those who were unusually good without being flagged."
             )
         return sentences
 
@@ -63,7 +64,11 @@ class _Letters(Account):
         if not self.has("assisted"):
             return []
         part = "was one more member" if self.c.histogram is None else "also informed each guess's chance"
-        return [f"In a separate, assisted estimate the model {part}."]
+        part = "also informed the vote" if self.c.guard and self.c.guard.voted else part
+        return [
+            f"In a separate, assisted estimate the model {part}, and parts of the capital followed the committee "
+            "alone and the model alone."
+        ]
 
     def _intervals(self) -> list[str]:
         c = self.c
@@ -99,7 +104,9 @@ class SingleGuess(_Letters):
 
     def _intervals(self) -> list[str]:
         sentences = super()._intervals()
-        fitted = bool(sentences) and self.c.headline == "committee"
+        fitted = (
+            bool(sentences) and self.c.headline == "committee" and not (self.c.guard and self.c.guard.voted)
+        )
         return sentences + ["The committee's also includes the error of the regression."] * fitted
 
 
