@@ -1,7 +1,7 @@
-"""The server under load, on loopback: python -m benchmarks.web [speed] [peer] [kills] [--otree PROGRAM]
+"""The server under load, on loopback: python -m benchmarks.web [speed] [crowds] [peer] [kills] [--otree PROGRAM]
 
 The peer is oTree, if `--otree` names its program. It needs an environment of its own:
-python -m venv ../otree && ../otree/bin/pip install otree
+python -m venv ../otree && ../otree/bin/pip install otree && pip install websockets
 """
 
 import argparse
@@ -13,6 +13,7 @@ import resource
 import sqlite3
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ import uvloop
 
 from benchmarks.web_subjects import Otree, Ours, OurSubject
 
-EAGER, CROWD, KILLS = 64, 1000, 20
+EAGER, CROWD, HALL, KILLS = 64, 1000, 5000, 20
 
 
 async def flat_out(subjects, seconds):
@@ -92,6 +93,15 @@ async def speed(server):
         subject.leave()
 
 
+async def crowd(count, server):
+    subjects = await server.subjects(count)
+    gc.disable()
+    print_waits(f"{server.name}: {count:,} subjects, one a second each", await paced(subjects, 15), server)
+    gc.enable()
+    for subject in subjects:
+        subject.leave()
+
+
 async def kills(server):
     subjects = await server.subjects(EAGER)
     lost = set()
@@ -140,16 +150,19 @@ def measure(part, make_server):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["speed", "peer", "kills"])
+    parser.add_argument("parts", nargs="*", default=["speed", "crowds", "peer", "kills"])
     parser.add_argument("--otree", type=Path)
     options = parser.parse_args()
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * CROWD), hard))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * HALL), hard))
     print(
         "Targets: 2,000 guesses/s; p99 of 50 ms and 200 MB at 1,000 subjects; no acknowledged response lost."
     )
     if "speed" in options.parts:
         measure(speed, Ours)
+    if "crowds" in options.parts:
+        for game, count in (("spot", CROWD), ("cloze", CROWD), ("guess", HALL), ("spot", HALL)):
+            measure(partial(crowd, count), partial(Ours, game=game))
     if "peer" in options.parts and options.otree:
         measure(speed, lambda folder: Otree(folder, options.otree.absolute()))
     elif "peer" in options.parts:

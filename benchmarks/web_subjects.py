@@ -14,7 +14,6 @@ import time
 from pathlib import Path
 
 import httpx
-import websockets
 
 from shannon_lab import alphabet_for, fold_text
 from shannon_lab.text.passages import starter_passages
@@ -58,6 +57,14 @@ def next_guess(played, misses):
     """Right half the time."""
     untried = [symbol for symbol in ALPHABET.symbols if symbol not in misses]
     return TRUTH[played] if random.random() < 0.5 else random.choice(untried)
+
+
+def next_move(game):
+    if "candidates" in game:
+        return {"choice": random.randrange(len(game["candidates"])), "stake": 0.5}
+    if game["name"] == "cloze":
+        return {"word": random.choice(("the", "she", "was", "boat"))}
+    return {"symbol": next_guess(game["played"], game["misses"])}
 
 
 def free_port():
@@ -104,18 +111,22 @@ class Server:
 
 
 class Ours(Server):
-    name = "shannon-lab"
-
-    def __init__(self, folder):
+    def __init__(self, folder, game="guess"):
         self._prepare(folder)
+        self.name = f"shannon-lab, {game}"
         self.database = self.folder / "lab.db"
         paths = {"PYTHONPATH": Path(__file__).parents[1], "SHANNON_LAB_CACHE": self.folder / "cache"}
         self.environment = os.environ | {name: str(path) for name, path in paths.items()}
-        options = f"--passage ferry --start {START} --symbols {SYMBOLS} --db lab.db --port {self.port}"
+        span = f"--start {START} --symbols {SYMBOLS}" if game == "guess" else "--words 100"
+        options = f"--game {game} --passage ferry {span} --db lab.db --port {self.port}"
         self.command = [sys.executable, "-m", "shannon_lab", "serve", *options.split()]
 
     async def subjects(self, count):
-        return await asyncio.gather(*(OurSubject(self.port).enter() for _ in range(count)))
+        subjects = []
+        while len(subjects) < count:  # More at once would overflow the listener's backlog.
+            batch = min(1000, count - len(subjects))
+            subjects += await asyncio.gather(*(OurSubject(self.port).enter() for _ in range(batch)))
+        return subjects
 
 
 class OurSubject:
@@ -149,9 +160,9 @@ class OurSubject:
         if self.view["done"]:
             self.view = await self.post("join", {})
         token, seq, game = self.view["token"], self.view["seq"], self.view["game"]
-        symbol = self.unanswered = self.unanswered or next_guess(game["played"], game["misses"])
-        self.view = await self.post("respond", {"token": token, "seq": seq, "symbol": symbol, "rt_ms": 900})
-        self.acknowledged.append((token, seq, symbol))
+        move = self.unanswered = self.unanswered or next_move(game)
+        self.view = await self.post("respond", {"token": token, "seq": seq, "rt_ms": 900} | move)
+        self.acknowledged.append((token, seq, move.get("symbol")))
         self.unanswered = None
 
     def leave(self):
@@ -175,6 +186,8 @@ class Otree(Server):
         (self.folder / "guess/Play.html").write_text("{{ block content }}{{ endblock }}")
 
     async def subjects(self, count):
+        import websockets
+
         code = self.http.post(
             "/api/sessions", json={"session_config_name": "guess", "num_participants": count}
         )

@@ -16,7 +16,9 @@ IDLE_MINUTES = 2.0
 LEFT_MINUTES = 30.0
 _ORDER = {State.PLAYING: 0, State.IDLE: 0, State.LEFT: 1, State.DONE: 1}
 _QUICK_S = 0.05
-_FEW_RESPONSES = 5000
+_FEW_RESPONSES = 100_000
+_RESPONSES_A_SESSION = 20
+"""What a session costs the estimates, beside its responses."""
 _REST = 3
 """Slow estimates rest for so many times as long as they took, to leave the machine to the subjects."""
 
@@ -54,8 +56,10 @@ class Watcher:
                 self._sittings[key] = _Sitting(
                     next(iter(log.sittings[key].values())).record, parts_of(log, key)
                 )
-        responses = sum(part.responses for sitting in self._sittings.values() for part in sitting.parts)
-        self._update_scores(at_once=responses < _FEW_RESPONSES or self._took_s < _QUICK_S)
+        parts = [part for sitting in self._sittings.values() for part in sitting.parts]
+        responses = sum(part.responses for part in parts)
+        work = responses + _RESPONSES_A_SESSION * sum(len(part.sessions) for part in parts)
+        self._update_scores(at_once=work < _FEW_RESPONSES or self._took_s < _QUICK_S)
         for sitting in self._sittings.values():
             if self._scores is not before or not sitting.scored:
                 sitting.scored = tuple(part.scored(self._scores) for part in sitting.parts)
