@@ -18,6 +18,7 @@ from shannon_lab.report.estimates import tidy_table
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
 from shannon_lab.store.paths import takes_path
+from shannon_lab.store.words import word_counts
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -68,8 +69,10 @@ def finding_tables(
 ) -> list[ExportTable]:
     """Without `typed_answers`, subjects have only the answers that they chose from a list."""
     analysis, dataset = analyze(snapshot, models=models, track=track), load_dataset(snapshot)
+    # Conditions that have only counts come last, and have no subjects or places.
     analysed = list(zip(analysed_conditions(dataset), analysis.conditions, strict=False))
-    texts = ExportedTexts(record.task for record, _ in dataset.logs)
+    counted = [counts.task for counts in word_counts(snapshot)]  # They bear on the passages' names.
+    texts = ExportedTexts([*(record.task for record, _ in dataset.logs), *counted])
     sheet = OwnColumns((dict(variant.metadata) for variant in texts.variants), FROM_THE_SHEET)
     return [
         ExportTable(TABLES["estimates"], _estimates(analysis)),

@@ -11,6 +11,7 @@ from shannon_lab import (
     LabError,
     Move,
     backup,
+    data_frames,
     export,
     free_play,
     import_log,
@@ -97,6 +98,16 @@ def test_typed_answers_stay_text_and_the_items_are_a_sheet_again(played, tmp_pat
         }
 
     assert variants(files["items"]) == variants(tmp_path / "sheet.csv")
+
+
+def test_the_places_carry_the_sheet_s_columns(played):
+    places = data_frames(played, models="none")["places"].dropna(subset="item").set_index("passage")
+    assert places.loc["01 high", ["item", "word", "n400", "own_passage"]].tolist() == [
+        "01",
+        "spoon.",
+        -1.5,
+        "a",
+    ]
 
 
 def test_merge_backup_and_withdrawal(played, tmp_path):
