@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.games.moves import MoveKind
 from shannon_lab.games.registry import game_named
-from shannon_lab.store.activity import SessionActivity, VisitActivity, session_activity, visit_activity
+from shannon_lab.store.activity import SessionActivity, VisitActivity, visit_activity, visited_activity
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import PILOT_RUN, Exclusion, standing_flags
 from shannon_lab.store.responses import response_array
@@ -27,7 +27,7 @@ def excluded_sessions(db: Database, *, in_play: bool = False) -> dict[int, list[
     """Every ground on which each session is excluded, by session id. Sessions that are kept are absent."""
     found, studies, visits = standing_flags(db), load_studies(db), visit_activity(db)
     answers, responses = partial(load_answers, db), partial(response_array, db)
-    for uuid, sessions in by_visit(session_activity(db)).items():
+    for uuid, sessions in by_visit(visited_activity(db)).items():
         if visit := visits.get(uuid):
             study = studies[sessions[0].study]
             for session, grounds in automatic_grounds(

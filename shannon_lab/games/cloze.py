@@ -12,7 +12,6 @@ from shannon_lab.text.folding import fold_text
 from shannon_lab.text.units import SPACE, Unit
 
 LONGEST_ANSWER = 200
-_folded = lru_cache(maxsize=1 << 16)(fold_text)  # An import meets the same answers again and again.
 
 
 class Cloze(Game):
@@ -58,3 +57,12 @@ def is_answer(typed: str) -> bool:
 def names(typed: str, truth: str, alphabet: Alphabet) -> bool:
     """Whether an answer, as typed, starts with the true word. Spelling is mended later, in the norms."""
     return bool(truth) and (_folded(typed, alphabet) + SPACE).startswith(truth + SPACE)
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(typed: str, alphabet: Alphabet) -> str:
+    """An import meets thousands of answers, most of them plain words that need no more than lower case."""
+    is_plain = typed.isascii() and typed.isalpha() and not (alphabet.spellings or alphabet.replace)
+    if is_plain and "A" not in alphabet and not (lower := typed.lower()).strip(alphabet.characters):
+        return lower
+    return fold_text(typed, alphabet)

@@ -22,7 +22,7 @@ def procedure(c: ConditionResult) -> Iterator[str]:
     way = ", from the end of the text backwards" * (c.direction == "reverse")
     yield (
         f"In the study “{c.study}” (version {c.version}{f', condition “{c.label}”' * bool(c.label)}), "
-        f"{wording.subjects(c, c.subjects)} predicted text from {counted(c.passages, 'passage')} in "
+        f"{wording.subjects(c, c.subjects) if c.subjects else 'subjects'} predicted text from {counted(c.passages, 'passage')} in "
         f"{wording.language(c)}{alphabet}{way}."
     )
     design = c.design
@@ -31,6 +31,9 @@ def procedure(c: ConditionResult) -> Iterator[str]:
     yield f"They {game_named(c.game).method}, seeing {wording.context_in_words(c)}."
     if design:
         yield from (*_limits(c, design), *_setting(c, design), *_preparation(c, design))
+    if not c.sessions:
+        yield f"Their {c.symbols:,} answers were imported as counts."
+        return
     yield f"This gave {counted(c.sessions, 'session')} and {counted(c.symbols, f'played {c.unit}')}{_unsolved(c)}."
     yield from _omissions(c)
 

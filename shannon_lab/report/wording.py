@@ -66,6 +66,7 @@ def sizes(c: ConditionResult) -> str:
     if not (used := c.analysed).symbols:
         return f"{counted(c.subjects, 'subject')}, all left out"
     who = f"{used.subjects:,} of " * (used.subjects < c.subjects) + counted(c.subjects, "subject")
+    who = who if c.subjects else "Counted answers"
     played = f"{counted(used.symbols, c.unit)} analysed ({c.distinct_symbols:,} distinct)"
     return f"{who}, {counted(used.passages, 'passage')}, {played}"
 

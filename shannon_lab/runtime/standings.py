@@ -13,6 +13,7 @@ from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimators
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.analysis.result_table import model_losses
 from shannon_lab.analysis.screening import Screening, screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import coins
@@ -110,15 +111,15 @@ def _condition_standings(screening: Screening, strings: Strings) -> ConditionSta
         histogram=_histogram(told, estimators) if len(told) else [],
         estimates={name: estimates[name] for name in estimators.main},
         model_name=DEFAULT_MODEL,
-        model=_model_loss(plays) if plays else ALL_EXCLUDED,
+        model=_model_loss(screening, plays) if plays else ALL_EXCLUDED,
         chance_bits=math.log2(len(rules.alphabet)),
         leaders=_leaders(condition, kept if rules.game.has_capital else told, strings),
     )
 
 
-def _model_loss(plays: Plays) -> Estimate:
+def _model_loss(screening: Screening, plays: Plays) -> Estimate:
     try:
-        return Estimate(float(_predictor(DEFAULT_MODEL).losses(plays.condition)[plays.rows].mean()))
+        return Estimate(float(model_losses(screening, _predictor(DEFAULT_MODEL))[plays.rows].mean()))
     except LabError as error:
         return Estimate.missing(str(error))
 

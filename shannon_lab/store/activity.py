@@ -59,6 +59,11 @@ def recent_activity(db: Database, since_ms: int, after_id: int, also: Sequence[i
     )
 
 
+def visited_activity(db: Database) -> list[SessionActivity]:
+    """The sessions that were played here, of which there may be few among millions that were imported."""
+    return session_activity(db, "+visit IS NOT NULL")  # The plus keeps SQLite reading in order of id.
+
+
 def session_activity(db: Database, where: str = "TRUE") -> list[SessionActivity]:
     last = "FROM responses WHERE session = id ORDER BY seq DESC LIMIT 1"
     events = "FROM events WHERE session = id AND kind ="

@@ -20,10 +20,12 @@ from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import ConditionResult, SubjectResult
 from shannon_lab.analysis.screening import Screening, screen
 from shannon_lab.analysis.traces import difficulty_of
+from shannon_lab.errors import LabError
 from shannon_lab.games.task import Rules
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.intervals import Floats
 from shannon_lab.store.studies import StudyRecord
 from shannon_lab.store.words import WordCounts
 
@@ -72,6 +74,13 @@ def word_result(
     difficulty = difficulty_of(plays, plays.at_each_place(found.play_bits()), first)
     typical = {"average_subject": plays.mean(plays.losses)}
     return replace(result, estimates=result.estimates | typical, traces=Traces([], [], difficulty, first))
+
+
+def word_losses(screening: Screening, predictor: Predictor) -> Floats:
+    model = WordPredictor(predictor.resolved, screening.condition.rules.alphabet)
+    if isinstance(bits := _model_bits(_words(screening), [model], untracked)[model.name], str):
+        raise LabError(bits)
+    return bits
 
 
 def counted_results(

@@ -57,7 +57,9 @@ class Speller:
     def _may_mean(self, word: str, meant: str, counts: Mapping[str, int]) -> bool:
         """Plurals, tenses and real words that merely look alike stay apart, however many gave the other."""
         own, theirs, given = self._listed.get(word, 0.0), self._listed.get(meant, 0.0), counts.get(meant, 0)
-        if (theirs, given) <= (own, counts[word]) or _NOT_SPELLED.search(word + meant):
+        if (theirs, given) <= (own, counts[word]) or (own > 5 * _LIKELY_A_WORD and (word + meant).isascii()):
+            return False
+        if _NOT_SPELLED.search(word + meant):
             return False
         if _bare(word) == _bare(meant):
             return own < 0.1 * theirs or (not own and word == _bare(word))

@@ -28,6 +28,10 @@ class TypedWords(Account):
         "30(4), 415–433.",
     )
 
+    def added(self, model: str) -> str:
+        sentence = super().added(model)
+        return sentence if self.c.subjects else sentence.replace("The one subject", "The committee", 1)
+
     def method(self) -> list[str]:
         c, mended = self.c, f" ({counted(self.c.cloze.respelled, 'answer')})" if self.c.cloze else ""
         sentences = [
