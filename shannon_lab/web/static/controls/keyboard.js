@@ -21,7 +21,7 @@ class Letters {
     const [narrow, wide] = [Math.min(10, Math.max(7, Math.ceil(cells / 5))), Math.min(16, Math.max(14, cells / 3))];
     this.node = element(
       "div.letters",
-      { ...passageText(rules), role: "group", "--narrow": narrow, "--wide": Math.ceil(wide) },
+      { ...passageText(rules), role: "group", tabindex: 0, "--narrow": narrow, "--wide": Math.ceil(wide) },
       [...this.buttons.values()],
     );
     this.node.setAttribute("aria-label", words("web.letters"));
