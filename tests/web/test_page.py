@@ -138,7 +138,7 @@ def test_keys_that_count_for_nothing_and_a_reload(serve, visit):
     page.keyboard.type("7")
     expect(status(page)).to_contain_text("“7” is not one of the symbols")
     page.keyboard.insert_text("he llamas")
-    expect(status(page)).to_contain_text("“he llamas” is not one symbol")
+    expect(status(page)).to_contain_text("“he␣llamas” is not one symbol")
     for _ in range(5):
         page.keyboard.down("e")
     page.keyboard.up("e")
@@ -278,7 +278,7 @@ def test_right_to_left_text_runs_the_right_way(serve, visit, reverse, cursor_is_
     tap_letters(page, "ם" if reverse else "ע")
     expect(page.locator(".recent")).not_to_be_empty()
     cursor, recent, given = (
-        page.locator(part).bounding_box()["x"] for part in (".cursor", ".recent", ".given")
+        page.locator(part).bounding_box()["x"] for part in (".cursor", ".recent", ".given:not(:empty)")
     )
     assert (cursor < recent < given) if cursor_is_left else (cursor > recent > given)
 
@@ -291,7 +291,7 @@ def test_a_large_alphabet_is_typed_and_a_long_lead_in_is_fetched(serve, visit):
     page.keyboard.insert_text(text[0])
     expect(page.locator(".named s")).to_have_text(text[0])
     button(page, "Show earlier text").tap()
-    expect(page.locator(".given")).to_have_text(text[:2000])
+    expect(page.locator(".given:not(:empty)")).to_have_text(text[:2000])
 
 
 def test_the_model_is_shown_after_each_symbol_when_feedback_is_on(serve, visit):
