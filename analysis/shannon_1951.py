@@ -2,7 +2,12 @@
 
     python analysis/shannon_1951.py [DATA]
 
-DATA, or else SHANNON_LAB_DATA, names the folder of outside data. docs/report.md lists the four files read.
+DATA, or else SHANNON_LAB_DATA, names the folder of outside data. It must hold these files and columns:
+
+    people/shannon-1951-ranks.csv           subject,passage,position,rank
+    people/shannon-1951-passages.csv        passage,text
+    tables/shannon-1951-guess-counts.csv    guess,N1_percent,N2_percent,N100_count
+    tables/shannon-1951-bounds.csv          N,lower,upper
 """
 
 import csv

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -51,7 +51,8 @@ def _part(screening: Screening, sessions: Mask) -> Screening:
         responses=pooled.responses,
         symbols=pooled.symbols,
     )
-    masks = {name: getattr(screening, name)[sessions] for name in ("excluded", "flagged", "left_out")}
+    of_sessions = (each.name for each in fields(screening) if each.name not in ("condition", "repeated"))
+    masks = {name: getattr(screening, name)[sessions] for name in of_sessions}
     return replace(screening, condition=condition, repeated=screening.repeated[sessions[session]], **masks)
 
 
