@@ -12,7 +12,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.games.task import Task
 from shannon_lab.store.database import Database
 
-USUAL_CLOZE_VARIATION = ClozeVariation(between=0.070, within=0.105)
+USUAL_CLOZE_VARIATION = ClozeVariation(between=0.063, within=0.095)
 """Measured on the answers of de Varda, Marelli and Amenta (2024), by analysis/cloze_norms.py."""
 USUAL_PRECISION = 0.1
 RELIABILITIES = (0.9, 0.95)

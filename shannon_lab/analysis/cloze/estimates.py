@@ -10,12 +10,12 @@ from shannon_lab.analysis.cloze.answers import NOBODY, Answers, Place
 from shannon_lab.analysis.cloze.bounds import Bet, Committee, model_losses
 from shannon_lab.analysis.cloze.cleaning import SPELLING
 from shannon_lab.analysis.cloze.contrasts import contrasts, mean_of
-from shannon_lab.analysis.cloze.findings import ClozeFindings
+from shannon_lab.analysis.cloze.findings import ClozeFindings, Unexposed
 from shannon_lab.analysis.cloze.measures import measures_of
 from shannon_lab.analysis.cloze.reliability import reliability_of
 from shannon_lab.analysis.cloze.sources import human_bits, model_chances
 from shannon_lab.analysis.cloze.tally import tally_of
-from shannon_lab.analysis.cloze.texts import folded_text, shown_by_other_items, texts_of
+from shannon_lab.analysis.cloze.texts import folded_text, exposed_places, texts_of
 from shannon_lab.analysis.committees import guard_note, guard_of
 from shannon_lab.analysis.estimators.base import NO_MODEL, Estimates
 from shannon_lab.analysis.estimators.words import NO_TRUE_WORD
@@ -35,6 +35,7 @@ from shannon_lab.stats.intervals import (
 )
 from shannon_lab.text.display import counted
 
+_FEW_EXPOSED = 0.05
 FROM_COUNTS = (
     "These answers came as counts, so nobody could be screened or scored, "
     "and there is no guard against one who had the text."
@@ -45,8 +46,9 @@ class WordEstimates:
     """`plays` are the answers that are bets, unless those came as counts. The first model assists."""
 
     def __init__(
-        self, answers: Answers, plays: Plays | None, predictors: Sequence[WordPredictor], track: Track
+        self, answers: Answers, plays: Plays | None, predictors: Sequence[WordPredictor], track: Track, *, order_known: bool = True
     ) -> None:
+        self._order_known = order_known
         self._answers, self._plays, self._predictors, self._track = answers, plays, predictors, track
         self._tally, self._text = tally_of(answers, track=track), texts_of(answers.places)
         self._from_counts = bool(answers.subject[0] == NOBODY)
@@ -126,13 +128,14 @@ class WordEstimates:
             mean_of(measures.cloze, clusters),
             mean_of(measures.constraint, clusters),
             reliability_of(measures, clusters),
+            self.unexposed,
             *contrasts(places, np.column_stack((measures.cloze, measures.constraint, bits)), self._text),
         )
 
-    def notes(self, *, order_known: bool) -> list[str]:
+    def notes(self) -> list[str]:
         notes, places = [], self._answers.places
-        if self._bets and not order_known and not self._from_counts:
-            notes += self._exposure()
+        if self.unexposed and not self.much_exposed:
+            notes.append(self.exposure())
         if self._bets and (left := len(places) - len(self._bets)):
             notes.append(
                 f"The bounds leave out {counted(left, 'word')} with text after the gap, or with no true word in "
@@ -148,22 +151,32 @@ class WordEstimates:
             notes.append(f"With fewer than {FEWEST_PASSAGES} texts, the intervals speak for these alone.")
         return notes
 
-    def _exposure(self) -> list[str]:
-        assert self._committee is not None
-        shown = shown_by_other_items(self._answers)
-        clear = (np.bincount(self._answers.place, shown) == 0)[self._committee.places]
+    @cached_property
+    def unexposed(self) -> Unexposed | None:
+        """Only an imported log can have such words, since no study deals them."""
+        if not (self._committee and self.alone and self._plays) or self._order_known:
+            return None
+        clear = ~exposed_places(self._answers)[self._committee.places]
         if clear.all():
-            return []
-        added = self.added(clear) if clear.any() else {}
-        on_rest = "".join(
-            f" On the other {clear.sum():,} the subjects add {estimate.bits:.2f} bits to {name}."
-            for name, estimate in list(added.items())[:1]
-            if estimate.bits is not None
-        )
-        return [
-            f"For {counted(int((~clear).sum()), 'word')}, subjects were also given an item that shows the word. "
-            f"If they met that one first, the bounds are too low.{on_rest}"
-        ]
+            return None
+        losses, clusters = self.alone.guarded.losses[clear], self._committee.clusters[clear]
+        committee = clustered_mean(losses, clusters) if clear.any() else Estimate.missing("Every word is exposed.")
+        return Unexposed(int(clear.sum()), committee, self.added(clear) if clear.any() else {})
+
+    def exposure(self) -> str:
+        """What a reader must know of words that subjects may have been shown, if there are any."""
+        if (clear := self.unexposed) is None:
+            return ""
+        figures = [f"the committee needs {clear.committee.bits:.2f} bits"] if clear.words else []
+        figures += [f"adds {e.bits:.2f} to {name}" for name, e in clear.added.items() if e.bits is not None]
+        return (
+            f"For {counted(len(self._bets) - clear.words, 'word')}, subjects were also given an item that shows the "
+            "word, so the bounds may be too low."
+        ) + f" On the other {clear.words:,}, {' and '.join(figures)}." * bool(figures)
+
+    @property
+    def much_exposed(self) -> bool:
+        return self.unexposed is not None and self.unexposed.words < (1 - _FEW_EXPOSED) * len(self._bets)
 
     def _human_bits(self) -> Floats:
         able = [

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from shannon_lab.analysis.persons import Reliability
+from shannon_lab.stats.estimate import Estimate
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,15 @@ class ItemDifference:
 
 
 @dataclass(frozen=True)
+class Unexposed:
+    """The estimates on the words that no other item showed to their subjects."""
+
+    words: int
+    committee: Estimate
+    added: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
 class ClozeFindings:
     words: int
     """Those that were asked, with a true word or without."""
@@ -57,5 +67,7 @@ class ClozeFindings:
     """The share of the variance of `cloze` between words that is not error: its correlation with a replication's.
 
     Where there are no true words, it is that of `constraint`."""
+    unexposed: Unexposed | None = None
+    """`None` where that is all of them."""
     conditions: list[ItemCondition] = field(default_factory=list)
     differences: list[ItemDifference] = field(default_factory=list)

@@ -58,15 +58,16 @@ def word_result(
         again = _estimates(other, sessions, models[:1], track)
         return again.estimates if again else {}
 
-    result = _with_estimates(result, found, quick=quick, order_known=not words.is_imported)
+    result = _with_estimates(result, found, quick=quick)
     if result.left_out:
         result = replace(result, with_flagged=restated(screening, screening.excluded))
     if result.excluded:
         with_all = screen(replace(condition, exclusions={}))
         result = replace(result, with_excluded=restated(with_all, with_all.left_out))
+    caution = caution_of(screening, Summary("committee", result.estimates))
     result = replace(
         result,
-        caution=caution_of(screening, Summary("committee", result.estimates)),
+        caution=f"{caution} {found.exposure() * found.much_exposed}".strip(),
         analysed=sizes_of(condition.symbols[_kept(screening, left_out)]),
     )
     if plays is None:
@@ -99,7 +100,7 @@ def counted_results(
         sizes = Sizes(0, 0, len({each.task.folded.hash for each in own}), int(answers.count.sum()))
         result = replace(blank_result(studies[study], rules), passages=sizes.passages, symbols=sizes.symbols)
         result = _with_estimates(
-            result, WordEstimates(answers, None, models, track), quick=False, order_known=True
+            result, WordEstimates(answers, None, models, track), quick=False
         )
         headline = result.estimates["committee"]
         caution = (
@@ -111,7 +112,7 @@ def counted_results(
 
 
 def _with_estimates(
-    result: ConditionResult, found: WordEstimates, *, quick: bool, order_known: bool
+    result: ConditionResult, found: WordEstimates, *, quick: bool
 ) -> ConditionResult:
     models = found.models()
     return replace(
@@ -121,7 +122,7 @@ def _with_estimates(
         added=found.added(),
         assisted_by=None if found.estimates["assisted"].bits is None else next(iter(models)),
         guard=found.guard(),
-        notes=found.notes(order_known=order_known),
+        notes=found.notes(),
         distinct_symbols=found.distinct_words,
         cloze=None if quick else found.findings(),
     )
@@ -132,9 +133,8 @@ def _estimates(
 ) -> WordEstimates | None:
     if not (kept := _kept(screening, left_out)).any():
         return None
-    return WordEstimates(
-        _words(screening).answers.only(kept), screening.plays_without(left_out), models, track
-    )
+    words, plays = _words(screening), screening.plays_without(left_out)
+    return WordEstimates(words.answers.only(kept), plays, models, track, order_known=not words.is_imported)
 
 
 def _kept(screening: Screening, left_out: Mask) -> Mask:

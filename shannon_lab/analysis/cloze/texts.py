@@ -11,6 +11,7 @@ from shannon_lab.stats.intervals import Labels
 
 _SHARED_WORDS = 8
 _FURTHEST = 60
+_IN_TURN = 0.9
 
 
 def texts_of(places: Sequence[Place], *, by_truth: bool = True) -> Labels:
@@ -52,20 +53,30 @@ def _runs(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     return (words[start : start + _SHARED_WORDS] for start in range(len(words) - _SHARED_WORDS + 1))
 
 
-def shown_by_other_items(answers: Answers) -> NDArray[np.bool_]:
-    """For each answer, whether its subject was also given a context that runs on through the true word."""
+def exposed_places(answers: Answers) -> NDArray[np.bool_]:
+    """Where some subject was also given a context that runs on through the true word.
+
+    None are, if nearly all such subjects were asked the very next word too: they then read from left to right.
+    """
     read = [_words(place, True) for place in answers.places]
     asked_at = defaultdict(list)
     for number, words in enumerate(read):
         asked_at[words].append(number)
-    subjects = np.split(
-        answers.subject[np.argsort(answers.place)], np.cumsum(np.bincount(answers.place))[:-1]
-    )
-    width, shown = int(answers.subject.max()) + 1, list[Labels]([np.empty(0, np.intp)])
-    for own, words in zip(subjects, read, strict=True):
-        # Many sentences start with the same two words.
-        shown += [n * width + own for stop in range(3, len(words)) for n in asked_at.get(words[:stop], ())]
-    return np.isin(answers.place * width + answers.subject, np.concatenate(shown))
+    subjects = np.split(answers.subject[np.argsort(answers.place)], np.cumsum(np.bincount(answers.place))[:-1])
+    width = int(answers.subject.max()) + 1
+
+    def shown(nearest: int) -> NDArray[np.bool_]:
+        pairs = [
+            number * width + own
+            for own, words in zip(subjects, read, strict=True)
+            for stop in range(max(2, len(words) - nearest), len(words))
+            for number in asked_at.get(words[:stop], ())
+        ]
+        return np.isin(answers.place * width + answers.subject, np.concatenate(pairs) if pairs else [])
+
+    exposed = shown(_FURTHEST)
+    in_turn = shown(1).sum() > _IN_TURN * exposed.sum()
+    return np.bincount(answers.place, exposed & ~in_turn) > 0
 
 
 def folded_text(places: Sequence[Place]) -> str:
