@@ -9,6 +9,7 @@ from shannon_lab.stats.logistic import one_thread
 
 Mask = NDArray[np.bool_]
 _FEWEST_WORDS, _FLAWLESS, _EASY = 20, 0.9, 0.6
+_AHEAD, _AHEAD_SDS, _AIMLESS = 1.6, 2.5, 0.3
 
 
 def evidence_in_words(subject: Labels, session: Labels, place: Labels, hit: Mask, excluded: Mask) -> Floats:
@@ -18,12 +19,21 @@ def evidence_in_words(subject: Labels, session: Labels, place: Labels, hit: Mask
     # Nearly all right is too good, unless the others show that these words are easy.
     others = np.bincount(place)[place] - 1
     ease = (np.bincount(place, hit)[place] - hit) / np.maximum(others, 1)
-    played = np.bincount(sitting)
-    flawless = (played >= _FEWEST_WORDS) & (np.bincount(sitting, hit) >= _FLAWLESS * played)
-    flawless &= np.bincount(sitting, ease) < _EASY * played
+    played, hits, expected = (np.bincount(sitting, each) for each in (None, hit, ease))
+    flawless = (played >= _FEWEST_WORDS) & (hits >= _FLAWLESS * played)
+    flawless &= expected < _EASY * played
     order = np.lexsort((place, sitting))
-    suspect = flawless | (label_of_each(sitting, excluded.astype(np.intp)) > 0)
+    suspect = flawless | _far_ahead(hits, expected) | (label_of_each(sitting, excluded.astype(np.intp)) > 0)
     with one_thread():
         nats = copying_evidence(subject[order], sitting[order], place[order], [hit[order]], suspect=suspect)
     evidence: Floats = np.where(flawless, np.inf, nats)[sitting]
     return evidence
+
+
+def _far_ahead(hits: NDArray[np.number], expected: NDArray[np.number]) -> Mask:
+    """Those who are to set no standard. Few words are foreseen, so a few cheats would make the rest look aimless."""
+    usual = float(np.median(hits / np.maximum(expected, 1e-9)))
+    ahead: Mask = hits > np.maximum(
+        _AHEAD * usual * expected, usual * expected + _AHEAD_SDS * np.sqrt(usual * expected)
+    )
+    return ahead & (usual > _AIMLESS)

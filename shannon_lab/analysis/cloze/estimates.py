@@ -46,7 +46,13 @@ class WordEstimates:
     """`plays` are the answers that are bets, unless those came as counts. The first model assists."""
 
     def __init__(
-        self, answers: Answers, plays: Plays | None, predictors: Sequence[WordPredictor], track: Track, *, order_known: bool = True
+        self,
+        answers: Answers,
+        plays: Plays | None,
+        predictors: Sequence[WordPredictor],
+        track: Track,
+        *,
+        order_known: bool = True,
     ) -> None:
         self._order_known = order_known
         self._answers, self._plays, self._predictors, self._track = answers, plays, predictors, track
@@ -160,7 +166,9 @@ class WordEstimates:
         if clear.all():
             return None
         losses, clusters = self.alone.guarded.losses[clear], self._committee.clusters[clear]
-        committee = clustered_mean(losses, clusters) if clear.any() else Estimate.missing("Every word is exposed.")
+        committee = (
+            clustered_mean(losses, clusters) if clear.any() else Estimate.missing("Every word is exposed.")
+        )
         return Unexposed(int(clear.sum()), committee, self.added(clear) if clear.any() else {})
 
     def exposure(self) -> str:

@@ -99,9 +99,7 @@ def counted_results(
         answers, models = answers_in(own), [WordPredictor(p.resolved, rules.alphabet) for p in predictors]
         sizes = Sizes(0, 0, len({each.task.folded.hash for each in own}), int(answers.count.sum()))
         result = replace(blank_result(studies[study], rules), passages=sizes.passages, symbols=sizes.symbols)
-        result = _with_estimates(
-            result, WordEstimates(answers, None, models, track), quick=False
-        )
+        result = _with_estimates(result, WordEstimates(answers, None, models, track), quick=False)
         headline = result.estimates["committee"]
         caution = (
             headline.reason
@@ -111,9 +109,7 @@ def counted_results(
         yield replace(result, analysed=sizes, caution=caution)
 
 
-def _with_estimates(
-    result: ConditionResult, found: WordEstimates, *, quick: bool
-) -> ConditionResult:
+def _with_estimates(result: ConditionResult, found: WordEstimates, *, quick: bool) -> ConditionResult:
     models = found.models()
     return replace(
         result,

@@ -62,7 +62,9 @@ def exposed_places(answers: Answers) -> NDArray[np.bool_]:
     asked_at = defaultdict(list)
     for number, words in enumerate(read):
         asked_at[words].append(number)
-    subjects = np.split(answers.subject[np.argsort(answers.place)], np.cumsum(np.bincount(answers.place))[:-1])
+    subjects = np.split(
+        answers.subject[np.argsort(answers.place)], np.cumsum(np.bincount(answers.place))[:-1]
+    )
     width = int(answers.subject.max()) + 1
 
     def shown(nearest: int) -> NDArray[np.bool_]:
