@@ -17,10 +17,11 @@ from pathlib import Path
 import numpy as np
 
 from shannon_lab.models import recipes as stored
+from shannon_lab.models.blending import Observed, predicted
 from shannon_lab.models.built_in import words_model
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach
 from shannon_lab.models.evidence import Evidence
-from shannon_lab.models.ppm import Observed, PpmModel, predicted
+from shannon_lab.models.ppm import PpmModel
 from shannon_lab.models.recipes import Level, Recipe
 from shannon_lab.models.tally import count_text
 from shannon_lab.text.alphabet import alphabet_for

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Keys, Places, Stretch, spread
-from shannon_lab.models.evidence import RECENT, Evidence, Flags, Timeline, by_symbol
+from shannon_lab.models.evidence import Evidence, by_symbol
 from shannon_lab.models.tally import Amounts, Chain, Tally
+from shannon_lab.models.timeline import RECENT, Flags, Timeline
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import SPACE
 
@@ -57,40 +58,42 @@ class _Forks(NamedTuple):
 
 
 def gather_branches(
-    tallies: Sequence[Tally], chain: Chain, trunks: Trunks, branches: Branches, *, rows: bool
-) -> list[Evidence]:
-    """As `gather`, for each symbol of the branches. `trunks` was made of their contexts, in order."""
+    tallies: Sequence[Tally], chain: Chain, trunks: Trunks, branches: Branches, rows_at: Places
+) -> tuple[list[Evidence], list[Evidence]]:
+    """As `gather`: for each true symbol of the branches, and for every symbol at the places `rows_at` among them.
+
+    `trunks` was made of their contexts, in order.
+    """
     times, salts = trunks.forks[branches.case], trunks.salts[branches.case]
     recent_from = times + np.minimum(branches.steps - RECENT, 0)
-    own_salts, mask = branches.stretch.salt[branches.at], branches.stretch.mask
+    stretch, mask = branches.stretch, branches.stretch.mask
     on_trunk, counted = np.ones(len(trunks.stretch), np.bool_), np.ones(len(times), np.bool_)
-    evidence = []
+    of_truth, in_rows = [], []
     for reach, tally in zip(chain[::-1], tallies[::-1], strict=True):
-        keys = branches.stretch.keys(reach, branches.at)
+        keys = stretch.keys(reach, branches.at)
+        own, forks = keys + stretch.salt[branches.at], _Forks(keys + salts, times, recent_from)
         trunk = _TrunkLevel(tally, trunks.stretch.keys(reach), trunks.stretch, on_trunk)
-        forks = _Forks(keys + salts, times, recent_from)
-        first, stop, counts = tally.look_up(keys, branches.stretch, rows=rows)
-        pairs, contexts = Timeline(keys + own_salts, mask), Timeline((keys + own_salts) & ~mask, np.uint64(0))
+        pairs, contexts = Timeline(own, mask), Timeline(own & ~mask, np.uint64(0))
 
-        if rows:
-            counts, recent = trunk.by_symbol(forks, counts)
-            counts, own_recent = by_symbol(
-                pairs, counted, counts, keys + own_salts, np.arange(len(keys)), mask
-            )
-            recent += own_recent
-            of_truth = counts[np.arange(len(keys)), keys & mask]
-        else:
-            recent, of_truth = trunk.of_symbols(forks)
-            of_truth += counts[:, 0] + pairs.so_far(counted, 0)
-            counts, recent = of_truth[:, None], (recent + pairs.recent())[:, None]
-        new = counted & (of_truth == 0)
+        first, stop, earlier = tally.look_up(keys, stretch, rows=False)
+        recent, counts = trunk.of_symbols(forks)
+        counts += earlier[:, 0] + pairs.so_far(pairs.running(counted))
+        recent += pairs.recent()
+        new = counted & (counts == 0)
         recent_total, total, kinds = trunk.of_contexts(forks)
-        total += tally.totals(first, stop) + contexts.so_far(counted, 0)
+        total += tally.totals(first, stop) + contexts.so_far(contexts.running(counted))
         recent_total += contexts.recent()
-        kinds += stop - first + contexts.so_far(new, 0)
-        evidence.append(Evidence(counts, recent, total[:, None], recent_total[:, None], kinds[:, None]))
+        kinds += stop - first + contexts.so_far(contexts.running(new))
+        totals = (total[:, None], recent_total[:, None], kinds[:, None])
+        of_truth.append(Evidence(counts[:, None], recent[:, None], *totals))
+
+        if len(rows_at):
+            counts = tally.look_up(keys[rows_at], stretch, rows=True).counts
+            counts, recent = trunk.by_symbol(_Forks._make(values[rows_at] for values in forks), counts)
+            counts, own_recent = by_symbol(pairs, counted, counts, own[rows_at], rows_at, mask)
+            in_rows.append(Evidence(counts, recent + own_recent, *(values[rows_at] for values in totals)))
         on_trunk, counted = trunk.new, new
-    return evidence[::-1]
+    return of_truth[::-1], in_rows[::-1]
 
 
 class _TrunkLevel:
@@ -101,7 +104,7 @@ class _TrunkLevel:
         self._pairs = Timeline(keys + stretch.salt, stretch.mask)
         self._contexts = Timeline((keys + stretch.salt) & ~stretch.mask, np.uint64(0))
         earlier = tally.counts_of(keys.take(self._pairs.firsts))
-        self.new = counted & (self._pairs.so_far(counted, earlier) == 0)
+        self.new = counted & (self._pairs.so_far(self._pairs.running(counted), earlier) == 0)
 
     def of_symbols(self, forks: _Forks) -> list[Amounts]:
         """The recent count of each true symbol, and its count."""

@@ -5,18 +5,15 @@ nothing has to be compiled before the first prediction.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from shannon_lab.models.blocks import both
-from shannon_lab.models.contexts import Keys, Places, Stretch, run_starts, sort_keys, spread
+from shannon_lab.models.contexts import Keys, Places, Reach, Stretch, spread
 from shannon_lab.models.tally import Amounts, Chain, Tally
-
-RECENT = 4000
-"""How many symbols back the text counts as recent."""
-Flags = NDArray[np.bool_]
+from shannon_lab.models.timeline import RECENT, Flags, Timeline
 
 
 class Evidence(NamedTuple):
@@ -33,91 +30,90 @@ class Evidence(NamedTuple):
     """How many different symbols have followed the context."""
 
 
-class Timeline:
-    """Positions grouped by key, each group in order of time."""
-
-    def __init__(self, keys: Keys, mask: np.uint64) -> None:
-        ordered, self.places = sort_keys(keys, mask)
-        self.starts = run_starts(ordered)
-        self.distinct = ordered.take(self.starts)
-        self.firsts = self.places.take(self.starts)
-        self._lengths = np.diff(self.starts, append=len(keys))
-        # Far enough apart that looking back from one group never reaches the one before.
-        self._pace = len(keys) + RECENT
-        self._moments = self.for_members(np.arange(len(self.starts)) * self._pace) + self.places
-
-    def for_members(self, values: Amounts) -> Amounts:
-        return np.repeat(values, self._lengths)
-
-    def running(self, flags: Flags) -> Amounts:
-        """How many flagged positions come before each place in the sorted order, and before its end."""
-        below = np.zeros(len(flags) + 1, np.int32)
-        np.cumsum(flags.take(self.places), out=below[1:])
-        return below
-
-    def so_far(self, flags: Flags, earlier: Amounts | int) -> Amounts:
-        """For each position, its group's `earlier` and the flagged members before it."""
-        below = self.running(flags)
-        return self._in_time(below[:-1] + self.for_members(earlier - below.take(self.starts)))
-
-    def recent(self) -> Amounts:
-        """For each position, the members of its group in the recent past."""
-        # Merging each moment with the one at which it stops being recent is twice as fast as searching for it.
-        count = len(self._moments)
-        events = np.empty(2 * count, np.int64)
-        np.multiply(self._moments, 2, events[:count])
-        np.add(events[:count], 2 * RECENT + 1, events[count:])
-        events.sort(kind="stable")
-        arrivals = np.flatnonzero(events.astype(np.uint8) & 1 == 0)
-        return self._in_time(np.arange(0, 2 * count, 2) - arrivals)
-
-    def members_before(self, groups: Places, times: Places) -> Places:
-        """Where in the sorted order each group reaches each time."""
-        return self._moments.searchsorted(groups * self._pace + times)
-
-    def _in_time(self, values: Amounts) -> Amounts:
-        restored = np.empty(len(values), np.int32)
-        restored[self.places] = values
-        return restored
-
-
 def gather(
-    tallies: Sequence[Tally], chain: Chain, stretch: Stretch, asked: Places, *, rows: bool
+    tallies: Sequence[Tally],
+    chain: Chain,
+    stretch: Stretch,
+    first: int,
+    *,
+    rows: bool,
+    learn: range | None = None,
 ) -> list[Evidence]:
-    """The evidence at each level for some of a stretch's positions. `tallies` counts all before the stretch."""
-    evidence, counted = [], np.ones(len(stretch), np.bool_)
-    for reach, tally in zip(chain[::-1], tallies[::-1], strict=True):
-        found, counted = _level(tally, stretch.keys(reach), stretch, asked, counted, rows=rows)
-        evidence.append(found)
+    """The evidence at each level for a stretch's positions from `first` on.
+
+    `tallies` counts all before the stretch or, given `learn`, all before those positions, which are then added.
+    """
+    counted = np.ones(len(stretch), np.bool_)
+    counted[: learn.start if learn else 0] = False
+    # Such a stretch begins with text that is too old to matter even as recent.
+    may_follow = learn is not None and learn.start > RECENT
+    level: _Level | None = _Level(stretch, chain[-1]) if chain else None
+    evidence = []
+    for number in reversed(range(len(chain))):
+        assert level is not None
+        lower = chain[number - 1] if number else None
+        follows = may_follow and chain[number].words is None and lower == Reach(chain[number].symbols - 1)
+        (new, counts), (next_level, contexts) = both(
+            partial(level.of_symbols, tallies[number], counted, first, rows=rows),
+            partial(level.prepare_next, lower, follows=follows),
+            len(stretch),
+        )
+        evidence.append(Evidence(*counts, *level.of_contexts(tallies[number], contexts, counted, new, first)))
+        if learn:
+            level.add_to(tallies[number], counted, learn.stop)
+        level, counted = next_level, new
     return evidence[::-1]
 
 
-def _level(
-    tally: Tally, keys: Keys, stretch: Stretch, asked: Places, counted: Flags, *, rows: bool
-) -> tuple[Evidence, Flags]:
-    """The evidence from the positions that are `counted` here, and those that count one level down."""
-    mask, own = stretch.mask, keys + stretch.salt
+class _Level:
+    """A stretch's contexts of one reach, each with the symbol that followed it."""
 
-    def column(values: Amounts) -> Amounts:
-        return values.take(asked)[:, None]
+    def __init__(self, stretch: Stretch, reach: Reach) -> None:
+        self._stretch = stretch
+        self._keys = stretch.keys(reach)
+        self._pairs = Timeline(self._keys, stretch.mask)
 
-    def of_symbols() -> tuple[Flags, tuple[Amounts, Amounts]]:
-        pairs = Timeline(own, mask)
-        counts = pairs.so_far(counted, tally.counts_of(keys.take(pairs.firsts)))
+    def of_symbols(
+        self, tally: Tally, counted: Flags, first: int, *, rows: bool
+    ) -> tuple[Flags, tuple[Amounts, Amounts]]:
+        """The positions that count one level down, and the counts from those that are `counted` here."""
+        pairs = self._pairs
+        self._places, self._earlier = tally.find(pairs.distinct)
+        self._below = pairs.running(counted)
+        counts = pairs.so_far(self._below, self._earlier)
         new = counted & (counts == 0)
         if not rows:
-            return new, (column(counts), column(pairs.recent()))
-        earlier = tally.look_up(keys.take(asked), stretch, rows=True).counts
-        return new, by_symbol(pairs, counted, earlier, own.take(asked), asked, mask)
+            return new, (counts[first:, None], pairs.recent()[first:, None])
+        keys, asked = self._keys[first:], np.arange(first, len(counted))
+        earlier = tally.look_up(keys, self._stretch, rows=True).counts
+        return new, by_symbol(pairs, counted, earlier, keys, asked, self._stretch.mask)
 
-    def of_contexts() -> tuple[Timeline, Amounts, tuple[Amounts, Amounts]]:
-        contexts = Timeline(own & ~mask, np.uint64(0))
-        lowest, stop = tally.entries(keys.take(contexts.firsts), mask)
-        total = contexts.so_far(counted, tally.totals(lowest, stop))
-        return contexts, stop - lowest, (column(total), column(contexts.recent()))
+    def prepare_next(self, lower: Reach | None, *, follows: bool) -> tuple["_Level | None", Timeline]:
+        """The level below, and this level's contexts, which may follow from that level's pairs."""
+        below = None if lower is None else _Level(self._stretch, lower)
+        if below and follows:
+            return below, below._pairs.following()
+        contexts = Timeline(self._keys & ~self._stretch.mask, np.uint64(0))
+        contexts.recent()
+        return below, contexts
 
-    (new, counts), (contexts, kinds, totals) = both(of_symbols, of_contexts, len(stretch))
-    return Evidence(*counts, *totals, column(contexts.so_far(new, kinds))), new
+    def of_contexts(
+        self, tally: Tally, contexts: Timeline, counted: Flags, new: Flags, first: int
+    ) -> list[Amounts]:
+        lowest, stop = tally.entries(self._keys.take(contexts.firsts), self._stretch.mask)
+        total, kinds = both(
+            lambda: contexts.so_far(contexts.running(counted), tally.totals(lowest, stop)),
+            lambda: contexts.so_far(contexts.running(new), stop - lowest),
+            len(counted),
+        )
+        return [amounts[first:, None] for amounts in (total, contexts.recent(), kinds)]
+
+    def add_to(self, tally: Tally, counted: Flags, stop: int) -> None:
+        """Add the counted positions before `stop`, which is near the end."""
+        distinct = self._pairs.distinct
+        added = np.diff(self._below.take(self._pairs.starts), append=self._below[-1])
+        np.subtract.at(added, distinct.searchsorted(self._keys[stop:][counted[stop:]]), 1)
+        tally.add_found(distinct, added, self._places, self._earlier > 0)
 
 
 def by_symbol(

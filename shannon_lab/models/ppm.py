@@ -6,44 +6,23 @@ Orders are blended, with update exclusion, and recent text counts for more.
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, both, true_column
-from shannon_lab.models.branches import Branches, Trunks, gather_branches
-from shannon_lab.models.contexts import EDGE, Codes, Places, Stretch, has_word_breaks, spread, trailing_sums
-from shannon_lab.models.evidence import RECENT, Evidence, gather
+from shannon_lab.models.blending import GATE_MEMORY, Observed, observed, predicted, predicted_in_parts
+from shannon_lab.models.blocks import BLOCK_CELLS, BlockModel, blocks, both
+from shannon_lab.models.branching import Branching, Wanted
+from shannon_lab.models.contexts import EDGE, Stretch, spread
+from shannon_lab.models.evidence import Evidence, gather
 from shannon_lab.models.protocol import Cases, Probabilities
 from shannon_lab.models.recipes import Recipe
-from shannon_lab.models.tally import Amounts, Tallies, count_text
+from shannon_lab.models.tally import Tallies, count_text
+from shannon_lab.models.timeline import RECENT
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
-_GATE_MEMORY = 32
-_UNMARKED_WORD = 2
+_SYMBOLS_AT_ONCE = 60_000
 _LARGEST_BLOCK = 2_000_000
-
-
-class Observed(NamedTuple):
-    """The counts and word-list predictions that a recipe turns into probabilities."""
-
-    letters: list[Evidence]
-    phrases: list[Evidence]
-    listed: Probabilities | None
-    """The word list's prediction."""
-    truth: Codes
-    letters_before: Places
-    observed_before: Places
-    """How many of the rows before each are of the same text."""
-    size: int
-
-
-class _EarlierLeads(NamedTuple):
-    sums: Amounts
-    """For each context, the word list's lead over its last 0, 1, 2... symbols."""
-    context: Places
-    """The context of each row."""
 
 
 class PpmModel(BlockModel):
@@ -64,7 +43,7 @@ class PpmModel(BlockModel):
         entries = sum(len(tally.keys) for tallies in self.primed for tally in tallies)
         self.block_sizes = (min(max(self.block_sizes[0], entries // 8), _LARGEST_BLOCK), _LARGEST_BLOCK)
         self.words = words
-        self._look_back = _GATE_MEMORY if words else 0
+        self._look_back = GATE_MEMORY if words else 0
         self._remarks = remarks
         self._last_read: deque[tuple[str, Tallies]] = deque(maxlen=1)
         """The last lead-in and its counts. They are updated in place, so a thread pops them while it uses them."""
@@ -73,86 +52,85 @@ class PpmModel(BlockModel):
         return list(self._remarks)
 
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
-        lead_in = context[: _origin(len(context) - self._look_back)]
-        self._keep(lead_in, self._after_reading(lead_in, track))
-        return super().probabilities(context, text, track)
+        if len(text) <= self.block_sizes[0]:
+            lead_in = context[: _origin(len(context) - self._look_back)]
+            self._keep(lead_in, self._after_reading(lead_in, track))
+            return super().probabilities(context, text, track)
+        # Each block is counted as it is scored, so that its keys are sorted and looked up only once.
+        whole, found = context + text, np.empty(len(context) + len(text))
+        first = max(0, len(context) - self._look_back)
+        tallies = self._after_reading(whole[:first], track) if first else _copied(self.primed)
+        for start, stop in track(blocks(len(context), len(whole), *self.block_sizes), "Scoring"):
+            origin, after = max(0, first - RECENT - 1), max(0, stop - self._look_back)
+            seen = self._observe(tallies, whole, origin, first, stop, range(first - origin, after - origin))
+            found[start:stop] = predicted_in_parts(self.recipe, seen)[start - first :]
+            del seen  # Before the next is made, since it is large.
+            first = after
+        return found[len(context) :]
 
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
         first = max(0, start - self._look_back)
         return predicted(self.recipe, self.observe(text, first, stop, rows=rows))[start - first :]
 
     def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
-        cells = len(self.alphabet) if rows else 4
-        lengths = np.array([len(text) for _, text in cases], np.intp)
-        if lengths.max(initial=0) > min(RECENT, BLOCK_CELLS // cells):
+        if any(
+            len(text) > min(RECENT, BLOCK_CELLS // len(self.alphabet) if rows else RECENT)
+            for _, text in cases
+        ):
             return super().shares_each(cases, rows=rows)
+        return self._branching(cases, "rows" if rows else "truth")
+
+    def next_rows(self, cases: Cases) -> Probabilities:
+        if any(len(text) >= RECENT for _, text in cases):
+            return super().next_rows(cases)
+        return self._branching(
+            [(context, text + self.alphabet.symbols[0]) for context, text in cases], "last rows"
+        )
+
+    def _branching(self, cases: Cases, wanted: Wanted) -> Probabilities:
+        columns = 1 if wanted == "truth" else len(self.alphabet)
+        lengths = np.array([1 if wanted == "last rows" else len(text) for _, text in cases], np.intp)
         stops = np.cumsum(lengths)
-        shares = np.empty((lengths.sum(), len(self.alphabet) if rows else 1))
-        for origin, numbers in _batches(cases, self._look_back, BLOCK_CELLS // 8 // cells):
+        shares = np.empty((lengths.sum(), columns))
+        most_symbols = min(_SYMBOLS_AT_ONCE, BLOCK_CELLS // (8 if wanted == "rows" else 2) // columns)
+        for lead_in, numbers in _batches(cases, self._look_back, most_symbols):
             _, places = spread(stops[numbers] - lengths[numbers], stops[numbers])
-            shares[places] = self._together([cases[number] for number in numbers], origin, rows=rows)
+            tallies = self._after_reading(lead_in)
+            branching = Branching(self.alphabet, self.recipe, self.words, tallies, len(lead_in))
+            shares[places] = branching.shares([cases[number] for number in numbers], wanted)
+            self._keep(lead_in, tallies)
         return shares
 
     def observe(self, text: str, start: int, stop: int, *, rows: bool) -> Observed:
-        origin, steps = _origin(start), np.arange(stop - start)
-        lead_in, stretch = text[:origin], Stretch.of(self.alphabet, text, origin, stop)
-        tallies, listed = both(
-            lambda: self._after_reading(lead_in),
-            lambda: self.words.shares(text, start, stop, rows=rows) if self.words else None,
-            stop - start,
-        )
-        asked = start - origin + steps
-        evidence = [
-            gather(counted, chain, stretch, asked, rows=rows)
-            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
-        ]
-        self._keep(lead_in, tallies)
-        return self._observed(evidence, listed, stretch, asked, steps)
-
-    def _together(self, cases: Cases, origin: int, *, rows: bool) -> Probabilities:
-        """For cases whose contexts agree up to `origin`."""
-        lead_in = cases[0][0][:origin]
+        lead_in = text[: _origin(start)]
         tallies = self._after_reading(lead_in)
-        seen, case = self._observe_branches(tallies, cases, origin, rows=rows)
-        earlier = None
-        if self._look_back:
-            # The gate remembers the end of each context, which is itself a branch.
-            numbers = {context: number for number, context in enumerate(dict(cases))}
-            ends = [(context[: -self._look_back], context[-self._look_back :]) for context in numbers]
-            before, end = self._observe_branches(tallies, ends, origin, rows=False)
-            back = np.bincount(end, minlength=len(ends))[end] - before.observed_before
-            leads = np.zeros((len(ends), self._look_back + 1))
-            leads[end, back] = _leads(before, _by_letters(self.recipe, before))
-            context = np.array([numbers[context] for context, _ in cases])
-            earlier = _EarlierLeads(np.cumsum(leads, axis=1), context[case])
+        seen = self._observe(tallies, text, len(lead_in), start, stop, rows=rows)
         self._keep(lead_in, tallies)
-        return predicted(self.recipe, seen, earlier)
+        return seen
 
-    def _observe_branches(
-        self, tallies: Tallies, cases: Cases, origin: int, *, rows: bool
-    ) -> tuple[Observed, Places]:
-        """Also gives the case of each row."""
-        trunks = Trunks(self.alphabet, [context for context, _ in cases], origin)
-        branches = Branches(self.alphabet, cases, sum(self.recipe.chains, ()))
-        evidence = [
-            gather_branches(counted, chain, trunks, branches, rows=rows)
-            for counted, chain in zip(tallies, self.recipe.chains, strict=True)
-        ]
-        listed = self.words.shares_each(cases, rows=rows) if self.words else None
-        return self._observed(evidence, listed, branches.stretch, branches.at, branches.steps), branches.case
-
-    def _observed(
+    def _observe(
         self,
-        evidence: list[list[Evidence]],
-        listed: Probabilities | None,
-        stretch: Stretch,
-        asked: Places,
-        steps: Places,
+        tallies: Tallies,
+        text: str,
+        origin: int,
+        start: int,
+        stop: int,
+        learn: range | None = None,
+        *,
+        rows: bool = False,
     ) -> Observed:
-        letters, phrases = evidence
-        longest_word = _GATE_MEMORY if has_word_breaks(self.alphabet) else _UNMARKED_WORD
-        in_word = np.minimum(stretch.letters_before[asked], longest_word)
-        return Observed(letters, phrases, listed, stretch.codes[asked], in_word, steps, stretch.size)
+        stretch = Stretch.of(self.alphabet, text, origin, stop)
+
+        def of_chain(number: int) -> list[Evidence]:
+            chain = self.recipe.chains[number]
+            return gather(tallies[number], chain, stretch, start - origin, rows=rows, learn=learn)
+
+        def beside_letters() -> tuple[list[Evidence], Probabilities | None]:
+            return of_chain(1), self.words.shares(text, start, stop, rows=rows) if self.words else None
+
+        letters, others = both(lambda: of_chain(0), beside_letters, stop - start)
+        (phrases, listed), steps = others, np.arange(stop - start)
+        return observed(self.alphabet, [letters, phrases], listed, stretch, start - origin + steps, steps)
 
     def _after_reading(self, lead_in: str, track: Track = untracked) -> Tallies:
         if not lead_in:
@@ -162,7 +140,7 @@ class PpmModel(BlockModel):
         except IndexError:
             read = ""
         if not (read and lead_in.startswith(read)):
-            read, tallies = "", [[tally.copy() for tally in chain] for chain in self.primed]
+            read, tallies = "", _copied(self.primed)
         part = range(len(read), len(lead_in))
         return count_text(
             self.alphabet, self.recipe.chains, lead_in, part, onto=tallies, edge=EDGE, track=track
@@ -173,16 +151,21 @@ class PpmModel(BlockModel):
             self._last_read.append((lead_in, tallies))
 
 
+def _copied(tallies: Tallies) -> Tallies:
+    return [[tally.copy() for tally in chain] for chain in tallies]
+
+
 def _origin(start: int) -> int:
     """Text before this is needed only as counts. It is rounded, so that nearby starts share them."""
     return max(0, start - RECENT) // 1024 * 1024
 
 
-def _batches(cases: Cases, look_back: int, most_symbols: int) -> Iterator[tuple[int, list[int]]]:
-    """The numbers of the cases, in groups of bounded size whose contexts agree up to one origin."""
+def _batches(cases: Cases, look_back: int, most_symbols: int) -> Iterator[tuple[str, list[int]]]:
+    """The numbers of the cases, in groups of bounded size whose contexts share a lead-in."""
     by_context: dict[str, list[int]] = {}
-    for number, (context, _) in enumerate(cases):
-        by_context.setdefault(context, []).append(number)
+    for number, (context, text) in enumerate(cases):
+        if text:
+            by_context.setdefault(context, []).append(number)
     for lead_in, contexts in groupby(sorted(by_context), lambda c: c[: _origin(len(c) - look_back)]):
         batch: list[int] = []
         size, last = 0, lead_in
@@ -191,49 +174,8 @@ def _batches(cases: Cases, look_back: int, most_symbols: int) -> Iterator[tuple[
             last = context
             for number in by_context[context]:
                 if batch and size > most_symbols:
-                    yield len(lead_in), batch
+                    yield lead_in, batch
                     batch, size = [], 0
                 batch.append(number)
                 size += len(cases[number][1]) + 1
-        yield len(lead_in), batch
-
-
-def _by_letters(recipe: Recipe, seen: Observed) -> Probabilities:
-    shares = np.full(seen.letters[0].counts.shape, 1 / seen.size)
-    for level, evidence in zip(recipe.letters, seen.letters, strict=True):
-        shares = level.blend(shares, evidence)
-    return shares
-
-
-def _leads(seen: Observed, by_letters: Probabilities) -> Amounts:
-    """How much better the word list did than PPM on each symbol."""
-    assert seen.listed is not None
-    return np.asarray(np.log(true_column(seen.listed, seen.truth) / true_column(by_letters, seen.truth)))
-
-
-def predicted(recipe: Recipe, seen: Observed, earlier: _EarlierLeads | None = None) -> Probabilities:
-    shares = _by_letters(recipe, seen)
-    if seen.listed is not None:
-        leads = _leads(seen, shares)
-
-        def lead_in_last(symbols: Places | int) -> Amounts:
-            own = np.minimum(seen.observed_before, symbols)
-            return trailing_sums(leads, own) + (
-                earlier.sums[earlier.context, symbols - own] if earlier else 0
-            )
-
-        middle, longest = seen.letters[len(seen.letters) // 2], seen.letters[-1]
-        signs = (
-            np.ones(len(leads)),
-            lead_in_last(seen.letters_before),
-            lead_in_last(_GATE_MEMORY) / _GATE_MEMORY,
-            seen.letters_before == 0,
-            np.log1p(seen.letters[0].total[:, 0]),
-            np.log1p(middle.total[:, 0]),
-            np.log1p(longest.total[:, 0]),
-            np.log1p(longest.kinds[:, 0]),
-        )
-        shares += recipe.trust_in_words(np.array(signs)) * (seen.listed - shares)
-    for level, evidence in zip(recipe.phrases, seen.phrases, strict=True):
-        shares = level.blend(shares, evidence)
-    return shares
+        yield lead_in, batch

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from shannon_lab.models.blocks import BlockModel, blocks, true_column
 from shannon_lab.models.contexts import LONGEST_CONTEXT, Reach, Stretch
-from shannon_lab.models.evidence import RECENT, gather
+from shannon_lab.models.evidence import gather
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.tally import Tally
+from shannon_lab.models.timeline import RECENT
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import SPACE
 
@@ -48,8 +49,9 @@ class PrintedModel(BlockModel):
         before = np.array(list((". " + shapes)[len(context) : -1]))
         earlier, last = before[:-1], before[1:]
         in_word = (last == "a") | (last == "A")
-        asked = np.arange(len(context), len(shapes))
-        [seen] = gather([Tally.empty()], (Reach(2),), Stretch.of(self._shapes, shapes), asked, rows=True)
+        [seen] = gather(
+            [Tally.empty()], (Reach(2),), Stretch.of(self._shapes, shapes), len(context), rows=True
+        )
         small, capitals, marks = seen.recent_counts[:, 0], seen.recent_counts[:, 1], seen.recent_counts[:, 2:]
 
         new_sentence = np.isin(earlier, list(".?!")) & (last == SPACE)

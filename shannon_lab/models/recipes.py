@@ -33,8 +33,8 @@ class Level(NamedTuple):
 
     def weights(self, total: Amounts, kinds: Amounts) -> tuple[Amounts, Amounts]:
         """The weight of the escape, and the extra weight of a recent occurrence."""
-        growth = (1.0 + np.minimum(total, _RECENCY_GROWS_UNTIL)) ** self.recency_growth
-        return self.escape + self.escape_per_kind * kinds, self.recency * growth
+        by_total = self.recency * np.arange(1.0, _RECENCY_GROWS_UNTIL + 2) ** self.recency_growth
+        return self.escape + self.escape_per_kind * kinds, by_total.take(total, mode="clip")
 
     def blend(self, shorter: Probabilities, seen: Evidence) -> Probabilities:
         escape, recency = self.weights(seen.total, seen.kinds)

@@ -1,5 +1,6 @@
 """Words from a model of letters: a word's probability is the product over its letters and the space after it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -20,7 +21,7 @@ Without it, `well` and `well known` would count the same letters twice, and no d
 small that it adds under 0.001 bits to any other word.
 """
 _CASES_AT_ONCE = 20_000
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 3_000_000
 _LONG_TEXT = 1000
 
 
@@ -78,7 +79,8 @@ class SpelledWords:
             rows = self._letters.next_rows([(contexts[n], so_far) for n, so_far in numbers])
             rows[[so_far[-1:] in ("", SPACE) for _, so_far in numbers], space] = 0  # No word is empty.
             below = np.cumsum(rows, axis=1)[chosen]
-            chance, hyphen = np.concatenate([rng.random((count, 2)) for rng in rngs])[going].T
+            still = Counter(draw // count for draw in going)
+            chance, hyphen = np.concatenate([rngs[n].random((draws, 2)) for n, draws in still.items()]).T
             drawn = (below <= (chance * below[:, -1])[:, None]).sum(axis=1)
             for draw, symbol, joins in zip(going, drawn.tolist(), (hyphen < HYPHEN).tolist(), strict=True):
                 written[draw] += symbols[symbol]

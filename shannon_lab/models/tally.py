@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ TRAINING_EDGE = -3
 """Pads the start of a training text. It differs from `EDGE`, so that this start matches no other text's."""
 _BLOCK_SIZES = (1_000_000, 4_000_000)
 _WORTH_SORTING = 2000
+_SEARCHED_AT_ONCE = 2048
 _MOVED_AT_ONCE = 1 << 16
 
 
@@ -62,18 +64,34 @@ class Tally:
         distinct, number = ordered.take(starts), np.empty(len(keys), np.intp)
         number[places] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(keys)))
         first, stop = self.entries(distinct, mask)
-        return Found(first.take(number), stop.take(number), self.counts_of(distinct).take(number)[:, None])
+        return Found(first.take(number), stop.take(number), self.find(distinct)[1].take(number)[:, None])
 
     def entries(self, keys: Keys, mask: np.uint64) -> tuple[Places, Places]:
-        """The range of entries that share each key's context. Sorted keys are found fastest."""
-        return self.keys.searchsorted(keys & ~mask), self.keys.searchsorted(keys | mask, side="right")
+        """The range of entries that share each key's context."""
+        if len(keys) < _WORTH_SORTING or not len(self.keys):
+            return self.keys.searchsorted(keys & ~mask), self.keys.searchsorted(keys | mask, side="right")
+        if (keys[1:] < keys[:-1]).any():  # Sorted keys are found fastest.
+            ordered, places = sort_keys(keys, mask)
+            first, stop = np.empty((2, len(keys)), np.intp)
+            first[places], stop[places] = self.entries(ordered, mask)
+            return first, stop
+        first, highest = _search(self.keys, keys & ~mask), keys | mask
+        # Most long contexts have one entry or none, and need no second search.
+        stop = np.minimum(first + (self.keys.take(first, mode="clip") <= highest), len(self.keys))
+        more = np.flatnonzero(self.keys.take(stop, mode="clip") <= highest)
+        stop[more] = _search(self.keys, highest.take(more), "right")
+        return first, stop
 
     def totals(self, first: Places, stop: Places) -> Amounts:
         return self._below.take(stop) - self._below.take(first)
 
     def counts_of(self, keys: Keys) -> Amounts:
-        places, found = self._find(keys)
-        return self.counts.take(places, mode="clip") * found if len(self.keys) else found.astype(np.int32)
+        return self._counts_at(self.keys.searchsorted(keys), keys)
+
+    def find(self, ordered: Keys) -> tuple[Places, Amounts]:
+        """Where each of some sorted keys is or would be, and its count."""
+        places = _search(self.keys, ordered)
+        return places, self._counts_at(places, ordered)
 
     def copy(self) -> "Tally":
         return Tally(self.keys.copy(), self.counts.copy())
@@ -86,20 +104,25 @@ class Tally:
         ordered, places = sort_keys(keys, mask)
         starts = run_starts(ordered)
         distinct, counts = ordered.take(starts), np.diff(starts, append=len(keys)).astype(np.int32)
-        at, found = self._find(distinct)
-        old, new = np.flatnonzero(found), np.flatnonzero(~found)
+        at, earlier = self.find(distinct)
+        self.add_found(distinct, counts, at, earlier > 0)
+        return np.sort(places.take(starts.compress(earlier == 0)))
+
+    def add_found(self, distinct: Keys, counts: Amounts, at: Places, is_old: NDArray[np.bool_]) -> None:
+        """As `add`, for sorted keys that `find` has placed."""
+        old, new = np.flatnonzero(is_old & (counts > 0)), np.flatnonzero(~is_old & (counts > 0))
         self.counts[at.take(old)] += counts.take(old)
         _insert(at.take(new), (self.keys, distinct.take(new)), (self.counts, counts.take(new)))
         if "_below" in vars(self):
             self._below.resize(len(self.counts) + 1, refcheck=False)
             np.cumsum(self.counts, out=self._below[1:], dtype=self.counts.dtype)
-        return np.sort(places.take(starts.take(new)))
 
-    def _find(self, keys: Keys) -> tuple[Places, NDArray[np.bool_]]:
-        places = self.keys.searchsorted(keys)
+    def _counts_at(self, places: Places, keys: Keys) -> Amounts:
         if not len(self.keys):
-            return places, np.zeros(len(keys), np.bool_)
-        return places, self.keys.take(places, mode="clip") == keys
+            return np.zeros(len(keys), np.int32)
+        return np.asarray(
+            self.counts.take(places, mode="clip") * (self.keys.take(places, mode="clip") == keys)
+        )
 
     @cached_property
     def _below(self) -> Amounts:
@@ -158,7 +181,18 @@ def _insert(at: Places, *columns: tuple[Amounts, Amounts]) -> None:
         places = at[first:last] + np.arange(first, last)
         is_old = np.ones(stop + last - start - first, np.bool_)
         is_old[places - start - first] = False
-        old = np.flatnonzero(is_old) + (start + first)
         for array, values in columns:
-            array[old] = array[start:stop].copy()
+            array[start + first : stop + last][is_old] = array[start:stop].copy()
             array[places] = values[first:last]
+
+
+def _search(keys: Keys, ordered: Keys, side: Literal["left", "right"] = "left") -> Places:
+    """`searchsorted` for sorted values, each few of them in their own narrow part of the keys."""
+    if len(keys) < _SEARCHED_AT_ONCE * 64:
+        return keys.searchsorted(ordered, side)
+    edges = [*keys.searchsorted(ordered[::_SEARCHED_AT_ONCE]).tolist(), len(keys)]
+    places = np.empty(len(ordered), np.intp)
+    for number, (first, stop) in enumerate(pairwise(edges)):
+        some = slice(number * _SEARCHED_AT_ONCE, (number + 1) * _SEARCHED_AT_ONCE)
+        np.add(keys[first : stop + 1].searchsorted(ordered[some], side), first, out=places[some])
+    return places

@@ -5,17 +5,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from shannon_lab.models.blocks import BlockModel, blocks, true_column
-from shannon_lab.models.contexts import LONGEST_CONTEXT, Stretch, spread, trailing_sums
+from shannon_lab.models.contexts import (
+    LONGEST_CONTEXT,
+    Places,
+    Stretch,
+    run_starts,
+    sort_keys,
+    spread,
+    trailing_sums,
+)
 from shannon_lab.models.lexicon import WORD_SO_FAR, Lexicon
 from shannon_lab.models.ngram import NgramModel, spelling_chain
 from shannon_lab.models.protocol import Cases, Probabilities
 from shannon_lab.models.tally import Tally, count_stretch
-from shannon_lab.text.units import SPACE
+from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.units import SPACE, code_points
 
 UNKNOWN_WORDS = 0.02
 _SPELLING_SAMPLE = 60_000
 _LONGEST_WORD = 24
 _SYMBOLS_AT_ONCE = 60_000  # Small, because a server keeps whatever memory it has once used.
+_WORTH_LISTING = 10_000
 _FLOOR = 1e-6
 
 
@@ -33,10 +43,19 @@ class WordModel(BlockModel):
         self._listed = lexicon.continuations
 
     def shares(self, text: str, start: int, stop: int, *, rows: bool) -> Probabilities:
-        return self._shares([_from_word_start(text, start, stop)], rows=rows)
+        first, last = text.find(SPACE, start, stop), text.rfind(SPACE, start, stop) + 1
+        listed = last - first > _WORTH_LISTING and _each_word_once(self.alphabet, text[first:last])
+        if not listed:
+            return self._shares([_from_word_start(text, start, stop)], rows=rows)
+        # A word scores the same wherever it stands.
+        listing, places = listed
+        head, tail = _from_word_start(text, start, first + 1), _from_word_start(text, last, stop)
+        shares, after_head = self._shares([head, (listing, 1), tail], rows=rows), first + 1 - start
+        middle = shares[after_head:].take(places, axis=0)
+        return np.concatenate((shares[:after_head], middle, shares[after_head + len(listing) - 1 :]))
 
     def shares_each(self, cases: Cases, *, rows: bool) -> Probabilities:
-        tails = {context: _from_word_start(context, len(context), len(context))[0] for context in dict(cases)}
+        tails = {context: _last_word(context) for context in dict(cases)}
         numbers: dict[tuple[str, str], int] = {}
         chosen = [numbers.setdefault((tails[context], text), len(numbers)) for context, text in cases]
         lengths = np.array([len(text) for _, text in numbers])
@@ -65,6 +84,29 @@ class WordModel(BlockModel):
         _, wanted = spread(starts + firsts, starts + lengths)
         floored: Probabilities = shares.take(wanted, axis=0) * (1 - _FLOOR) + _FLOOR / stretch.size
         return floored
+
+
+def _each_word_once(alphabet: Alphabet, text: str) -> tuple[str, Places] | None:
+    """For a text between spaces: its distinct words, and where in them each symbol after the first space stands."""
+    stretch = Stretch.of(alphabet, text)
+    spaces = np.flatnonzero(stretch.codes == alphabet.index[SPACE])
+    starts, lengths = spaces[:-1] + 1, np.diff(spaces)
+    if lengths.max() >= LONGEST_CONTEXT:  # A key would not tell such words apart.
+        return None
+    ordered, words = sort_keys(stretch.keys(WORD_SO_FAR, spaces[1:]), stretch.mask)
+    runs = run_starts(ordered)
+    distinct, listed_at = words.take(runs), np.empty(len(words), np.intp)
+    _, kept = spread(starts.take(distinct), (starts + lengths).take(distinct))
+    listed_at[words] = np.repeat(
+        np.cumsum(lengths[distinct]) - lengths[distinct], np.diff(runs, append=len(words))
+    )
+    places = np.repeat(listed_at - starts, lengths) + np.arange(1, len(text))
+    return SPACE + code_points(text).take(kept).tobytes().decode("utf-32-le"), places
+
+
+def _last_word(text: str) -> str:
+    last = text[-LONGEST_CONTEXT:]
+    return last[max(0, last.rfind(SPACE)) :]
 
 
 def _from_word_start(text: str, start: int, stop: int) -> tuple[str, int]:

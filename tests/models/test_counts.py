@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from shannon_lab.models import dmc
 from shannon_lab.models.contexts import sort_keys
-from shannon_lab.models.evidence import RECENT
 from shannon_lab.models.lexicon import Lexicon, lexicon_for
 from shannon_lab.models.registry import load_model
 from shannon_lab.models.running_words import RunningWordModel
+from shannon_lab.models.timeline import RECENT
 from shannon_lab.models.trained import train_model
 from shannon_lab.models.words import WordModel
 from shannon_lab.text.alphabet import Alphabet, alphabet_for

@@ -101,14 +101,20 @@ def test_it_does_not_matter_where_the_context_ends_and_the_text_begins(script, n
 
 def test_blocks_and_threads_change_nothing(monkeypatch):
     corpus = Corpus(ENGLISH)
-    text = corpus.folded[::-1][:12_000]
+    text = corpus.folded[::-1][:6000] + corpus.folded[:6000]
     at_once = train_model(corpus, "mix").probabilities("", text)
     monkeypatch.setattr(tally, "_BLOCK_SIZES", (2500, 2500))
     monkeypatch.setattr(tally, "_MOVED_AT_ONCE", 100)
     monkeypatch.setattr(blocks, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(tally, "_SEARCHED_AT_ONCE", 16)
+    monkeypatch.setattr(tally, "_WORTH_SORTING", 10)
+    monkeypatch.setattr("shannon_lab.models.timeline._MERGED_AT_ONCE", 700)
+    monkeypatch.setattr("shannon_lab.models.blending._ROWS_AT_ONCE", 900)
+    monkeypatch.setattr("shannon_lab.models.words._WORTH_LISTING", 100)
     in_blocks = train_model(corpus, "mix").inner
     in_blocks.block_sizes = (3001, 3001)
     np.testing.assert_allclose(in_blocks.probabilities("", text), at_once, rtol=1e-7)
+    np.testing.assert_allclose(in_blocks.probabilities(text[:5000], text[5000:]), at_once[5000:], rtol=1e-7)
 
 
 def test_a_long_lead_in_leaves_no_trace_on_the_next():

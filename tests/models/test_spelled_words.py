@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import shannon_lab as lab
-from shannon_lab.models.evidence import RECENT
 from shannon_lab.models.protocol import Ability
+from shannon_lab.models.timeline import RECENT
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.text.folding import fold
 
@@ -40,6 +40,10 @@ def test_cases_together_get_what_each_gets_alone(kind, tmp_path):
     alone = np.concatenate([model.predict(*case) for case in cases])
     truth = ENGLISH.encode("".join(text for _, text in cases))
     assert model.predict_each(cases) == pytest.approx(alone, rel=1e-7)
+    ends = np.cumsum([len(text) for _, text in cases]) - 1
+    assert model.next_rows([(context, text[:-1]) for context, text in cases]) == pytest.approx(
+        alone[ends], rel=1e-7
+    )
     assert model.probabilities_each(cases) == pytest.approx(alone[np.arange(len(truth)), truth], rel=1e-7)
 
 

@@ -107,7 +107,9 @@ class _HalfLinear(torch.nn.Module):  # type: ignore[misc]
 
     @staticmethod
     def holds(weight: Any) -> bool:
-        return weight.element_size() == 2 and max(map(abs, weight.aminmax())) < torch.finfo(torch.float16).max
+        return bool(
+            weight.element_size() == 2 and max(map(abs, weight.aminmax())) < torch.finfo(torch.float16).max
+        )
 
     @property
     def weight(self) -> Any:

@@ -12,7 +12,7 @@ _LIKE_LLAMA = ("LlamaDecoderLayer", "MistralDecoderLayer", "Qwen2DecoderLayer")
 
 def fuse_layers(module: Any) -> None:
     """For 32-bit arithmetic. Other architectures are left as they are."""
-    layers = getattr(module.base_model, "layers", ())
+    layers = getattr(module.base_model, "layers", [])
     if getattr(module.config, "hidden_act", "") == "silu" and module.config._attn_implementation == "sdpa":
         for number, layer in enumerate(layers):
             if type(layer).__name__ in _LIKE_LLAMA:

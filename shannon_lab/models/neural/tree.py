@@ -210,7 +210,7 @@ class _GrowingLayer(DynamicLayer):  # type: ignore[misc]
     """Writes into spare room, where the library's layer copies all that it holds on every pass."""
 
     def update(self, keys: Any, values: Any, *_args: Any, **_kwargs: Any) -> tuple[Any, Any]:
-        first, count = self.keys.shape[-2] if self.is_initialized else 0, keys.shape[-2]
+        first, count = self.get_seq_length(), keys.shape[-2]
         if not self.is_initialized:
             self.lazy_initialization(keys, values)
             self._rooms = [keys[..., :0, :], values[..., :0, :]]
