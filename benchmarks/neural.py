@@ -19,8 +19,8 @@ os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
 
 import numpy as np
 import torch
-from shannon_lab.models.neural.source import locate
 
+from shannon_lab.models.neural.folders import locate
 from shannon_lab.models.registry import load_model
 from shannon_lab.text.corpus_file import read_corpus
 from shannon_lab.text.folding import fold
@@ -28,9 +28,11 @@ from shannon_lab.text.folding import fold
 NAME = "HuggingFaceTB/SmolLM2-135M"
 TEXTS = Path(os.environ.get("SHANNON_LAB_DATA", "")) / "texts"
 RUNS = 3
-# A label, the file, its language and alphabet, and the symbols to score after a lead-in of 400 characters.
+# A label, the file, its language and alphabet, the symbols to score after a lead-in of 400 characters, and perhaps where.
 OTHER_TEXTS = [
     ("Hardy", "hardy-book1.txt", "en", None, 600),
+    ("Hardy, later", "hardy-book1.txt", "en", None, 600, 300_000),
+    ("Hardy, later still", "hardy-book1.txt", "en", None, 600, 650_000),
     ("Hardy, no space", "hardy-book1.txt", "en", "en26", 200),
     ("Hardy, printable ASCII", "hardy-book1.txt", "en", "ascii", 400),
     ("Flaubert", "flaubert-gutenberg-latin1.txt", "fr", None, 200),
@@ -95,9 +97,9 @@ def main():
         print(f"Speed: {speed / peer_speed:.1f}x the peer's (target 3x, goal 6x)")
     else:
         print("genlm-bytes is not installed, so there is no peer to compare with.")
-    for label, file, language, alphabet, symbols in OTHER_TEXTS:
+    for label, file, language, alphabet, symbols, *place in OTHER_TEXTS:
         corpus = read_corpus(TEXTS / file, language, alphabet)
-        printed = corpus.printed[100_000 : 100_400 + symbols]
+        printed = corpus.printed[place[0] if place else 100_000 :][: 400 + symbols]
         bits, speed = ours(load_model(f"hf:{NAME}", corpus.alphabet), printed, symbols)
         mix_bits = -np.log2(
             load_model("mix", corpus.alphabet).probabilities(*split(printed, corpus.alphabet, symbols))

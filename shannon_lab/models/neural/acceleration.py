@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 from transformers import AttentionInterface, AttentionMaskInterface
+from transformers.activations import NewGELUActivation
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 from transformers.pytorch_utils import Conv1D
@@ -33,6 +34,14 @@ def pack_linear_layers(module: Any) -> None:
 
     with ThreadPoolExecutor(torch.get_num_threads()) as threads:
         list(threads.map(lambda found: pack(*found), reversed(layers)))
+
+
+def fuse_activations(module: Any) -> None:
+    """GPT-2 writes its GELU out in eight operations, and torch has it in one."""
+    for parent in module.modules():
+        for name, layer in parent.named_children():
+            if type(layer) is NewGELUActivation:
+                setattr(parent, name, torch.nn.GELU(approximate="tanh"))
 
 
 def group_queries(module: Any) -> None:

@@ -6,7 +6,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from shannon_lab.models.neural.acceleration import best_device, group_queries, pack_linear_layers
+from shannon_lab.models.neural.acceleration import (
+    best_device,
+    fuse_activations,
+    group_queries,
+    pack_linear_layers,
+)
 from shannon_lab.models.neural.fused_layers import fuse_layers
 from shannon_lab.models.neural.local_attention import lift_slot_masks
 from shannon_lab.models.neural.tree import CachedTree, Node, Tree
@@ -38,6 +43,7 @@ class Network:
         if module.num_parameters() <= _MOST_PARAMETERS_IN_32_BITS or module.dtype == torch.float32:
             if takes_positions and self.device == "cpu":
                 fuse_layers(module)
+                fuse_activations(module)
                 pack_linear_layers(module)
             module.float()
         self._tolerance = 1e-3 if module.dtype == torch.float32 else 0.1

@@ -42,7 +42,7 @@ class WordSums:
     """Sums for some candidates, which share the passes of the network."""
 
     def __init__(self, tree: WordTree, candidates: Sequence[Candidate], classes: Any) -> None:
-        """`classes` has a row for each token: whether it ends a word, and whether it begins with a space."""
+        """`classes` has two rows: whether each token ends a word, and whether it begins with a space."""
         self._tree = tree
         self._candidates = candidates
         self._classes = classes
@@ -103,5 +103,7 @@ class WordSums:
 
     def _score(self, nodes: list[Node]) -> None:
         for some, chances in self._tree.chances([n for n in dict.fromkeys(nodes) if n not in self._rows]):
-            rows = torch.cat((chances @ self._classes, chances[:, self._tokens]), dim=1).clamp(min=1e-37)
+            rows = torch.cat(
+                (torch.stack([chances @ kind for kind in self._classes], 1), chances[:, self._tokens]), dim=1
+            ).clamp(min=1e-37)
             self._rows.update(zip(some, rows.cpu().numpy(), strict=True))

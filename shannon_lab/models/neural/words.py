@@ -132,7 +132,7 @@ class NeuralWords:
 
     def _bits(self, question: Callable[[int], _Question], count: int, track: Track) -> Bits:
         """Questions are made one by one, since each holds all the text before its word."""
-        classes = np.column_stack((self.spellings.endings, self._spaces))
+        classes = np.stack((self.spellings.endings, self._spaces))
         as_tensor = torch.tensor(classes, dtype=torch.float32, device=self._network.device)
         ends = self._corrects and has_word_breaks(self._alphabet)
         tree, chances, group = WordTree(self._network), [], []
