@@ -28,7 +28,7 @@ from shannon_lab.text.folding import fold
 NAME = "HuggingFaceTB/SmolLM2-135M"
 TEXTS = Path(os.environ.get("SHANNON_LAB_DATA", "")) / "texts"
 RUNS = 3
-# A label, the file, its language and alphabet, the symbols to score after a lead-in of 400 characters, and perhaps where.
+# A label, the file, its language and alphabet, the symbols to score after 400 characters, and perhaps where.
 OTHER_TEXTS = [
     ("Hardy", "hardy-book1.txt", "en", None, 600),
     ("Hardy, later", "hardy-book1.txt", "en", None, 600, 300_000),

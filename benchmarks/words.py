@@ -1,6 +1,6 @@
 """GPT-2's words, beside minicons and wordsprobability: python -m benchmarks.words [answers|text|check|start]
 
-    pip install --no-deps --target ../peer minicons wordsprobability
+    pip install --no-deps --target ../peer minicons wonderwords wordsprobability
     PYTHONPATH=../peer python -m benchmarks.words
 
 All run on one thread of the processor, in 32 bits, and are timed in processor seconds once they are loaded. The peers
