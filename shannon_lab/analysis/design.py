@@ -28,6 +28,10 @@ class Design:
     """Sessions in which aids were on offer."""
     practised: int
     """Subjects who practised this game in this study."""
+    item_conditions: list[str]
+    """The conditions of the item sheet that were played, with an empty name for none. Plain passages have no sheet."""
+    told: bool
+    """Whether subjects learnt the true text as they went."""
     shortest_context: int
     longest_context: int
     n: float
@@ -43,12 +47,15 @@ def design_of(condition: Condition, dataset: Dataset) -> Design:
         and len(responses)
         and (session.study, session.task.rules.game.name) == (condition.study.hash, game.name)
     }
+    variants = (session.task.variant for session in condition.sessions)
     return Design(
         study,
         _blocks(study, condition) if study else [],
         Counter(session.origin for session in condition.sessions),
         sum(session.task.aids for session in condition.sessions),
         len(practised.intersection(condition.subjects)),
+        sorted({variant.condition for variant in variants if variant and not variant.is_plain}),
+        any(session.task.tells for session in condition.sessions),
         int(lengths.min()),
         int(lengths.max()),
         float(np.exp(np.log1p(lengths).mean())),

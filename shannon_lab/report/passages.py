@@ -22,7 +22,7 @@ class Scale(NamedTuple):
 
 SCALES = {Unit.SYMBOL: Scale((1, 2, 4, 6), 0.5, 40), Unit.WORD: Scale((2, 5, 9, 14), 2, 20)}
 _MOST_UNITS = 6_000
-_MOST_PASSAGES = 100
+MOST_PASSAGES = 100
 
 
 class Piece(NamedTuple):
@@ -42,12 +42,12 @@ def coloured_passages(passages: Sequence[PassageDifficulty], whose: str) -> tupl
 
     Of too many, those come first in which the people beat the model by most.
     """
-    if len(passages) > _MOST_PASSAGES:
+    if len(passages) > MOST_PASSAGES:
         passages = sorted(
             passages, key=lambda p: 0 if p.model_bits is None else np.mean(p.bits - p.model_bits)
         )
     shown, room = [], _MOST_UNITS
-    for passage in passages[:_MOST_PASSAGES]:
+    for passage in passages[:MOST_PASSAGES]:
         if room > 0:
             shown.append(Coloured(passage.name, _pieces(passage, room, whose)))
             room -= min(room, len(passage.positions))

@@ -20,11 +20,10 @@ def procedure(c: ConditionResult) -> Iterator[str]:
         yield "These data are simulated: programs played, and no person took part."
     alphabet = f" over an alphabet of {c.alphabet_size:,} symbols" * (c.unit == "symbol")
     way = ", from the end of the text backwards" * (c.direction == "reverse")
-    yield (
-        f"In the study “{c.study}” (version {c.version}{f', condition “{c.label}”' * bool(c.label)}), "
-        f"{wording.subjects(c, c.subjects) if c.subjects else 'subjects'} predicted text from {counted(c.passages, 'passage')} in "
-        f"{wording.language(c)}{alphabet}{way}."
-    )
+    version = f"version {c.version}" + f", condition “{c.label}”" * bool(c.label)
+    who = wording.subjects(c, c.subjects) if c.subjects else "subjects"
+    text = f"{wording.passages(c, c.passages)} in {wording.language(c)}"
+    yield f"In the study “{c.study}” ({version}), {who} predicted text from {text}{alphabet}{way}."
     design = c.design
     if design:
         yield from _assignment(design)
@@ -34,7 +33,8 @@ def procedure(c: ConditionResult) -> Iterator[str]:
     if not c.sessions:
         yield f"Their {c.symbols:,} answers were imported as counts."
         return
-    yield f"This gave {counted(c.sessions, 'session')} and {counted(c.symbols, f'played {c.unit}')}{_unsolved(c)}."
+    sessions = f"{wording.sessions(c, c.sessions)} and " * (c.sessions != c.symbols)
+    yield f"This gave {sessions}{counted(c.symbols, f'played {c.unit}')}{_unsolved(c)}."
     yield from _omissions(c)
 
 
@@ -55,6 +55,9 @@ def ground(c: ConditionResult, reason: str) -> str:
 def _assignment(design: Design) -> Iterator[str]:
     if design.study and len(design.study.blocks) > len(design.blocks):
         yield f"These data are from {len(design.blocks)} of the study's {len(design.study.blocks)} blocks."
+    if len(design.item_conditions) > 1:
+        names = wording.listed([f"“{name}”" for name in design.item_conditions if name])
+        yield f"The items were in the conditions {names}{', dealt in balanced lists' * bool(design.blocks)}."
     for block in design.blocks[:1]:
         if len(block.conditions) > 1:
             names = wording.listed([f"“{name}”" for name in block.conditions])
@@ -94,6 +97,8 @@ def _setting(c: ConditionResult, design: Design) -> Iterator[str]:
             if design.aided
             else "No aids were offered."
         )
+    if design.item_conditions and not imported:
+        yield f"They were {'' if design.told else 'not '}told the true {c.unit} after each answer."
     if c.feedback:
         yield f"After each {c.unit} they saw the score of the model “{c.feedback}”."
 
@@ -125,15 +130,20 @@ def _unsolved(c: ConditionResult) -> str:
 def _omissions(c: ConditionResult) -> Iterator[str]:
     flagged = f"as implausibly good ({account_of(c).screening()})"
     if c.left_out:
-        yield f"We left out {counted(c.left_out, 'session')} {flagged}."
+        yield f"We left out {_omitted(c, 'flagged')} {flagged}."
     elif c.flagged > c.excluded:
-        yield f"We flagged {counted(c.flagged, 'session')} {flagged}."
+        yield f"We flagged {wording.sessions(c, c.flagged)} {flagged}."
     if reasons := Counter(omission.reason for omission in c.omissions if omission.kind == "excluded"):
         grounds = "; ".join(f"{ground(c, reason)}: {count:,}" for reason, count in reasons.most_common())
-        yield f"We excluded {counted(c.excluded, 'session')} ({grounds})."
+        yield f"We excluded {_omitted(c, 'excluded')} ({grounds})."
     if repeats := sum(omission.symbols for omission in c.omissions if omission.kind == "repeated"):
         yield f"We left out {counted(repeats, c.unit)} that the subject had played before."
     if c.kept_excluded:
-        yield f"This analysis keeps {counted(c.kept_excluded, 'session')} that had been excluded."
+        yield f"This analysis keeps {wording.sessions(c, c.kept_excluded)} that had been excluded."
     if c.omissions and (used := c.analysed).symbols:
         yield f"That left {wording.subjects(c, used.subjects)} and {counted(used.symbols, c.unit)} for analysis."
+
+
+def _omitted(c: ConditionResult, kind: str) -> str:
+    own = [omission.subject for omission in c.omissions if omission.kind == kind]
+    return f"{wording.sessions(c, len(own))} of {counted(len(set(own)), 'subject')}"

@@ -49,7 +49,8 @@ def condition_summary(c: ConditionResult, numbered: str = "", *, details: bool =
     yield Paragraph(f"{wording.setting(c)}\n{wording.sizes(c)}")
     yield from _headline(c)
     yield from tables.added(c)
-    yield estimates_table(c, brief=not details)
+    if details or any(estimate.bits is not None for estimate in (*c.estimates.values(), *c.models.values())):
+        yield estimates_table(c, brief=not details)
     yield from people.left_out(c)
     if not details:
         yield from people.restated_headline(c)

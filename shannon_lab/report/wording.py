@@ -50,8 +50,18 @@ def language(c: ConditionResult) -> str:
     return Lang(code).name.partition(" (")[0]  # As in "Malay (macrolanguage)".
 
 
-def unit(c: ConditionResult) -> str:
-    return c.unit
+def has_items(c: ConditionResult) -> bool:
+    """Whether the text came from an item sheet. Counted answers, which have no design, always do."""
+    return bool(c.design.item_conditions) if c.design else not c.sessions
+
+
+def passages(c: ConditionResult, count: int) -> str:
+    return counted(count, "item" if has_items(c) else "passage")
+
+
+def sessions(c: ConditionResult, count: int) -> str:
+    """On an item sheet, each subject's answer to an item is stored as a session."""
+    return counted(count, "trial" if has_items(c) else "session")
 
 
 def setting(c: ConditionResult) -> str:
@@ -68,7 +78,7 @@ def sizes(c: ConditionResult) -> str:
     who = f"{used.subjects:,} of " * (used.subjects < c.subjects) + counted(c.subjects, "subject")
     who = who if c.subjects else "Counted answers"
     played = f"{counted(used.symbols, c.unit)} analysed ({c.distinct_symbols:,} distinct)"
-    return f"{who}, {counted(used.passages, 'passage')}, {played}"
+    return f"{who}, {passages(c, used.passages)}, {played}"
 
 
 def context_in_words(c: ConditionResult) -> str:

@@ -144,8 +144,8 @@ def test_latex_escapes_names(report):
 def test_the_methods_paragraph_has_this_studys_numbers(analysis):
     poem, _, once, nobody = map(methods_paragraph, analysis.conditions)
     assert "6 subjects predicted text from 1 passage in Russian" in poem
-    assert "We left out 1 session as implausibly good" in poem
-    assert "We excluded 1 session (<i>slept</i>: 1)" in poem
+    assert "We left out 1 session of 1 subject as implausibly good" in poem
+    assert "We excluded 1 session of 1 subject (<i>slept</i>: 1)" in poem
     assert f"was {analysis.conditions[0].estimates['committee'].bits:.2f} bits per symbol (95% CI" in poem
     assert f"numpy {np.__version__}" in poem
     assert "Fano" in once

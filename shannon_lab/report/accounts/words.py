@@ -7,7 +7,7 @@ from shannon_lab.analysis.cloze.bounds import FOLDS
 from shannon_lab.analysis.cloze.findings import ClozeFindings, ItemDifference, Mean
 from shannon_lab.report import wording
 from shannon_lab.report.accounts.base import Account, Section
-from shannon_lab.report.table import Cell, Paragraph, Table, span
+from shannon_lab.report.table import Cell, Paragraph, Table, number, span
 from shannon_lab.text.display import counted
 
 _INTERVAL = ("95% interval", ">")
@@ -114,7 +114,7 @@ def _conditions(found: ClozeFindings) -> Table:
 
 
 def _cells(cloze: Mean, constraint: Mean, bits: Mean, form: str) -> list[Cell]:
-    values = ["" if mean.value is None else format(mean.value, form) for mean in (cloze, constraint, bits)]
+    values = ["" if mean.value is None else number(mean.value, form) for mean in (cloze, constraint, bits)]
     return [values[0], span(cloze.low, cloze.high, form), *values[1:], span(bits.low, bits.high, form)]
 
 
