@@ -1,5 +1,6 @@
 """The one way in which results become JSON, and how large ones show themselves."""
 
+import reprlib
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from typing import Any, ClassVar
@@ -16,6 +17,14 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """The result as dictionaries, lists and numbers, which is what `--json` prints."""
         return {name: as_json(value) for name, value in self.json_fields().items()}
+
+
+class Abridged:
+    """A dataclass that may hold a whole book. A notebook shows only the start of each field."""
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        shown = ", ".join(f"{name}={reprlib.repr(value)}" for name, value in _fields_of(self).items())
+        printer.text(f"{type(self).__name__}({shown})")
 
 
 class Summarised:

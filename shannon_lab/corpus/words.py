@@ -15,6 +15,7 @@ from shannon_lab.corpus.small_samples.sample import Sample
 from shannon_lab.corpus.suffix_order import count_codes
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
+from shannon_lab.result import Abridged
 from shannon_lab.text.alphabet import built_in_alphabets
 from shannon_lab.text.corpus_file import Corpus
 from shannon_lab.text.units import SPACE
@@ -38,7 +39,7 @@ _LONGEST_SPACED_RUN = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class Words(Abridged):
     """A text as a sequence of words."""
 
     types: list[str]

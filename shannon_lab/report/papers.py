@@ -36,8 +36,7 @@ def _described(c: ConditionResult) -> str:
 
 def _standing(c: ConditionResult) -> str:
     kept = "Excluded sessions are kept in." * bool(c.kept_excluded)
-    warning = "Not for quoting." * bool(c.caution and "not for quoting" not in c.caution)
-    return " ".join(filter(None, (kept, warning, c.caution)))
+    return f"{kept} {wording.caution(c)}".strip()
 
 
 def _estimates(c: ConditionResult) -> Table:

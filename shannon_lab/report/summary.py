@@ -74,7 +74,11 @@ def _headline(c: ConditionResult) -> Iterator[Paragraph]:
         yield Paragraph(f"No figure to quote. {estimate.reason}", "strong")
         return
     yield Paragraph(account_of(c).finding(), "strong")
-    yield Paragraph(c.caution, "caution") if c.caution else Paragraph(f"Quote this figure: {c.headline}.")
+    yield (
+        Paragraph(wording.caution(c), "caution")
+        if c.caution
+        else Paragraph(f"Quote this figure: {c.headline}.")
+    )
 
 
 def _overview(analysis: Analysis, details: bool) -> Iterator[Block]:

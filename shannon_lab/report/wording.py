@@ -81,6 +81,11 @@ def sizes(c: ConditionResult) -> str:
     return f"{who}, {passages(c, used.passages)}, {played}"
 
 
+def caution(c: ConditionResult) -> str:
+    """The caution, made to say that the figure is not for quoting where it gives only the cause."""
+    return "Not for quoting. " * bool(c.caution and "quot" not in c.caution) + c.caution
+
+
 def context_in_words(c: ConditionResult) -> str:
     rule = ContextRule.parse(c.context)
     side = "following" if c.direction == "reverse" else "preceding"

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from shannon_lab.errors import LabError
+from shannon_lab.result import Abridged
 from shannon_lab.text.alphabet import Alphabet, alphabet_for, language_code
 from shannon_lab.text.folding import fold
 from shannon_lab.text.gutenberg import unwrap
@@ -21,7 +22,7 @@ _GUTENBERG_LICENCE = "Project Gutenberg text; check its copyright in your countr
 
 
 @dataclass(frozen=True)
-class Passage:
+class Passage(Abridged):
     """A text as printed. Its identity is the hash of that text."""
 
     name: str

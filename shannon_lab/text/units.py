@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError
+from shannon_lab.result import Abridged
 
 SPACE = " "
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -33,7 +34,7 @@ class Unit(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Folded:
+class Folded(Abridged):
     """A folded text as a sequence of units, beside its original. A position is the number of a unit."""
 
     text: str

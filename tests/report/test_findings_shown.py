@@ -3,6 +3,7 @@
 import csv
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -70,7 +71,7 @@ def test_a_caution_goes_wherever_the_figure_goes(db):
     assert [row["study"] for row in tidy if row["quotable"]] == ["fine"]
     assert {row["caution"] for row in tidy if row["study"] == "few"} == {few.caution}
     first, second = paper_tables(analysis).split(r"\begin{table}")[1:3]
-    assert [("Not for quoting" in table, "textbf" in table) for table in (first, second)] == [
+    assert [(few.caution in table, "textbf" in table) for table in (first, second)] == [
         (True, False),
         (False, True),
     ]
@@ -208,6 +209,13 @@ def test_in_a_notebook(db):
     with pytest.raises(lab.LabError, match="no database at typo"):
         lab.analyze("typo.db")
     assert not Path("typo.db").exists()
+
+
+def test_a_notebook_shows_only_the_start_of_a_book():
+    shown = []
+    lab.Passage("long", "word " * 10_000)._repr_pretty_(SimpleNamespace(text=shown.append), False)
+    assert shown[0].startswith("Passage(name='long', text='word word")
+    assert len(shown[0]) < 200
 
 
 def test_old_figures_go_and_other_files_stay(db):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from shannon_lab.result import Abridged
 from shannon_lab.text.spreadsheets import guarded, guarded_for_joining, write_table
 from shannon_lab.whole_files import whole_files
 
@@ -52,7 +53,7 @@ _FIGURES = WordNorm._fields[:-1]
 
 
 @dataclass(frozen=True)
-class Norms:
+class Norms(Abridged):
     """What `norms` finds. `notes` say what was left out, and what a reader must know."""
 
     words: list[WordNorm]

@@ -33,7 +33,9 @@ class _Letters(Account):
         source, bits = "the subject's bets" if alone else _SOURCES[c.headline], c.estimates[c.headline]
         sentences = [f"The upper bound on the entropy from {source} was {quoted(bits, ' bits per symbol')}."]
         if c.headline != self.typical and self.has(self.typical) and not (alone and c.histogram is None):
-            sentences.append(f"That from {_SOURCES[self.typical]} was {quoted(c.estimates[self.typical])}.")
+            sentences.append(
+                f"The bound from {_SOURCES[self.typical]} was {quoted(c.estimates[self.typical])}."
+            )
         return sentences
 
     def _own_losses(self) -> list[str]:
