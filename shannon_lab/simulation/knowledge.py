@@ -16,6 +16,7 @@ from shannon_lab.models.protocol import Ability
 from shannon_lab.models.registry import GivenModel
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.simulation.players import Player
+from shannon_lab.text.items import CHECK
 from shannon_lab.text.units import SPACE, Unit
 
 _DRAWS = 200
@@ -29,7 +30,7 @@ class Hunch(NamedTuple):
 
 
 class Knowledge:
-    """One model, which all the subjects of a simulation share. It never sees the unit that is asked."""
+    """One model, which all the subjects of a simulation share. It never sees the unit that is asked, but in checks."""
 
     def __init__(self, model: GivenModel, conditions: Sequence[Rules], seed: int) -> None:
         self._seed = seed
@@ -48,6 +49,14 @@ class Knowledge:
         rules = tasks[0].rules
         if rules.house:
             return [_judged(*entry, player, rng) for entry in self._ratios(tasks)]
+        asked = [(task, at) for task in tasks for span in task.spans for at in task.positions(span)]
+        return [
+            _known(hunch, task.folded.units[at]) if task.variant and task.variant.role == CHECK else hunch
+            for hunch, (task, at) in zip(self._guessed(tasks, player, rng), asked, strict=True)
+        ]
+
+    def _guessed(self, tasks: Sequence[Task], player: Player, rng: np.random.Generator) -> list[Hunch]:
+        rules = tasks[0].rules
         if rules.game.unit is Unit.WORD:
             contexts = [context for task in tasks for context in task.contexts()]
             return [_recalled(drawn, player, rng) for drawn in self._draws(rules, contexts)]
@@ -82,6 +91,13 @@ class Knowledge:
         ):
             self._drawn[rules, context] = Counter(word for (word,) in draws)
         return [self._drawn[rules, context] for context in contexts]
+
+
+def _known(hunch: Hunch, answer: str) -> Hunch:
+    """Any attentive subject passes an attention check, though a small model would not."""
+    candidates = list(dict.fromkeys([*hunch.candidates, answer]))
+    belief = np.append(hunch.belief, 0)[: len(candidates)]
+    return Hunch(0.1 * belief + 0.9 * (np.array(candidates) == answer), candidates)
 
 
 def _recalled(drawn: Counter[str], player: Player, rng: np.random.Generator) -> Hunch:

@@ -31,8 +31,8 @@ class Place:
 
     @cached_property
     def seen(self) -> Span:
-        span = next(span for span in self.task.spans if span.start <= self.position < span.stop)
-        return self.task.seen(span, self.position)
+        around = (span for span in self.task.spans if span.start <= self.position < span.stop)
+        return self.task.seen(next(around, self.task.spans[0]), self.position)
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -56,6 +56,15 @@ def norms(
     -------
     Norms
         `words` and `answers` as rows, with `write` and `to_frame`.
+
+    Examples
+    --------
+    >>> _ = Path("items.csv").write_text("item,context,target\\n1,She takes her tea with,milk")
+    >>> _ = Path("counts.csv").write_text("item,response,count\\n1,Milk,5\\n1,mlik,1\\n1,sugar,2")
+    >>> _ = lab.import_words("new.db", "counts.csv", "items.csv")
+    >>> [word] = lab.norms("new.db", model=None).words
+    >>> word.cloze, word.cloze_as_typed
+    (0.75, 0.625)
     """
     resolved = None if model in (None, "none") else users_model(model)
     with db.snapshot() as snapshot:

@@ -79,12 +79,12 @@ class Speller:
         """
         own, theirs = (log10(self._listed.get(w, self._unlisted) / _UNLISTED) for w in (word, meant))
         given = counts.get(meant, 0)
-        is_substitution = len(word) == len(meant) and sorted(_bare(word)) != sorted(_bare(meant))
+        is_swap = sorted(_bare(word)) == sorted(_bare(meant))
         return exp(
             -1.7
             - 2.1 * OSA.distance(_bare(word), _bare(meant))
             - 1.1 * OSA.distance(_sound(word), _sound(meant))
-            - 0.7 * is_substitution
+            + (0.6 if is_swap else -0.7 * (len(word) == len(meant)))
             + 3.7 * log10(len(word))
             + 0.3 * theirs
             + (2.0 + 2.3 * log10(given + 1) - 1.1 * own if given else -2.0 * own)
