@@ -1,31 +1,39 @@
 """Whether gamblers win as often as their stakes claim. The best stake on a symbol is its chance of being right."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.findings import Calibration, CalibrationBin
+from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import Labels
 
 _BINS = 11  # Stakes go to the nearest tenth.
+Stakes = tuple[Labels, NDArray[np.floating], NDArray[np.bool_]]
+"""For each stake: which of the condition's symbols it was for, its size, and whether it won."""
 
 
-def calibrations(condition: Condition, *groupings: Labels) -> Iterator[list[Calibration | None]]:
-    """One for each group. A grouping has a number for each of the condition's symbols, or -1 to leave it out."""
-    row, stake, hit = _stakes(condition)
-    for group in groupings:
-        cell = (group[row] + 1) * _BINS + np.rint(stake * (_BINS - 1)).astype(np.intp)
-        cells = (max(int(group.max()), 0) + 2) * _BINS
-        tables = (
-            np.bincount(cell, part, cells).reshape(-1, _BINS)[1:].tolist() for part in (None, stake, hit)
-        )
-        yield [_calibration(*rows) for rows in zip(*tables, strict=True)]
+def calibrations_of(
+    condition: Condition, plays: Plays | None, stakes: Stakes
+) -> tuple[Calibration | None, list[Calibration | None]]:
+    """Of the plays as a whole, and of each of the condition's subjects."""
+    subject = condition.symbols["subject"]
+    counted = np.full(len(subject), -1)
+    counted[plays.rows if plays else []] = 0
+    return _by_group(stakes, counted)[0], _by_group(stakes, subject)
 
 
-def _stakes(condition: Condition) -> tuple[Labels, NDArray[np.floating], NDArray[np.bool_]]:
-    """Each wager, or share that a spread names: which of the symbols it was for, its size, and whether it won."""
+def _by_group(stakes: Stakes, group: Labels) -> list[Calibration | None]:
+    """`group` has a number for each of the condition's symbols, or -1 to leave it out."""
+    row, stake, hit = stakes
+    cell = (group[row] + 1) * _BINS + np.rint(stake * (_BINS - 1)).astype(np.intp)
+    cells = (max(int(group.max()), 0) + 2) * _BINS
+    tables = (np.bincount(cell, part, cells).reshape(-1, _BINS)[1:].tolist() for part in (None, stake, hit))
+    return [_calibration(*rows) for rows in zip(*tables, strict=True)]
+
+
+def stakes_of(condition: Condition) -> Stakes:
+    """Each wager, or share that a spread names."""
     symbols, responses = condition.symbols, condition.responses
     wagers = np.flatnonzero((responses["symbol"] != 0) & ~np.isnan(responses["amount"]))
     if len(wagers) or condition.spreads is None:

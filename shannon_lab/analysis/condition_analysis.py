@@ -95,7 +95,7 @@ def result_of(
         model_comparisons=comparisons,
         notes=_notes(plays, summary),
         distinct_symbols=len(plays.places),
-        analysed=sizes_of(plays.symbols),
+        analysed=replace(sizes_of(plays.symbols), symbols=estimators.units_in(plays.rows)),
         histogram=estimators.histogram(plays.symbols),
     )
     if quick:
@@ -121,7 +121,7 @@ def subject_results(screening: Screening, model_bits: ModelBits) -> list[Subject
         else grouped_means(bits[first_time], text, subject)
         for name, bits in model_bits.items()
     }
-    played = np.bincount(every["subject"]).tolist()
+    played = screening.estimators.units_by(every["subject"]).tolist()
     owner = label_of_each(every["session"], every["subject"])
     flags = np.bincount(owner, screening.flagged)
     excluded = np.bincount(owner, screening.excluded | [s.id in condition.waived for s in condition.sessions])

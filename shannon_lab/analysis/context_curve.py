@@ -42,10 +42,11 @@ def context_curve(kept: Sequence[Plays], model_bits: Sequence[Floats | None] = (
     known = [bits[plays.rows] for plays, bits in zip(kept, model_bits, strict=False) if bits is not None]
     model = np.concatenate(known) if len(known) == len(kept) else None
     members = [np.flatnonzero(number == n) for n in range(number.max() + 1)]
-    bins, losses = [], np.empty(len(symbols))
+    bins, losses = [], np.concatenate([plays.losses for plays in kept])
     for rows in members:
         own = symbols.take(rows)
-        losses[rows] = estimators.losses(own)
+        if estimators.rescores_parts:
+            losses[rows] = estimators.losses(own)
         text = clusters_of(own)
         found = estimators.lower_bound(own, clustered_mean(losses[rows], text, own["subject"]))
         bounds = (

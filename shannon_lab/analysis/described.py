@@ -51,7 +51,7 @@ def screened_result(screening: Screening) -> ConditionResult:
         subjects=len(condition.subjects),
         sessions=len(condition.sessions),
         passages=int(condition.symbols["passage"].max()) + 1,
-        symbols=len(condition.symbols),
+        symbols=screening.estimators.units_in(np.arange(len(condition.symbols))),
         unsolved=screening.estimators.unsolved(),
         flagged=int(screening.flagged.sum()),
         left_out=int((screening.left_out & ~screening.excluded).sum()),

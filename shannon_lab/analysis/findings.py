@@ -110,6 +110,31 @@ class Guard:
 
 
 @dataclass(frozen=True)
+class HouseFindings:
+    """How the subjects did against the model that drew the decoys."""
+
+    name: str
+    choices: int
+    phrase: int
+    questions: int
+    without_choice: int
+    """Questions whose candidates were all the same. They count with a payoff of 1."""
+    bets: int
+    right: int
+    """The bets that backed the truth."""
+    ceiling: float
+    """The gain, in bits a word, that no subject can pass."""
+    near_ceiling: bool
+    """If so, the gain is far below what the subjects know."""
+    capital_bits: float
+    """The log₂ of the capital in the test of whether they know more than the house."""
+    p_value: float
+    """It holds whenever the study is stopped."""
+    beaten: bool
+    """At 5%."""
+
+
+@dataclass(frozen=True)
 class WholeText:
     """The headline estimate, corrected for how hard a model finds the played symbols beside the whole text."""
 

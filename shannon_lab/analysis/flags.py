@@ -16,7 +16,7 @@ def evidence_of_copying(
     condition: Condition, successes: list[Mask], margins: Floats, excluded: Mask, repeated: Mask
 ) -> Floats:
     """In nats, for each session. No model takes part, so that a log's flags are the same wherever it is read."""
-    flawless = _flawless(condition, margins)
+    flawless = flawless_sessions(condition, margins)
     rows = np.flatnonzero(~repeated)
     subject, session, passage, position = (
         condition.symbols[name][rows] for name in ("subject", "session", "passage", "position")
@@ -33,11 +33,11 @@ def evidence_of_copying(
     return np.where(flawless, np.inf, evidence)
 
 
-def _flawless(condition: Condition, margins: Floats) -> Mask:
+def flawless_sessions(condition: Condition, margins: Floats, counted: Mask | None = None) -> Mask:
     """Too good for any text, whatever the others did. Short sessions are judged with their subject's other ones."""
     symbols = condition.symbols
     session = symbols["session"]
-    subject, played = label_of_each(session, symbols["subject"]), np.bincount(session)
+    subject, played = label_of_each(session, symbols["subject"]), np.bincount(session, counted)
     has_long = np.bincount(subject, played >= FEWEST_SYMBOLS)[subject] > 0
     judged = np.where(has_long, np.arange(len(played)), len(played) + subject)
     margin = np.bincount(judged, np.bincount(session, margins))[judged]

@@ -20,7 +20,7 @@ from shannon_lab.analysis.result_table import result_of
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError
-from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_models
+from shannon_lab.models.registry import USUAL_MODELS, GivenModel, users_models
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
 from shannon_lab.store.exclusions import PILOT_RUN
@@ -33,7 +33,7 @@ from shannon_lab.text.units import Unit
 def analyze(
     db: Database,
     *,
-    models: GivenModel | Sequence[GivenModel] = (DEFAULT_MODEL,),
+    models: GivenModel | Sequence[GivenModel] = USUAL_MODELS,
     by: str | None = None,
     quick: bool = False,
     keep_excluded: bool = False,
@@ -73,7 +73,8 @@ def analyze(
     ('committee', True)
     """
     named = models if isinstance(models, Sequence) and not isinstance(models, str) else [models]
-    predictors = list(map(Predictor, users_models(model for model in named if model not in ("none", None))))
+    resolved = users_models(model for model in named if model not in ("none", None))
+    predictors = [Predictor(model, asked=models is not USUAL_MODELS) for model in resolved]
     with db.snapshot() as snapshot:
         dataset = load_dataset(snapshot, spreads=not quick)
         conditions = analysed_conditions(dataset, keep_excluded=keep_excluded)

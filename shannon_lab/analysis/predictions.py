@@ -88,7 +88,9 @@ class _Request(NamedTuple):
 class Predictor:
     """One model, for any alphabet and direction that it can serve."""
 
-    def __init__(self, model: GivenModel) -> None:
+    def __init__(self, model: GivenModel, *, asked: bool = True) -> None:
+        self.asked = asked
+        """Whether someone named it. Otherwise it is the default, which is run only where it adds something."""
         self.resolved = check_model_name(model)
         self.name = self.resolved.name
         self._fingerprint = self.resolved.fingerprint()

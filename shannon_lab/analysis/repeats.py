@@ -11,13 +11,19 @@ from shannon_lab.stats.intervals import numbered
 from shannon_lab.text.repeats import Mask, Seen, SharedText
 
 
-def repeated_symbols(condition: Condition) -> Mask:
-    """For each of the condition's symbols, whether its subject had played it or read it, in any file."""
-    symbols, sessions = condition.symbols, condition.sessions
+def repeated_places(condition: Condition) -> Mask:
+    """For each of the condition's symbols, whether its subject had played that very place."""
+    symbols = condition.symbols
     repeated = np.ones(len(symbols), np.bool_)
     repeated[
         first_of_each(numbered(numbered(symbols["subject"], symbols["passage"]), symbols["position"]))
     ] = False
+    return repeated
+
+
+def repeated_symbols(condition: Condition) -> Mask:
+    """For each of the condition's symbols, whether its subject had played it or read it, in any file."""
+    symbols, sessions, repeated = condition.symbols, condition.sessions, repeated_places(condition)
     if len(sessions) == len(condition.subjects):
         return repeated
     shared = SharedText(session.task.folded.original for session in sessions)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from shannon_lab.analysis import condition_analysis
 from shannon_lab.analysis.cloze.results import word_losses, word_result
 from shannon_lab.analysis.estimators.words import Words
+from shannon_lab.analysis.lineups.result import lineup_result
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.analysis.screening import Screening
@@ -12,7 +13,7 @@ from shannon_lab.games.game import Bets
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats
 
-_OWN_RESULTS = {Bets.WORDS: word_result}
+_OWN_RESULTS = {Bets.WORDS: word_result, Bets.LINEUPS: lineup_result}
 
 
 def result_of(

@@ -10,6 +10,7 @@ from shannon_lab.analysis.findings import (
     ContextCurve,
     Guard,
     GuessHistogram,
+    HouseFindings,
     Omission,
     PooledCurve,
     Sizes,
@@ -124,6 +125,8 @@ class ConditionResult(Result, Summarised):
     """Of the subjects' adjusted scores."""
     cloze: ClozeFindings | None = None
     """For typed words: the norms' reliability, and the conditions of the item sheet."""
+    house: HouseFindings | None = None
+    """For bets against a house: the ceiling of the gain, and whether the subjects beat it."""
     grouped_by: str | None = None
     groups: list[Group] = field(default_factory=list)
     group_differences: list[Comparison] = field(default_factory=list)

@@ -47,7 +47,7 @@ class Screening:
 
     def omissions(self) -> list[Omission]:
         condition, session = self.condition, self.condition.symbols["session"]
-        played, repeats = np.bincount(session), np.bincount(session, self.repeated).astype(int)
+        played, repeats = self.estimators.units_by(session), self.estimators.units_by(session, self.repeated)
         found = []
         for number in np.flatnonzero(self.excluded | self.left_out | (repeats > 0)):
             record = condition.sessions[number]

@@ -16,7 +16,7 @@ def traces_of(plays: Plays, summary: Summary, model_bits: Floats | None = None) 
     fair_bits = math.log2(condition.rules.odds)
     subjects = []
     if summary.losses is not None:
-        for rows in _grouped(symbols["subject"], plays.place):
+        for rows in grouped(symbols["subject"], plays.place):
             name = condition.subjects[symbols["subject"][rows[0]]].name
             subjects.append(
                 CapitalCurve(name, plays.place[rows], np.cumsum(fair_bits - summary.losses[rows]))
@@ -43,7 +43,7 @@ def difficulty_of(plays: Plays, bits: Floats, model_bits: Floats | None) -> list
     subjects = np.bincount(plays.place)
     model = None if model_bits is None else plays.at_each_place(model_bits[plays.rows])
     found = []
-    for rows in _grouped(places["passage"], places["position"]):
+    for rows in grouped(places["passage"], places["position"]):
         number = places["passage"][rows[0]]
         figures = (
             places["position"][rows],
@@ -55,6 +55,7 @@ def difficulty_of(plays: Plays, bits: Floats, model_bits: Floats | None) -> list
     return found
 
 
-def _grouped(group: Labels, within: Labels) -> list[Labels]:
+def grouped(group: Labels, within: Labels) -> list[Labels]:
+    """The indices of each group, in the order of `within`."""
     order = np.argsort(group.astype(np.int64) << 32 | within, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(group[order])) + 1)

@@ -35,13 +35,13 @@ class AnalysisFlags:
     def analysis(self, db: Path, *, quick: bool = False) -> "Analysis":
         from shannon_lab.analysis.pipeline import analyze
         from shannon_lab.cli.output import track
-        from shannon_lab.models.registry import DEFAULT_MODEL
+        from shannon_lab.models.registry import USUAL_MODELS
         from shannon_lab.store.database import Database
 
         with Database.existing(db) as database:
             return analyze(
                 database,
-                models=self.model or ["none" if quick else DEFAULT_MODEL],
+                models=self.model or ("none" if quick else USUAL_MODELS),
                 by=self.by,
                 quick=quick,
                 keep_excluded=self.keep_excluded,

@@ -7,6 +7,9 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+UNNAMED_HOUSE = "house"
+"""Stands for the house of an imported log, which does not name it."""
+
 
 class Candidate(NamedTuple):
     text: str

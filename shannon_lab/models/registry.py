@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from shannon_lab.models.word_table import WordTable
 
 DEFAULT_MODEL = "mix"
+USUAL_MODELS = (DEFAULT_MODEL,)
+"""What an analysis takes where no model is named."""
 ONE_AT_A_TIME = threading.RLock()
 """Held while a model works. Models are shared, and a server scores sessions on several threads."""
 

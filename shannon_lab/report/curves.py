@@ -121,7 +121,8 @@ def capital_figure(c: ConditionResult, traces: Traces, width: float) -> Figure:
         log2 = curve.log2_capital[bets - 1]
         look: dict[str, Any] = {"color": colour, "linestyle": style, "linewidth": thickness}
         capital.plot(np.r_[0, bets], np.r_[0, log2], label=label, **look)
-        running.plot(bets, fair_bits - log2 / bets, marker="." if alive == 1 else "", **look)
+        so_far = log2 / bets / c.house.phrase if c.house else fair_bits - log2 / bets
+        running.plot(bets, so_far, marker="." if alive == 1 else "", **look)
         if alive < len(curve.steps):
             capital.plot(alive, log2[-1] if alive else 0, "x", color=INK, clip_on=False)
 
@@ -133,9 +134,11 @@ def capital_figure(c: ConditionResult, traces: Traces, width: float) -> Figure:
         if name in committees and (several or name == "assisted"):
             label = "With the model" if name == "assisted" else label_of(c, name)
             draw(committees[name], colour, style, 1.4, label)
-    capital.set(xlabel="Symbols bet on", ylabel="Capital, in doublings")
-    running.set(xlabel="Symbols bet on", ylabel="Bits per symbol so far")
-    running.set_ylim(0, min(running.get_ylim()[1], 1.5 * fair_bits))
+    asked = "Questions" if c.house else "Symbols bet on"
+    capital.set(xlabel=asked, ylabel="Capital, in doublings")
+    running.set(xlabel=asked, ylabel="Gain in bits per word so far" if c.house else "Bits per symbol so far")
+    lowest, highest = (-c.house.ceiling, c.house.ceiling) if c.house else (0, 1.5 * fair_bits)
+    running.set_ylim(lowest, min(running.get_ylim()[1], highest))
     for axes in (capital, running):
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.grid(axis="y")

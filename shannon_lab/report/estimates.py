@@ -12,6 +12,7 @@ from shannon_lab.report.table import BITS, Cell, Name, Row, Table, number, span
 from shannon_lab.stats.estimate import Estimate
 
 ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT = "alone", "with_model", "model", "classic", "exponent"
+GAIN = "gain"
 """The groups of estimates."""
 INTERVAL = ("95% interval", ">")
 
@@ -36,6 +37,9 @@ _KINDS = {
     "best_subject": (ALONE, "Best subject", "Picked afterwards; rough interval"),
     "gambler": (ALONE, "Mean loss", "The subject's own mean loss"),
     "assisted": (TOGETHER, "Assisted", "The committee, helped by the model"),
+    "gain": (GAIN, "Gain", "A typical subject's, recalibrated"),
+    "raw_gain": (GAIN, "Raw gain", "The same, as staked"),
+    "committee_gain": (GAIN, "Committee's gain", "Bets on the same candidates pooled"),
     "classic_upper": (CLASSIC, "Classic upper bound", "Shannon's upper formula; runs low"),
     "classic_lower": (CLASSIC, "Classic lower bound", "Shannon's lower formula; runs low"),
 }
@@ -99,6 +103,7 @@ def estimates_table(c: ConditionResult, *, brief: bool = False) -> Table:
         ALONE: Name("Simulated" if c.simulated else "People alone", f"{players} alone"),
         TOGETHER: Name("With the model" if c.simulated else "People and model", f"{players} and model"),
         MODEL: "Model alone",
+        GAIN: "Won from the model",
         CLASSIC: "As in the papers",
     }
     shown, rows = named(c, *headings) if c.analysed.symbols else [], []
@@ -141,7 +146,7 @@ def tidy_groups(analysis: Analysis) -> Table:
 
 def _tidy_figures(c: ConditionResult, of: Group | None) -> list[tuple[Cell, ...]]:
     own, rows = of or c, list[tuple[Cell, ...]]()
-    for group, _, _, name, e, headline in named(c, ALONE, TOGETHER, MODEL, CLASSIC, EXPONENT, of=of):
+    for group, _, _, name, e, headline in named(c, ALONE, TOGETHER, MODEL, GAIN, CLASSIC, EXPONENT, of=of):
         added = own.added.get(name, Estimate(None)) if group == MODEL else Estimate(None)
         figures = (group, name, headline, e.bits, e.low, e.high, f"{e.reason} {e.note}".strip(), c.unit)
         standing = (headline and not own.caution, own.caution, own.analysed.subjects, own.analysed.symbols)
@@ -167,7 +172,8 @@ def _kind(c: ConditionResult, name: str) -> tuple[str, str, str]:
     if name.startswith(_EXPONENT_PREFIX):
         return EXPONENT, f"Committee, λ = {name.removeprefix(_EXPONENT_PREFIX).replace('inf', '∞')}", ""
     group, label, meaning = _KINDS.get(name, (ALONE, name, ""))
-    return group, *account_of(c).labels.get(name, (label, meaning))
+    account = account_of(c)
+    return TOGETHER if name in account.with_model else group, *account.labels.get(name, (label, meaning))
 
 
 def _listed(estimates: Iterable[tuple[str, Estimate]]) -> str:

@@ -149,10 +149,13 @@ def _context(name: str, heading: str, c: ConditionResult, curve: ContextCurve) -
 
 def _capital_caption(c: ConditionResult) -> str:
     assert c.traces is not None
+    odds = "the house's odds" if c.house else f"fair odds of {c.alphabet_size:,} for one"
     ruined = any(curve.log2_capital[-1] == float("-inf") for curve in c.traces.subjects)
     return (
-        f"log₂ of the capital, from a start of 1, at fair odds of {c.alphabet_size:,} for one. "
-        "Then the estimate that it gives so far."
+        f"log₂ of the capital, from a start of 1, at {odds}. "
+        f"Then the {'gain' if c.house else 'estimate'} that it gives so far."
+        + " Subjects' bets are as staked, and the committee's recalibrated."
+        * bool(c.house and c.traces.committees)
         + " Guesses are read as bets." * (c.histogram is not None)
         + " A cross marks ruin." * ruined
         + _first_only(len(c.traces.subjects))

@@ -11,6 +11,7 @@ from shannon_lab.analysis.published import WITH_PEOPLE, Published
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.plots import BLUE, GREEN, GREY, PAGE_WIDTH_INCHES, VERMILION, new_figure, plain
 from shannon_lab.report import estimates, wording
+from shannon_lab.report.accounts.table import account_of
 from shannon_lab.stats.estimate import Estimate
 
 MOST_SCORES_DRAWN = 40
@@ -29,7 +30,9 @@ def estimate_points(c: ConditionResult) -> list[Point]:
     points = []
     for line in estimates.named(c, *_MARKS):
         prefix = {
-            estimates.TOGETHER: f"{wording.players(c)} and model",
+            estimates.TOGETHER: f"{line.label}, with the house"
+            if account_of(c).with_model
+            else f"{wording.players(c)} and model",
             estimates.MODEL: f"Model “{line.label}”",
         }
         label, quotable = prefix.get(line.group, line.label), line.headline and not c.caution

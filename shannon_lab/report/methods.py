@@ -7,11 +7,12 @@ from itertools import chain
 
 from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.results import ConditionResult
-from shannon_lab.models.registry import resolve_model
+from shannon_lab.models.registry import DEFAULT_MODEL, resolve_model
 from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.procedure import procedure
 from shannon_lab.report.subject_tables import restated_headline
 from shannon_lab.report.wording import listed, number, quoted, short_names
+from shannon_lab.stats.estimate import Estimate
 
 _WORDFREQ = (
     "Word frequencies are from wordfreq 3 (Speer, 2022; CC BY-SA 4.0), whose sources include the freely available "
@@ -44,7 +45,7 @@ def methods_paragraph(c: ConditionResult) -> str:
 
 
 def software(*conditions: ConditionResult) -> str:
-    losses = [(name, loss) for c in conditions for name, loss in c.models.items()]
+    losses = [(name, loss) for c in conditions for name, loss in _models_run(c)]
     used = (resolve_model(name).libraries for name, loss in losses if loss.bits is not None)
     lists = ["wordfreq"] * any(map(_uses_word_frequencies, conditions))
     versions = ", ".join(
@@ -58,7 +59,14 @@ def references(*conditions: ConditionResult) -> list[str]:
     return sorted(cited.union([_SPEER] * any(map(_uses_word_frequencies, conditions))))
 
 
+def _models_run(c: ConditionResult) -> list[tuple[str, Estimate]]:
+    """A house's losses were logged before play, and its files may be gone."""
+    return [(name, loss) for name, loss in c.models.items() if not (c.house and c.house.name == name)]
+
+
 def _uses_word_frequencies(c: ConditionResult) -> bool:
+    if c.house:
+        return DEFAULT_MODEL in c.models
     return bool(c.models or c.unit == "word" or (c.design and c.design.aided))
 
 
@@ -72,10 +80,10 @@ def _findings(c: ConditionResult) -> Iterator[str]:
     for name, loss in c.models.items():
         if loss.bits is not None:
             yield f"The model “{name}” needed {quoted(loss)} on the same {c.unit}s. {loss.note}".strip()
-        if name == c.assisted_by and account.has("assisted"):
+        if name == c.assisted_by and account.has("assisted") and c.headline != "assisted":
             yield f"The subjects and that model together gave {quoted(c.estimates['assisted'])}."
-        if (added := c.added.get(name)) and added.bits is not None:
-            yield f"So the subjects, pooled, added {quoted(added)} to it, paired on the same {c.unit}s."
+        if (added := c.added.get(name)) and added.bits is not None and (sentence := account.added_to(name)):
+            yield sentence
 
 
 def _differences(c: ConditionResult) -> Iterator[str]:

@@ -9,6 +9,7 @@ from shannon_lab.report.accounts.table import account_of
 from shannon_lab.report.analysis_tables import differences_table, model_heading, units_column
 from shannon_lab.report.estimates import (
     ALONE,
+    GAIN,
     INTERVAL,
     TOGETHER,
     grouped_remarks,
@@ -45,7 +46,7 @@ def restated_headline(c: ConditionResult) -> Iterator[Paragraph]:
 def restated_table(c: ConditionResult) -> Table:
     """The estimates with the sessions that were left out put back."""
     rows = []
-    for each in named(c, ALONE, TOGETHER):
+    for each in named(c, ALONE, TOGETHER, GAIN):
         restated = [e[each.name].bits if each.name in e else "" for e in (c.with_flagged, c.with_excluded)]
         if any(isinstance(bits, float) for bits in restated):
             rows.append((Name(each.name, each.label), each.estimate.bits, *restated))

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import PurePath
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from shannon_lab.analysis.caution import MANY_FLAGGED
 from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
 from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimators
+from shannon_lab.analysis.estimators.lineups import Lineups
+from shannon_lab.analysis.findings import HouseFindings
+from shannon_lab.analysis.lineups.means import mean_a_word
+from shannon_lab.analysis.lineups.result import house_findings
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.result_table import model_losses
@@ -25,6 +30,7 @@ from shannon_lab.store.sessions import SessionRecord, session_with_uuid
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
+from shannon_lab.text.units import Unit
 
 _LEADERS = 10
 _GUESS_COLUMNS = 10
@@ -56,14 +62,18 @@ class ConditionStandings:
     game: str
     label: str
     has_capital: bool
+    unit: Unit
     symbols: int
     left_out: int
     histogram: list[tuple[str, int]]
     estimates: dict[str, Estimate]
     model_name: str
     model: Estimate
-    chance_bits: float
+    chance_bits: float | None
+    """Words have no even odds."""
     leaders: list[Leader]
+    house: HouseFindings | None = None
+    """Where the class bets against a model, which is then `model`."""
 
 
 @dataclass(frozen=True)
@@ -99,21 +109,32 @@ def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
 def _condition_standings(screening: Screening, strings: Strings) -> ConditionStandings:
     condition, estimators, plays = screening.condition, screening.estimators, screening.plays
     rules, kept = condition.rules, plays.symbols if plays else condition.symbols[:0]
-    told, estimates = kept[kept["settled"]], estimators.summary(plays).estimates
+    # Where subjects are not told the truth, the wall does not tell them who was right.
+    telling = np.array([session.task.tells for session in condition.sessions])
+    told, summary = kept[kept["settled"] & telling[kept["session"]]], estimators.summary(plays)
+    estimates, house, model = summary.estimates, None, ALL_EXCLUDED
+    if plays and isinstance(estimators, Lineups):
+        house, bets = house_findings(plays, estimators.bets, summary), estimators.bets
+        model = mean_a_word(plays, bets.house_bits[plays.rows], bets.words[plays.rows], by_subject=False)
+        told = told[bets.has_choice[plays.rows]]
+    elif plays:
+        model = _model_loss(screening, plays)
     if screening.flagged[kept["session"]].any():
-        estimates = dict.fromkeys(estimates, Estimate.missing(MANY_FLAGGED))
+        estimates, house = dict.fromkeys(estimates, Estimate.missing(MANY_FLAGGED)), None
     return ConditionStandings(
         game=rules.game.name,
         label=rules.label,
         has_capital=rules.game.has_capital,
-        symbols=len(kept),
+        unit=rules.game.unit,
+        symbols=estimators.units_in(plays.rows) if plays else 0,
         left_out=int((screening.left_out | screening.excluded).sum()),
         histogram=_histogram(told, estimators) if len(told) else [],
         estimates={name: estimates[name] for name in estimators.main},
-        model_name=DEFAULT_MODEL,
-        model=_model_loss(screening, plays) if plays else ALL_EXCLUDED,
-        chance_bits=math.log2(len(rules.alphabet)),
+        model_name=PurePath(rules.house or DEFAULT_MODEL).name,
+        model=model,
+        chance_bits=math.log2(len(rules.alphabet)) if rules.game.unit is Unit.SYMBOL else None,
         leaders=_leaders(condition, kept if rules.game.has_capital else told, strings),
+        house=house,
     )
 
 
@@ -126,6 +147,8 @@ def _model_loss(screening: Screening, plays: Plays) -> Estimate:
 
 def _histogram(told: Symbols, estimators: Estimators) -> list[tuple[str, int]]:
     if (found := estimators.histogram(told)) is None:
+        if not estimators.condition.rules.game.has_capital:
+            return [("✓", int(told["hit"].sum())), ("✗", int((~told["hit"]).sum()))]
         counts = np.histogram(100 * told["probability"] + 1e-9, _SHARE_EDGES)[0].tolist()
         return [
             (f"{low}–{high}", n) for low, high, n in zip(_SHARE_EDGES, _SHARE_EDGES[1:], counts, strict=False)

@@ -20,6 +20,7 @@ from shannon_lab.simulation.cloze_plans import ClozePlan, cloze_plan, coverage_o
 from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
 from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of
 from shannon_lab.store.database import Database
+from shannon_lab.text.units import Unit
 
 MOST_SUBJECTS = 10_000
 FEWEST_PILOT_SUBJECTS = 3
@@ -29,6 +30,11 @@ _USUAL_PRECISION = 0.05
 _MEMBERS = 4  # Subjects on each passage, where the number of passages is free.
 _LADDER = (5, 10, 20, 50, 100, 200)
 _SUBJECTS_DEALT = 200
+_UNMEASURED = (
+    "No plan: how much people's gains vary depends on the house, and has not been measured for whole words. Run a "
+    "pilot, and read the interval of `gain` in `analyze --keep-excluded`. Four times the subjects on four times the "
+    "text halve it."
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,15 @@ class Plan:
     needed: dict[str, StudySize | None]
     """The smallest study that is precise enough for each estimate, with more passages if those available cannot
     do it. `None` where it would take over `MOST_SUBJECTS`."""
+
+
+@dataclass(frozen=True)
+class NoPlan:
+    """A condition whose size cannot be worked out ahead."""
+
+    label: str
+    game: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -90,7 +105,7 @@ def plan_study(
     game: str | None = None,
     symbols: int | None = None,
     passages_each: int | None = None,
-) -> list[Plan | ClozePlan]:
+) -> list[Plan | ClozePlan | NoPlan]:
     """A plan for each condition of `design`, or one for 4 passages of 75 symbols a subject.
 
     The last three options replace what the design says. The variation is measured on the pilot's largest
@@ -124,7 +139,7 @@ def plan_study(
             f"A plan takes 1 to {_MOST_PASSAGES_EACH} passages a subject, of 1 to 1,000,000 symbols."
         )
     pilots = cache(lambda: list(_pilot_plays(pilot)) if pilot else [])
-    plans: list[Plan | ClozePlan] = []
+    plans: list[Plan | ClozePlan | NoPlan] = []
     for shape in _shapes(design) if design else [_Shape("", None, 4, 75)]:
         each = passages_each or shape.passages_each
         shape = replace(
@@ -137,6 +152,9 @@ def plan_study(
         if shape.game and shape.game.bets is Bets.WORDS:
             coverage = coverage_of(shape.dealt, _SUBJECTS_DEALT, shape.pool)
             plans.append(cloze_plan(shape.label, shape.game.name, coverage, pilot, name, precision))
+            continue
+        if shape.game and shape.game.bets is Bets.LINEUPS:
+            plans.append(NoPlan(shape.label, shape.game.name, _UNMEASURED))
             continue
         suitable = [plays for plays in pilots() if shape.game in (None, plays.condition.rules.game)]
         best = max(suitable, default=None, key=lambda plays: _merit(plays, name, shape.label))
@@ -210,7 +228,7 @@ def _shapes(design: StudyDesign) -> Iterator[_Shape]:
 def _pilot_plays(pilot: Database) -> Iterator[Plays]:
     with pilot.snapshot() as snapshot:
         conditions = load_dataset(snapshot).with_pilots().conditions()
-    conditions = [condition for condition in conditions if condition.rules.game.bets is not Bets.WORDS]
+    conditions = [condition for condition in conditions if condition.rules.game.unit is Unit.SYMBOL]
     for plays in filter(None, (screen(condition).plays for condition in conditions)):
         enough = len(plays.rows) >= FEWEST_PILOT_SYMBOLS and plays.subjects >= FEWEST_PILOT_SUBJECTS
         if enough and len(plays.places) > 1 and np.isfinite(plays.losses).all():

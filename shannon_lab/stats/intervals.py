@@ -86,8 +86,12 @@ def clustered_mean(
 
 
 def clustered_difference(gaps: Floats, text: Labels, subject: Labels | None = None) -> Estimate:
-    """`clustered_mean` of paired differences. An entropy's interval stops at 0, and this does not."""
-    found = clustered_mean(gaps, text, subject)
+    """`clustered_mean` of paired differences."""
+    return unclipped(clustered_mean(gaps, text, subject))
+
+
+def unclipped(found: Estimate) -> Estimate:
+    """An entropy's interval stops at 0, and that of a difference does not."""
     return (
         found if found.bits is None or found.high is None else replace(found, low=2 * found.bits - found.high)
     )

@@ -71,3 +71,26 @@ def test_spot_is_two_taps_or_two_keys_and_a_new_round_gets_new_decoys(serve, vis
     assert db.run("SELECT amount, hit FROM responses ORDER BY seq") == [(0.9, 1), (0.99, 0)]
     button(page, "Play again").tap()
     page.locator("form button, .candidates button").first.wait_for()
+
+
+def test_the_projector_sets_the_class_against_the_machine(serve, visit, db):
+    site = serve(lab.free_play(db, game="spot", house="ppm", words=12))
+    view = site("join", name="ann")
+    for lineup in all_sessions(db)[0].task.lineups.questions:
+        view = site.respond(view, choice=lineup.truth, stake=0.9) if lineup.has_choice else view
+    page = visit(site.projector)
+    expect(page.locator(".verdict")).to_have_text("The class beats the machine!")
+    expect(page.locator(".bars li").first).to_contain_text("The machine alone (ppm)")
+    expect(page.locator(".leaders li")).to_contain_text("ann")
+
+
+def test_the_projector_counts_words_and_names_no_winner_where_the_truth_is_not_told(cloze, db):
+    cloze.respond(cloze("join", name="ann"), word="cow")
+    cloze.teach()
+    [table] = cloze("standings")["standings"]["tables"]
+    assert (table["unit"], table["chance_bits"], table["leaders"], table["histogram"]) == (
+        "word",
+        None,
+        [],
+        [],
+    )

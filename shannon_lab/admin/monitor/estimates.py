@@ -69,7 +69,7 @@ def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> _Condi
         _title(condition.study, condition.rules),
         condition.simulated,
         len(condition.subjects),
-        len(symbols),
+        screening.estimators.units_in(np.arange(len(symbols))),
         summary.headline,
         summary.estimates[summary.headline],
     )

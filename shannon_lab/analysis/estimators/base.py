@@ -74,9 +74,21 @@ class Estimators(ABC):
     main: ClassVar[tuple[str, ...]]
     """The estimates that a short summary gives, the mean of `losses` first."""
     simplest_headline: ClassVar[str]
+    rescores_parts: ClassVar[bool] = True
+    """Whether a part of the plays, such as one length of context, is scored afresh by itself."""
+    lengths: Labels | None = None
+    """The units in each of the condition's symbols, where one question may ask several."""
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
+
+    def units_in(self, rows: NDArray[np.intp]) -> int:
+        return len(rows) if self.lengths is None else int(self.lengths[rows].sum())
+
+    def units_by(self, group: Labels, counted: Mask | bool = True) -> Labels:
+        """The units played in each group. Both have an entry for each of the condition's symbols."""
+        weights = np.broadcast_to(counted, len(group)) if self.lengths is None else self.lengths * counted
+        return np.bincount(group, weights).astype(np.intp)
 
     def plays(self, rows: NDArray[np.intp]) -> Plays | None:
         every = self.condition.symbols

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.analysis.calibration import calibrations
+from shannon_lab.analysis.calibration import calibrations_of, stakes_of
 from shannon_lab.analysis.committees import Assisted, Committee
 from shannon_lab.analysis.conditions import Symbols, clusters_of, found_at_once
 from shannon_lab.analysis.estimators.base import Estimates, Estimators, Summary
@@ -77,11 +77,7 @@ class Stakes(Estimators):
         return GAMBLING_BITS - self.losses(self.condition.symbols)
 
     def calibrations(self, plays: Plays | None) -> tuple[Calibration | None, list[Calibration | None]]:
-        subject = self.condition.symbols["subject"]
-        counted = np.full(len(subject), -1)
-        counted[plays.rows if plays else []] = 0
-        [together], each = calibrations(self.condition, counted, subject)
-        return together, each
+        return calibrations_of(self.condition, plays, stakes_of(self.condition))
 
 
 def _on_shared_symbols(plays: Plays) -> dict[str, Estimate]:

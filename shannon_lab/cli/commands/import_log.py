@@ -21,14 +21,14 @@ def import_log(
         typer.Argument(
             metavar="LOG.csv",
             help="Columns subject, passage, position and the response. With --items: subject, item and response; "
-            "or item, response and count; or a Qualtrics export.",
+            "or item, response and count; or a Qualtrics export; or subject, item, decoy and probability.",
         ),
     ],
     passages: Annotated[
         Path | None, typer.Option(metavar="PASSAGES.csv", help="Columns passage and text.")
     ] = None,
     items: Annotated[
-        Path | None, typer.Option(metavar="SHEET", help="The item sheet of cloze answers.")
+        Path | None, typer.Option(metavar="SHEET", help="The item sheet of cloze answers or two-way bets.")
     ] = None,
     language: Language = "en",
     alphabet: AlphabetChoice = None,
@@ -47,7 +47,7 @@ def import_log(
     ] = False,
     db: DatabasePath = DEFAULT_DATABASE,
 ) -> None:
-    """Add a log of guesses, wagers, ranks, probabilities or cloze answers."""
+    """Add a log of guesses, wagers, ranks, probabilities, cloze answers or two-way bets."""
     from shannon_lab.cli.output import counted, say, track
     from shannon_lab.exchange.imports.log import check_log, store_log
     from shannon_lab.exchange.imports.words.log import check_words, store_words
@@ -72,7 +72,7 @@ def import_log(
             summary = store_log(database, checked, track)
         say(f"Read {counted(summary.sessions, 'session')} by {counted(summary.subjects, 'subject')}.")
     else:
-        raise LabError("Give the texts of the log with --passages or, for cloze answers, with --items.")
+        raise LabError("Give the texts of the log with --passages or, for a log of words, with --items.")
     for note in summary.notes:
         say(note)
     known = f" {summary.known:,} were there already." if summary.known else ""

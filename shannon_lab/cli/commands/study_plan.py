@@ -39,7 +39,7 @@ def plan(
     """Say how many subjects and symbols a precision takes."""
     from shannon_lab.cli.output import print_json, say
     from shannon_lab.runtime.study_file import load_study
-    from shannon_lab.simulation.plans import Plan, plan_study
+    from shannon_lab.simulation.plans import NoPlan, Plan, plan_study
     from shannon_lab.store.database import Database
 
     with (Database.or_empty if db == DEFAULT_DATABASE else Database.existing)(db) as database:
@@ -55,7 +55,11 @@ def plan(
         print_json({"plans": plans})
         return
     for found in plans:
-        _print_plan(found) if isinstance(found, Plan) else _print_cloze_plan(found)
+        if isinstance(found, NoPlan):
+            say(" · ".join(filter(None, (found.label, f"{found.game} game"))), "bold")
+            say(found.reason)
+        else:
+            _print_plan(found) if isinstance(found, Plan) else _print_cloze_plan(found)
     if any(isinstance(found, Plan) for found in plans):
         say("Four simulated studies in five reach these figures. Recruit more for drop-outs.", "dim")
         say("A committee's interval speaks for its members; the other for people like them.", "dim")

@@ -12,7 +12,7 @@ from shannon_lab.exchange.columns import TABLES
 from shannon_lab.exchange.exports.materials import FROM_THE_SHEET, ExportedTexts
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
 from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows
-from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel
+from shannon_lab.models.registry import USUAL_MODELS, GivenModel
 from shannon_lab.progress import Track, untracked
 from shannon_lab.report.estimates import tidy_table
 from shannon_lab.stats.estimate import Estimate
@@ -35,7 +35,7 @@ _IN_THE_REPORT = {
 
 @takes_path(Database.existing)
 def data_frames(
-    db: Database, *, models: GivenModel | Sequence[GivenModel] = (DEFAULT_MODEL,), track: Track = untracked
+    db: Database, *, models: GivenModel | Sequence[GivenModel] = USUAL_MODELS, track: Track = untracked
 ) -> "dict[str, DataFrame]":
     """An analysis as pandas data frames: the tables that `export --model` writes, with every answer.
 

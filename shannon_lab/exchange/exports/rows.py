@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shannon_lab.analysis.dataset import load_dataset
-from shannon_lab.analysis.estimators.table import ESTIMATORS
 from shannon_lab.analysis.screening import screen
 from shannon_lab.exchange.columns import ITEM, SESSION_FACTS, SESSIONS, SYMBOL_FACTS, TABLES
 from shannon_lab.exchange.exports.materials import ExportedTexts, alphabet_key, lineups_key
@@ -42,8 +41,7 @@ class ExportRows:
         self.counts = word_counts(snapshot)
         self._texts = ExportedTexts([*(r.task for r in self.records), *(each.task for each in self.counts)])
         self._attributes = OwnColumns(map(self._people.attributes, self.records), ABOUT_THE_SUBJECT)
-        screened = [c for c in dataset.conditions() if c.rules.game.bets in ESTIMATORS]
-        flagged = {n for condition in screened for n in screen(condition).flagged_ids}
+        flagged = {n for condition in dataset.conditions() for n in screen(condition).flagged_ids}
         self._facts = {
             record.id: self._describe(record, log, record.id in flagged)
             for record, log in track(dataset.logs, "Reading sessions")

@@ -219,6 +219,10 @@ def _stored_already(
             f"{clash}, with another text, alphabet or game. "
             "Import the whole log into a new database with --db."
         )
+    if record.task.lineups and task.lineups and record.task.lineups.hash != task.lineups.hash:
+        raise LabError(
+            f"{clash}, with another decoy or house_bits. Import the whole log into a new database with --db."
+        )
     pairs = zip(without_gaps(stored), without_gaps(responses), strict=False)
     if any(old.outcome != new.outcome for old, new in pairs):
         raise LabError(

@@ -151,7 +151,7 @@ def _session(
         symbols = "" if chosen.name == DERIVED else chosen.symbols
         lasting = replace(rules, alphabet=Alphabet(chosen.name, chosen.language, symbols, chosen.replace))
         played = (passage.hash, passages.twin_number(passage_name), rules_hash(lasting), practice)
-        session = _uuid(subject, row.name("session", ""), *played, *study)
+        session = uuid_of(subject, row.name("session", ""), *played, *study)
     return LoggedSession(
         uuid=session,
         study=study,
@@ -185,8 +185,8 @@ def _span(row: Row) -> Span | None:
 
 
 def subject_uuid(study: str, name: str, simulated: bool) -> str:
-    return _uuid(study, name, simulated)
+    return uuid_of(study, name, simulated)
 
 
-def _uuid(*identity: object) -> str:
+def uuid_of(*identity: object) -> str:
     return str(uuid.uuid5(_NAMESPACE, content_hash(*identity)))

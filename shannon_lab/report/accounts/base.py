@@ -20,12 +20,14 @@ class Section(NamedTuple):
 class Account:
     """The account of one condition. The defaults suit any game whose headline bounds the entropy."""
 
-    typical: ClassVar[str] = ""
+    typical = ""
     """The name of the estimate for a typical subject, which is the mean of the losses that comparisons use."""
-    loss: ClassVar[str] = "mean loss"
+    loss = "mean loss"
     """What that mean is called."""
     brief: ClassVar[tuple[str, ...]] = ("committee", "assisted")
     """The estimates that `analyze` lists unasked, beside the headline and the models."""
+    with_model: ClassVar[tuple[str, ...]] = ()
+    """Estimates that are of the people alone in other games, but here include a model."""
     labels: ClassVar[Mapping[str, tuple[str, str]]] = {}
     """The label and meaning of each estimate that `estimates` does not know, or that means something else here."""
     references: ClassVar[tuple[str, ...]] = ()
@@ -50,6 +52,11 @@ class Account:
         if added.low <= 0:
             return f"{who} adds nothing that can be measured to “{model}”: {bits}."
         return f"{who} adds {bits} to “{model}”{'' if c.caution else ', and so knows something that it does not'}."
+
+    def added_to(self, model: str) -> str:
+        """The same for the methods paragraph, after a sentence on the model's loss."""
+        added = wording.quoted(self.c.added[model])
+        return f"So the subjects, pooled, added {added} to it, paired on the same {self.c.unit}s."
 
     def screening(self) -> str:
         """How a session comes to be flagged, as a clause of the methods paragraph."""

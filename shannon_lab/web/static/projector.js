@@ -3,7 +3,7 @@
 import { call, pause } from "./api.js";
 import { bitBars } from "./charts.js";
 import { element, fill, show } from "./dom.js";
-import { games, setWords, words } from "./words.js";
+import { bits, games, setWords, words } from "./words.js";
 
 const REFRESH_MS = 2000;
 history.replaceState(null, "", location.pathname); // The secret has moved to a cookie.
@@ -50,6 +50,10 @@ function drawPeople({ joined, finished, members }) {
   fill(people, element("h2", {}, words("web.joined", { joined, finished })), element("ul", {}, members.map(chip)));
 }
 
+/** A string of the wall, as it reads for a game on words if that differs. */
+const worded = (table, key, values) =>
+  (table.unit === "word" && words(`web.${key}_words`, values)) || words(`web.${key}`, values);
+
 function histogram(table) {
   const total = table.histogram.reduce((sum, [, count]) => sum + count, 0);
   const tallest = Math.max(1, ...table.histogram.map(([, count]) => count));
@@ -61,7 +65,8 @@ function histogram(table) {
       element("i", { "--share": count / tallest }),
       element("span", {}, label),
     );
-  const title = words(`web.histogram_${table.has_capital ? "bets" : games[table.game].several_moves ? "guess" : "once"}`);
+  const kind = table.has_capital ? "bets" : games[table.game].several_moves ? "guess" : "once";
+  const title = worded(table, `histogram_${kind}`);
   return element("section.card", {}, element("h2", {}, title), element("ol.histogram", {}, table.histogram.map(column)));
 }
 
@@ -69,21 +74,46 @@ function estimates(table) {
   const rows = [
     ...Object.entries(table.estimates).map(([name, estimate]) => ({
       ...estimate,
-      label: words(`web.estimate_${name}`),
+      label: worded(table, `estimate_${name}`),
       kind: "people",
     })),
-    { ...table.model, label: words("game.model", { name: table.model_name }), kind: "model" },
-    { bits: table.chance_bits, label: words("game.chance") },
+    { ...table.model, label: words(table.unit === "word" ? "web.machine" : "game.model", { name: table.model_name }), kind: "model" },
+    ...(table.chance_bits == null ? [] : [{ bits: table.chance_bits, label: words("game.chance") }]),
   ];
-  const missing = rows.filter((row) => row.bits == null).map((row) => row.label);
+  const missing = rows.filter((row) => row.bits == null && row.label).map((row) => row.label);
   const remarks = [
     words("web.bits_explained"),
-    words("web.pooled", { symbols: table.symbols.toLocaleString(welcome.language) }),
+    worded(table, "pooled", { symbols: table.symbols.toLocaleString(welcome.language) }),
     table.left_out > 0 && words("web.left_out", table),
     missing.length > 0 && words("web.not_yet", { names: missing.join("; ") }),
   ];
   const remark = element("p.muted", {}, remarks.filter(Boolean).join(" "));
-  return element("section.card", {}, element("h2", {}, words("web.bits")), bitBars(rows), remark);
+  return element("section.card", {}, element("h2", {}, worded(table, "bits")), bitBars(rows), remark);
+}
+
+function contest(table) {
+  const { house, estimates } = table;
+  const verdict = house.beaten ? "won" : estimates.committee_gain.bits > 0.005 ? "ahead" : "level";
+  // The intervals of these three are mostly the text's, and would hide a sure difference between them.
+  const rows = [
+    { bits: table.model.bits, label: words("web.machine", { name: table.model_name }), kind: "model" },
+    { bits: estimates.assisted.bits, label: words("web.estimate_assisted"), kind: "people" },
+    { bits: estimates.committee.bits, label: words("web.contest_class"), kind: "people" },
+  ];
+  const remarks = [
+    house.bets > 0 && words("web.contest_right", { share: Math.round((100 * house.right) / house.bets), ...house }),
+    house.near_ceiling && words("web.contest_ceiling", { bits: bits(house.ceiling) }),
+    table.left_out > 0 && words("web.left_out", table),
+  ];
+  return element(
+    "section.card",
+    {},
+    element("h2", {}, words("web.contest")),
+    element("p.verdict", {}, words(`web.contest_${verdict}`)),
+    element("p.muted", {}, words("web.bits_words")),
+    bitBars(rows),
+    element("p.muted", {}, remarks.filter(Boolean).join(" ")),
+  );
 }
 
 function leaderboard(table) {
@@ -95,16 +125,16 @@ function leaderboard(table) {
       element("bdi", { translate: "no" }, name),
       element("b", {}, table.has_capital ? score : words("game.progress", { done: score, length: symbols })),
     );
-  const title = words(table.has_capital ? "web.leaders_capital" : "web.leaders_guesses");
+  const title = worded(table, table.has_capital ? "leaders_capital" : "leaders_guesses");
   return element("section.card.leaders", {}, element("h2", {}, title), element("ol", {}, table.leaders.map(row)));
 }
 
 function drawFigures({ tables }) {
   const drawn = tables.map((table) => [
     tables.length > 1 && element("h2.condition", {}, [words(`game.${table.game}`), table.label].filter(Boolean).join(": ")),
-    estimates(table),
-    leaderboard(table),
-    histogram(table),
+    table.house ? contest(table) : estimates(table),
+    table.leaders.length > 0 && leaderboard(table),
+    table.histogram.length > 0 && histogram(table),
   ]);
   fill(figures, tables.length ? drawn : element("p.waiting", {}, words("web.waiting")));
   wall.classList.toggle("empty", !tables.length);

@@ -1,14 +1,16 @@
-"""Importing cloze answers: all of a log is stored, or none."""
+"""Importing cloze answers or two-way bets: all of a log is stored, or none."""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
 from shannon_lab.exchange.imports.frames import TableSource, as_file
-from shannon_lab.exchange.imports.log import WITHDRAWN, ImportSummary
+from shannon_lab.exchange.imports.log import WITHDRAWN, CheckedLog, ImportSummary, store_log
+from shannon_lab.exchange.imports.words.bets import BET_COLUMNS, check_bets
 from shannon_lab.exchange.imports.words.qualtrics import MARKS, read_qualtrics
 from shannon_lab.exchange.imports.words.questions import Questions
 from shannon_lab.exchange.imports.words.rows import REQUIRED, Answer, WordLog, read_rows
@@ -46,13 +48,14 @@ def import_words(
     study: str = "imported",
     track: Track = untracked,
 ) -> ImportSummary:
-    """Add cloze answers. Importing a log twice adds nothing, and a longer version of it adds the rest.
+    """Add cloze answers or two-way bets. Importing a log twice adds nothing, and a longer version of it adds the rest.
 
     Parameters
     ----------
     log
         A file or pandas data frame with the columns `subject`, `item` and `response`, or `item`, `response` and
-        `count`; and `condition` where the sheet has it. Or a Qualtrics export, as it comes.
+        `count`; and `condition` where the sheet has it. Or a Qualtrics export, as it comes. Bets have
+        `subject`, `item`, `decoy` and `probability`.
     items
         The item sheet, as a file or data frame.
     language, alphabet, study
@@ -78,7 +81,7 @@ def import_words(
 
 def check_words(
     path: Path, sheet: Path, *, language: str, alphabet: str | None, study: str, track: Track
-) -> WordLog:
+) -> WordLog | CheckedLog:
     """Read a log against its sheet. It needs no database, so a refused log leaves none behind."""
     language = language_code(language)
     items = read_items(sheet, language)
@@ -89,17 +92,27 @@ def check_words(
     try:
         table = read_table(path, REQUIRED, language, track=track)
     except LabError:
+        if read_grid(path, ("decoy", "probability"), language):
+            return check_bets(
+                path, read_table(path, BET_COLUMNS, language, track=track), sheet, log.questions, study
+            )
         if not (grid := read_grid(path, MARKS, language)):
             raise
         read_qualtrics(log, grid)
     else:
+        if set(BET_COLUMNS) <= set(table.columns):
+            return check_bets(path, table, sheet, log.questions, study)
         read_rows(log, table)
     if not (log.answers or log.counts):
         raise LabError(f"{path} has a header but no responses. Check that it is the right file.")
     return log
 
 
-def store_words(db: Database, log: WordLog, track: Track = untracked) -> ImportSummary:
+def store_words(db: Database, log: WordLog | CheckedLog, track: Track = untracked) -> ImportSummary:
+    if isinstance(log, CheckedLog):
+        stored = store_log(db, log, track)
+        read = f"Read {counted(stored.sessions, 'two-way bet')} by {counted(stored.subjects, 'subject')}."
+        return replace(stored, notes=(read,))
     with db.transaction():
         study = save_study(db, log.study)
         return _store_counts(db, log, study) if log.counts else _store_answers(db, log, study, track)

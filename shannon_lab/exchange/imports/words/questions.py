@@ -45,6 +45,19 @@ class Questions:
             )
         return [self._word(row, variant) for variant in variants]
 
+    def with_target(self, row: Row) -> int:
+        """The one task that a row bets on."""
+        item = self._item(row)
+        if not all(variant.printed_target.strip() for variant in item.variants):
+            raise row.error(f"item {item.id} has no target in {self._sheet}. Give the true word there.")
+        number, *others = self.named_in(row)
+        if others:
+            raise row.error(
+                f"item {item.id} has several conditions in {self._sheet}, and this row does not say which was "
+                "shown. Give that in a column 'condition'."
+            )
+        return number
+
     def _item(self, row: Row) -> Item:
         name = row.name("item")
         # A spreadsheet or pandas may have written 12 as 12.0.

@@ -1,0 +1,196 @@
+"""The result of a condition on lineups: the subjects beside the house, and beside any other model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from shannon_lab.analysis.condition_analysis import result_of
+from shannon_lab.analysis.conditions import clusters_of, first_of_each, numbers_of
+from shannon_lab.analysis.estimators.base import Summary
+from shannon_lab.analysis.estimators.lineups import NO_HOUSE_BITS, Lineups
+from shannon_lab.analysis.findings import CapitalCurve, HouseFindings, PassageDifficulty, Traces
+from shannon_lab.analysis.lineups.bets import NO_BET, LineupBets
+from shannon_lab.analysis.lineups.means import mean_a_word, means_by_subject
+from shannon_lab.analysis.plays import Plays
+from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.analysis.results import ConditionResult
+from shannon_lab.analysis.screening import Screening
+from shannon_lab.analysis.traces import difficulty_of, grouped, people_bits
+from shannon_lab.errors import FaultyModelError, LabError
+from shannon_lab.progress import Track, untracked
+from shannon_lab.stats.committee import losses_of
+from shannon_lab.stats.estimate import Estimate
+from shannon_lab.stats.evidence import CONVINCING_CAPITAL, evidence_bits
+from shannon_lab.stats.intervals import Floats, Labels, numbered, unclipped
+from shannon_lab.text.folding import fold_text
+from shannon_lab.text.units import SPACE
+
+_NEAR_CEILING = 0.4
+
+
+def lineup_result(
+    screening: Screening, predictors: Sequence[Predictor], track: Track = untracked, *, quick: bool = False
+) -> ConditionResult:
+    """The house's losses are in the log, so a model is run only if the analyst asked for it."""
+    result, estimators, plays = (
+        result_of(screening, (), track, quick=quick),
+        screening.estimators,
+        screening.plays,
+    )
+    assert isinstance(estimators, Lineups)
+    if plays is None:
+        return result
+    bets, known, summary = estimators.bets, estimators.knows_house, estimators.summary(plays)
+    house, rows, words = str(plays.condition.rules.house), plays.rows, bets.words[plays.rows]
+    scored: dict[str, tuple[Floats, str] | Estimate] = {
+        house: (bets.house_bits, "") if known else NO_HOUSE_BITS
+    }
+    scored |= {p.name: _model_bits(p, plays, bets, track) for p in predictors if p.asked and p.name != house}
+    models, added, subjects = {}, {}, {}
+    for name, found in scored.items():
+        if isinstance(found, Estimate):
+            models[name] = added[name] = found
+            subjects[name] = [found] * len(plays.condition.subjects)
+            continue
+        bits, caveats = found
+        models[name] = mean_a_word(plays, bits[rows], words, by_subject=False).noting(caveats)
+        gap = unclipped(mean_a_word(plays, bits[rows] - plays.losses * words, words))
+        added[name] = gap.noting(caveats) if known else NO_HOUSE_BITS
+        symbols = plays.condition.symbols
+        subjects[name] = means_by_subject(
+            bits, bets.words, clusters_of(symbols, symbols["subject"]), symbols["subject"]
+        )
+    number = {subject.uuid: n for n, subject in enumerate(plays.condition.subjects)}
+    return replace(
+        result,
+        models=models,
+        added=added | {house: summary.estimates["gain"]},
+        assisted_by=house,
+        by_subject=[
+            replace(own, models={name: each[number[own.uuid]] for name, each in subjects.items()})
+            for own in result.by_subject
+        ],
+        house=house_findings(plays, bets, summary),
+        per_distinct_symbol={},
+        whole_text=None,
+        distinct_symbols=round(plays.at_each_place(words * 1.0).sum()),
+        traces=result.traces and _traces(plays, bets, summary, known),
+    )
+
+
+def house_findings(plays: Plays, bets: LineupBets, summary: Summary) -> HouseFindings:
+    rows, options = plays.rows, dict(plays.condition.rules.options)
+    ceiling = float(
+        plays.at_each_place(bets.ceiling_bits[rows]).sum() / plays.at_each_place(bets.words[rows] * 1.0).sum()
+    )
+    placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays, bets)
+    capital_bits = evidence_bits(plays.place[order], plays.symbols["payoff"][order])
+    most = max(summary.estimates[name].bits or 0 for name in ("gain", "committee_gain"))
+    return HouseFindings(
+        name=options["house"],
+        choices=options["choices"],
+        phrase=options["phrase"],
+        questions=len(rows),
+        without_choice=int((~bets.has_choice[rows]).sum()),
+        bets=int(placed.sum()),
+        right=int(bets.right[rows].sum()),
+        ceiling=ceiling,
+        near_ceiling=most >= _NEAR_CEILING * ceiling,
+        capital_bits=capital_bits,
+        p_value=2.0 ** -max(capital_bits, 0),
+        beaten=bool(capital_bits >= np.log2(CONVINCING_CAPITAL)),
+    )
+
+
+def _in_order_of_time(plays: Plays, bets: LineupBets) -> Labels:
+    """The plays as they were made, but for phrases that overlap an earlier one: no word is bet on twice."""
+    condition, symbols = plays.condition, plays.condition.symbols
+    sitting = numbers_of([session.visit or session.uuid for session in condition.sessions], {})
+    began = np.array([session.started_ms for session in condition.sessions])[first_of_each(sitting)]
+    taken, at_ms = (
+        np.nan_to_num(condition.responses["rt_ms"][symbols["last_response"]]),
+        np.empty(len(symbols)),
+    )
+    for own in grouped(sitting[symbols["session"]], np.arange(len(symbols))):
+        at_ms[own] = began[sitting[symbols["session"][own[0]]]] + np.cumsum(taken[own], dtype=np.float64)
+    order = np.argsort(at_ms[plays.rows], kind="stable")
+    if condition.rules.stride == 1:
+        return order
+    kept, covered = np.zeros(len(plays.places), np.bool_), set[tuple[int, int]]()
+    for play in order[np.sort(first_of_each(plays.place[order]))].tolist():
+        passage, start = (int(plays.symbols[name][play]) for name in ("passage", "position"))
+        words = {(passage, start + step) for step in range(condition.rules.stride)}
+        if covered.isdisjoint(words):
+            kept[plays.place[play]] = True
+            covered |= words
+    return order[kept[plays.place[order]]]
+
+
+def _model_bits(
+    predictor: Predictor, plays: Plays, bets: LineupBets, track: Track
+) -> tuple[Floats, str] | Estimate:
+    """Another model's loss on each question, after the text that was on show, with its caveats."""
+    from shannon_lab.models.word_predictor import WordPredictor
+
+    condition, lineup = plays.condition, numbered(bets.lineup)
+    alphabet, contexts, truths = condition.rules.alphabet, [], []
+    for row in first_of_each(lineup).tolist():
+        task, asked = (
+            condition.sessions[condition.symbols["session"][row]].task,
+            bets.lineups[bets.lineup[row]],
+        )
+        span = next(span for span in task.spans if span.start <= asked.position < span.stop)
+        contexts.append(task.shown(task.seen(span, asked.position)))
+        truths.append(asked.texts[asked.truth])
+    if any(fold_text(truth, alphabet).strip(SPACE) != truth for truth in truths):
+        return Estimate.missing(
+            "The log's targets are not all folded words, so no other model can score them."
+        )
+    try:
+        model = WordPredictor(predictor.resolved, alphabet)
+        bits = model.bits(contexts, [[tuple(truth.split(SPACE))] for truth in truths], track)
+        caveats = model.caveats(SPACE.join(text.text for text in condition.texts))
+    except FaultyModelError:
+        raise
+    except LabError as error:
+        return Estimate.missing(str(error))
+    return np.concatenate(bits)[lineup], " ".join(caveats)
+
+
+def _traces(plays: Plays, bets: LineupBets, summary: Summary, known: bool) -> Traces:
+    """Each subject's capital is the one that they saw, as staked."""
+    names, won = plays.condition.subjects, -losses_of(plays.symbols["payoff"])
+    subjects = [
+        CapitalCurve(names[plays.symbols["subject"][own[0]]].name, plays.place[own], np.cumsum(won[own]))
+        for own in grouped(plays.symbols["subject"], plays.place)
+    ]
+    if not known:
+        return Traces(subjects, [], [])
+    house = bets.house_bits / bets.words
+    ahead = plays.at_each_place(house[plays.rows]) - summary.committees["committee"]
+    capital = np.cumsum(ahead * plays.at_each_place(bets.words[plays.rows] * 1.0))
+    passages = difficulty_of(plays, people_bits(plays, summary), house)
+    if plays.condition.rules.stride > 1:
+        words = bets.words[plays.rows][first_of_each(plays.place)]
+        by_passage = grouped(plays.places["passage"], plays.places["position"])
+        passages = [_word_by_word(p, words[own]) for p, own in zip(passages, by_passage, strict=True)]
+    return Traces(subjects, [CapitalCurve("committee", np.arange(len(capital)), capital)], passages, house)
+
+
+def _word_by_word(passage: PassageDifficulty, words: Labels) -> PassageDifficulty:
+    """Each word of a phrase has the phrase's bits a word."""
+    assert passage.model_bits is not None
+    phrase = np.repeat(np.arange(len(words)), words)
+    spread = passage.positions[phrase] + np.arange(len(phrase)) - (np.cumsum(words) - words)[phrase]
+    # An item's target is one unit, however many words it has.
+    own = np.array([SPACE not in passage.folded.units[position] for position in passage.positions.tolist()])
+    positions, first = np.unique(np.where(own[phrase], spread, passage.positions[phrase]), return_index=True)
+    of = phrase[first]
+    return replace(
+        passage,
+        positions=positions,
+        bits=passage.bits[of],
+        subjects=passage.subjects[of],
+        model_bits=passage.model_bits[of],
+    )
