@@ -48,7 +48,8 @@ class KnownWords:
     @cached_property
     def usual(self) -> Floats:
         """The stationary distribution."""
-        return np.linalg.matrix_power(self.source, 256)[0]
+        shares: Floats = np.linalg.matrix_power(self.source, 256)[0]
+        return shares
 
     @property
     def entropy(self) -> float:

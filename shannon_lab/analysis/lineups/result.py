@@ -74,16 +74,14 @@ def lineup_result(
         house=house_findings(plays, bets, summary),
         per_distinct_symbol={},
         whole_text=None,
-        distinct_symbols=round(plays.at_each_place(words * 1.0).sum()),
+        distinct_symbols=round(_words_at_places(plays, bets).sum()),
         traces=result.traces and _traces(plays, bets, summary, known),
     )
 
 
 def house_findings(plays: Plays, bets: LineupBets, summary: Summary) -> HouseFindings:
     rows, options = plays.rows, dict(plays.condition.rules.options)
-    ceiling = float(
-        plays.at_each_place(bets.ceiling_bits[rows]).sum() / plays.at_each_place(bets.words[rows] * 1.0).sum()
-    )
+    ceiling = float(plays.at_each_place(bets.ceiling_bits[rows]).sum() / _words_at_places(plays, bets).sum())
     placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays, bets)
     capital_bits = evidence_bits(plays.place[order], plays.symbols["payoff"][order])
     most = max(summary.estimates[name].bits or 0 for name in ("gain", "committee_gain"))
@@ -101,6 +99,10 @@ def house_findings(plays: Plays, bets: LineupBets, summary: Summary) -> HouseFin
         p_value=2.0 ** -max(capital_bits, 0),
         beaten=bool(capital_bits >= np.log2(CONVINCING_CAPITAL)),
     )
+
+
+def _words_at_places(plays: Plays, bets: LineupBets) -> Floats:
+    return plays.at_each_place(bets.words[plays.rows].astype(np.float64))
 
 
 def _in_order_of_time(plays: Plays, bets: LineupBets) -> Labels:
@@ -169,7 +171,7 @@ def _traces(plays: Plays, bets: LineupBets, summary: Summary, known: bool) -> Tr
         return Traces(subjects, [], [])
     house = bets.house_bits / bets.words
     ahead = plays.at_each_place(house[plays.rows]) - summary.committees["committee"]
-    capital = np.cumsum(ahead * plays.at_each_place(bets.words[plays.rows] * 1.0))
+    capital = np.cumsum(ahead * _words_at_places(plays, bets))
     passages = difficulty_of(plays, people_bits(plays, summary), house)
     if plays.condition.rules.stride > 1:
         words = bets.words[plays.rows][first_of_each(plays.place)]
