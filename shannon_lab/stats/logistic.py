@@ -24,9 +24,17 @@ def one_thread() -> Any:
     return _blas().limit(limits=1)
 
 
-def fit(inputs: Design, offset: NDArray[np.float32], outcome: NDArray[np.bool_], prior_sd: Floats) -> Floats:
-    """The coefficients, each with a normal prior about 0."""
-    return _newton(inputs, offset, _signs(outcome), prior_sd**-2.0, np.zeros(len(inputs)))
+def fit(
+    inputs: Design,
+    offset: NDArray[np.float32],
+    outcome: NDArray[np.bool_],
+    prior_sd: Floats,
+    start: Floats | None = None,
+) -> Floats:
+    """The coefficients, each with a normal prior about 0. A `start` near them saves steps."""
+    return _newton(
+        inputs, offset, _signs(outcome), prior_sd**-2.0, np.zeros(len(inputs)) if start is None else start
+    )
 
 
 def fit_without_each_fold(

@@ -38,8 +38,6 @@ class Rounds(NamedTuple):
     """For each candidate, the round that it stood in."""
     guess: Labels
     """For each candidate, one of the guesses that named it."""
-    tally: Floats
-    """For each candidate, the weight of its votes."""
     vote: Labels
     """For each vote, the guess that cast it."""
     candidate: Labels
@@ -53,7 +51,7 @@ def hold_rounds(ballots: Ballots, first_guesses: Labels) -> Rounds:
     vote, rounds, candidates = first_guesses, 0, 0
     while len(vote) and len(held) < _MOST_ROUNDS:
         candidate = numbered(ballots.option[vote])
-        tally = np.bincount(candidate, ballots.weight[vote]).astype(np.float64)
+        tally = np.bincount(candidate, ballots.weight[vote])
         guess = np.empty(len(tally), np.intp)
         guess[candidate] = vote
         opens = np.diff(ballots.place[guess], prepend=-1) != 0
@@ -62,9 +60,7 @@ def hold_rounds(ballots: Ballots, first_guesses: Labels) -> Rounds:
         level = np.flatnonzero(tally == np.maximum.reduceat(tally, np.flatnonzero(opens))[round_])
         leader = level[np.diff(round_[level], prepend=-1) != 0]
         number = np.full(len(leader), len(held))
-        held.append(
-            Rounds(number, leader + candidates, round_ + rounds, guess, tally, vote, candidate + candidates)
-        )
+        held.append(Rounds(number, leader + candidates, round_ + rounds, guess, vote, candidate + candidates))
         rounds, candidates = rounds + len(leader), candidates + len(tally)
         ruled_out[ballots.option[guess[leader]]] = True
         vote = _moved_on(ballots, vote[~ballots.hit[guess[leader]][round_][candidate]], ruled_out)

@@ -5,12 +5,14 @@ import pytest
 
 from shannon_lab import KnownSource, Trial, run_trial
 from shannon_lab.analysis.dataset import load_conditions
+from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.guess_bets import vote as voting
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.inputs import guesses_on
-from shannon_lab.analysis.guess_bets.regression import GuessBets
+from shannon_lab.analysis.guess_bets.regression import GuessBets, guess_bets
 from shannon_lab.analysis.model_view import model_view
 from shannon_lab.analysis.screening import screen
+from shannon_lab.simulation.trials import play_trial
 from tests.support.logs import import_rows, only_condition, trial_rows
 
 SYMBOLS = " etaoinshrdlucmfwypvbgkqjxz"
@@ -52,10 +54,9 @@ def test_the_shares_of_all_possible_truths_sum_to_one(db, monkeypatch, game, pat
     # Rounded, so that single precision breaks no tie between candidates differently for two truths.
     log_odds = (cases.offset + rng.normal(0, 0.2, len(cases.inputs)) @ cases.inputs).round(3)
     monkeypatch.setattr(
-        voting,
-        "fit_without_each_fold",
-        lambda inputs, *_, folds, prior_sd: np.tile(rng.normal(0, 0.2, len(inputs)), (folds, 1)),
+        voting, "fit", lambda inputs, *_: np.random.default_rng(2).normal(0, 0.2, len(inputs))
     )
+    log_odds = np.tile(log_odds, (10, 1))
     vote, asked = voting.Vote(plays, history, GuessBets(None, log_odds, None)), plays.places["position"] == 9
     for model in (None, model_view(condition, lambda _, at: np.tile(belief, (len(at), 1)))):
         assert np.exp2(-vote.losses(model)(None)[asked]).sum() == pytest.approx(1, abs=1e-4)
@@ -113,3 +114,18 @@ def test_untrusted_times_enter_no_estimate(db, tmp_path):
             == only_condition(untimed).estimates
             != only_condition(trusted).estimates
         )
+
+
+def test_a_folds_outcomes_do_not_reach_its_own_vote_through_the_voters_chances():
+    """Twelve exact guessers on a short text vote as one, and leave no slack. Such a leak gained 0.06 bits there."""
+    trial, gaps = (
+        Trial(subjects=12, passages=1, symbols=75, source=KnownSource(spread=0, tight=True), noise=0),
+        [],
+    )
+    for seed in range(20):
+        played = play_trial(trial, np.random.default_rng(seed))
+        plays = estimators_for(played.condition).plays(np.arange(900))
+        history = guess_history(played.condition)
+        vote = voting.Vote(plays, history, guess_bets(plays, history))
+        gaps.append(vote.losses()(None).mean() - played.surprise.mean())
+    assert np.mean(gaps) > 0.04

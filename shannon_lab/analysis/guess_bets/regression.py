@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.conditions import found_at_once
 from shannon_lab.analysis.gaps import gap_factors
 from shannon_lab.analysis.guess_bets.history import GuessHistory
-from shannon_lab.analysis.guess_bets.inputs import Guesses, guesses_on
+from shannon_lab.analysis.guess_bets.inputs import guesses_on
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
@@ -37,7 +37,7 @@ class GuessBets:
     shares: Floats
     """The share bet on each of the true symbols of some plays."""
     log_odds: NDArray[np.float32]
-    """Of each of their guesses being right."""
+    """Of each of their guesses (columns) being right, by the fit without each fold (rows)."""
     fit_influence: Floats
     """How many bits each place adds to a committee's loss on the others, by its pull on the fit. They sum to 0.
 
@@ -77,7 +77,8 @@ def guess_bets(
         cuts = np.flatnonzero(np.diff(np.cumsum(made) // _GUESSES_AT_ONCE)) + 1
         for part in track(np.split(np.arange(len(rows)), cuts), "Turning guesses into bets"):
             cases = known if len(part) == len(fitted) == len(rows) else cases_of(rows[part])
-            every.append(log_odds := _log_odds(cases, coefficients, fold[part]))
+            every.append(cases.offset + coefficients.astype(np.float32) @ cases.inputs)
+            log_odds = every[-1][fold[part][cases.symbol], np.arange(len(cases.symbol))]
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
             rest = np.where(plays.symbols["hit"][part], 1, cases.rest)
             shares[part] = np.maximum(
@@ -86,17 +87,16 @@ def guess_bets(
 
         shares *= gap_factors(plays.symbols, history.gap[rows])
         credit = (shares / np.bincount(plays.place, shares)[plays.place])[fitted] * len(rows) / len(fitted)
-        chance = np.where(free, logistic(_log_odds(known, coefficients, fold[fitted])), known.hit)
+        log_odds = known.offset + log_odds_by_fold(known.inputs, coefficients, fold[fitted][known.symbol])
+        chance = np.where(free, logistic(log_odds), known.hit)
         by_guess = influence(known.inputs, chance, known.hit, credit[known.symbol], prior_sd)
     # A fold's own terms were scored without it, which takes a share of its influence off them.
     fit_influence = np.bincount(plays.place[fitted][known.symbol], by_guess, len(plays.places)) / (
         1 - 1 / len(coefficients)
     )
-    return GuessBets(shares, np.concatenate(every), (fit_influence - fit_influence.mean()) / math.log(2))
-
-
-def _log_odds(cases: Guesses, coefficients: Floats, fold: Labels) -> NDArray[np.float32]:
-    return cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.symbol])
+    return GuessBets(
+        shares, np.concatenate(every, axis=1), (fit_influence - fit_influence.mean()) / math.log(2)
+    )
 
 
 def _redundancy(plays: Plays, rows: Labels) -> float:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.guess_bets.inputs import FREE, LONGEST_ODDS, NARROW, ROUNDING, WIDE, Input, on_each
 from shannon_lab.stats.intervals import Floats, Labels
+from shannon_lab.stats.logistic import logistic
 from shannon_lab.stats.voting import Rounds
 
 _RAISE = 4
@@ -22,11 +23,15 @@ class Voters:
     space: NDArray[np.bool_]
     depth: Labels
 
+    def tally(self, rounds: Rounds) -> Floats:
+        """For each candidate, the sum of its voters' chances."""
+        return np.bincount(rounds.candidate, logistic(self.log_odds[rounds.vote])).astype(np.float64)
+
 
 def people_inputs(rounds: Rounds, voters: Voters) -> tuple[Floats, list[Input]]:
     """The mean log-odds of the candidate's own voters, and the inputs that correct it for the others."""
     leader, guess = rounds.leader, rounds.guess[rounds.leader]
-    votes, weight = np.bincount(rounds.candidate), rounds.tally.copy()
+    votes, weight = np.bincount(rounds.candidate), voters.tally(rounds)
     backers, backing = votes[leader], weight[leader]
     present, against = np.bincount(rounds.round, votes), np.bincount(rounds.round, weight) - backing
     weight[leader] = 0
@@ -69,7 +74,7 @@ def model_inputs(
     depth = voters.depth[rounds.guess[rounds.leader]]
     log_depth = np.log1p(depth) - 1
     # The model's shares, each raised by the weight of its voters: how the candidate stands against its rivals.
-    raised = np.maximum(share, ROUNDING) * (1 + _RAISE * rounds.tally) ** 2
+    raised = np.maximum(share, ROUNDING) * (1 + _RAISE * voters.tally(rounds)) ** 2
     rest = np.bincount(rounds.round, raised) - raised[rounds.leader] + np.maximum(others - rivals, ROUNDING)
     together = np.clip(np.log(raised[rounds.leader] / rest), -LONGEST_ODDS, LONGEST_ODDS) / 2
     return odds, [
