@@ -14,11 +14,11 @@ QUESTION = '[[questions]]\nkey = "tongue"\nprompt = "Your first language?"\nrequ
 
 
 def gamblers(db, groups, seed=0):
-    """Each has a mean loss of 2.5 plus their skill, on 60 symbols of which the later are harder."""
+    """Each has a mean loss of 3.5 plus their skill, on 60 symbols of which the later are harder."""
     rng, rows = np.random.default_rng(seed), []
     for number, (skill, group) in enumerate(zip(SKILLS, groups, strict=True)):
         start = 20 * (number * 5 % 4)
-        bits = 2 + skill + np.arange(start, start + 60) / 120 + rng.uniform(-1, 1, 60)
+        bits = 3 + skill + np.arange(start, start + 60) / 120 + rng.uniform(-1, 1, 60)
         rows += column("probability", 2.0**-bits, f"s{number}", start, Year=group)
     import_rows(db, rows)
 

@@ -95,7 +95,7 @@ def test_in_a_browser(browser, analysis, report):  # noqa: F811
     assert f"{committee.bits:.2f} bits per symbol" in poem.locator(".card.first").inner_text()
     assert f"{committee.low:.2f} to {committee.high:.2f}" in poem.locator("tr.headline").inner_text()
     assert "".join(poem.locator(".passage span").all_text_contents()) == RUSSIAN[:60]
-    assert "probably had the text" in poem.locator("tr", has_text="had the text").first.inner_text()
+    assert "implausibly good" in poem.locator("tr", has_text="had the text").first.inner_text()
     assert "Excluded: <i>slept</i>" in poem.inner_text()
     assert "With the flagged" in poem.inner_text()
 
