@@ -1,7 +1,7 @@
 """Which figures an analysis gets, and their captions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -92,13 +92,14 @@ def condition_drawings(c: ConditionResult) -> Iterator[Drawing]:
 def _of_people(c: ConditionResult) -> Iterator[Drawing]:
     name = account_of(c).typical or c.headline
     points = [
-        forests.Point(group.value, group.estimates[name], hollow=group.caution != c.caution)
+        forests.Point(group.value, group.estimates[name], hollow=bool(group.caution))
         for group in c.groups
         if group.value and name in group.estimates and group.estimates[name].bits is not None
     ]
     if len(points) > 1:
         draw = partial(forests.forest, points, f"{label_of(c, name)}, bits per {c.unit}", from_zero=False)
-        yield Drawing("groups", f"Groups, by {c.grouped_by}", draw, "Each group, with its 95% interval.")
+        caption = "Each group, with its 95% interval." + _hollow(points)
+        yield Drawing("groups", f"Groups, by {c.grouped_by}", draw, caption)
     if 1 < len(points := forests.score_points(c)) <= forests.MOST_SCORES_DRAWN:
         draw = partial(forests.forest, points, f"Adjusted score, bits per {c.unit}", from_zero=False)
         caption = (
@@ -120,7 +121,7 @@ def _overviews(analysis: Analysis) -> Iterator[Drawing]:
         conditions, points = zip(*found, strict=True)
         caption = (
             f"{axis}, with 95% intervals: the one estimator by which these conditions are compared."
-            + " A hollow point is not for quoting." * any(point.hollow for point in points)
+            + _hollow(points)
         )
         name, draw = "overview" + f"-{place}" * (place > 1), partial(forests.forest, points, axis)
         yield Drawing(name, "The conditions side by side", draw, caption, conditions)
@@ -160,6 +161,10 @@ def _capital_caption(c: ConditionResult) -> str:
         + " A cross marks ruin." * ruined
         + _first_only(len(c.traces.subjects))
     )
+
+
+def _hollow(points: Iterable[forests.Point]) -> str:
+    return " A hollow point is not for quoting." * any(point.hollow for point in points)
 
 
 def _first_only(subjects: int) -> str:

@@ -74,6 +74,7 @@ def _findings(c: ConditionResult) -> Iterator[str]:
     account, headline = account_of(c), c.estimates[c.headline]
     if headline.bits is None:
         yield f"No estimate could be made. {headline.reason}"
+        yield from account.other_results()
         return
     first, *others = account.results()
     yield from filter(None, (first, c.caution, *(each.text for each in restated_headline(c)), *others))

@@ -20,7 +20,7 @@ class Scale(NamedTuple):
     """Units shown on either side of those played."""
 
 
-SCALES = {Unit.SYMBOL: Scale((1, 2, 4, 6), 0.5, 40), Unit.WORD: Scale((2, 5, 9, 14), 2, 20)}
+SCALES = {Unit.SYMBOL: Scale((1, 2, 4, 6), 0.5, 40), Unit.WORD: Scale((2, 5, 9, 14), 1, 20)}
 _MOST_UNITS = 6_000
 MOST_PASSAGES = 100
 

@@ -31,10 +31,12 @@ def left_out(*conditions: ConditionResult) -> Iterator[Paragraph]:
     omissions = [(o, (o.kind, ground(c, o.reason))) for c in conditions for o in c.omissions]
     for (kind, reason), sessions in Counter(why for _, why in omissions).items():
         names = list(dict.fromkeys(o.subject for o, why in omissions if why == (kind, reason)))
-        who = wording.listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "subject")
-        yield Paragraph(f"Left out, {kind}: {counted(sessions, 'session')} of {who}: {reason}.")
+        yield Paragraph(
+            f"Left out, {kind}: {wording.sessions(conditions[0], sessions)} of {_named(names)}: {reason}."
+        )
     if not omissions:
-        yield Paragraph("Nobody was left out.")
+        flagged = list(dict.fromkeys(s.subject for c in conditions for s in c.by_subject if s.flagged))
+        yield Paragraph("Nobody was left out." + f" Flagged, but kept: {_named(flagged)}." * bool(flagged))
 
 
 def restated_headline(c: ConditionResult) -> Iterator[Paragraph]:
@@ -67,7 +69,7 @@ def omitted_sessions(c: ConditionResult, most: int, remedy: str) -> Table:
         (
             who,
             symbols[who, why],
-            ", ".join(own) if len(own) <= _MOST_NAMED else counted(len(own), "passage"),
+            ", ".join(own) if len(own) <= _MOST_NAMED else wording.passages(c, len(own)),
             why,
         )
         for (who, why), own in list(passages.items())[:most]
@@ -160,6 +162,10 @@ def groups_table(c: ConditionResult) -> Table:
 def group_differences(c: ConditionResult) -> Table:
     names = [Name(group.value, group.value) for group in c.groups]
     return differences_table("Groups", c.group_differences, names, [c])
+
+
+def _named(names: list[str]) -> str:
+    return wording.listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "subject")
 
 
 def _marked(c: ConditionResult, s: SubjectResult) -> str:

@@ -84,7 +84,10 @@ def test_scores_are_adjusted_for_the_text(db):
 def test_who_gets_no_score(db):
     rows = [row for who in "abc" for row in column("probability", [0.5, 0.2] * 10, who)]
     import_rows(
-        db, rows + column("probability", [0.5] * 19 + [0], "ruined") + column("probability", [0.5], "brief")
+        db,
+        rows
+        + column("probability", [0.5, 0.2] * 9 + [0.5, 0], "ruined")
+        + column("probability", [0.5], "brief"),
     )
     found = only_condition(db)
     reasons = {s.subject: s.adjusted.reason for s in found.by_subject if s.adjusted.bits is None}

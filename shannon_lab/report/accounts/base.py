@@ -49,6 +49,8 @@ class Account:
         bits = wording.quoted(added, f" bits a {c.unit}")
         if added.low is None:
             return f"{who} adds {bits} to “{model}”, on too little text to tell that from chance."
+        if added.high is not None and added.high < 0:
+            return f"{who} adds nothing to “{model}”, which does better alone: {bits}."
         if added.low <= 0:
             return f"{who} adds nothing that can be measured to “{model}”: {bits}."
         return f"{who} adds {bits} to “{model}”{'' if c.caution else ', and so knows something that it does not'}."
@@ -69,6 +71,10 @@ class Account:
     def results(self) -> list[str]:
         """Sentences for the methods paragraph, with the headline and the figures that belong beside it."""
         return [self.finding()]
+
+    def other_results(self) -> list[str]:
+        """Those of its results that stand even where the headline has no figure."""
+        return []
 
     def sections(self) -> Iterator[Section]:
         yield from ()

@@ -54,10 +54,11 @@ class TypedWords(Account):
 
     def results(self) -> list[str]:
         bound = wording.quoted(self.c.estimates["committee"], " bits per word")
-        sentences = [f"The upper bound on the entropy from the committee was {bound}."]
-        if found := self.c.cloze:
-            sentences += [*_norms(found), *filter(None, map(_difference, found.differences))]
-        return sentences
+        return [f"The upper bound on the entropy from the committee was {bound}.", *self.other_results()]
+
+    def other_results(self) -> list[str]:
+        found = self.c.cloze
+        return [*_norms(found), *filter(None, map(_difference, found.differences))] if found else []
 
     def sections(self) -> Iterator[Section]:
         if not (found := self.c.cloze):
