@@ -14,6 +14,10 @@ FEWEST_PLAYS = 10
 MOST_SUBJECTS = 3000
 """The work grows with the cube of their number."""
 _FEWEST_FOR_RELIABILITY = 4
+_FEWEST_ON_A_PASSAGE = 3
+_CONFOUNDED = (
+    "Each played one passage, and too few played the same one to tell an able subject from an easy text."
+)
 _UNLINKED = "Some subjects share no text with the others, so {}, and the errors allow for that only roughly."
 
 
@@ -73,4 +77,6 @@ def adjusted_scores(
     note = "" if found.linked else _UNLINKED.format(basis)
     if scored.sum() < _FEWEST_FOR_RELIABILITY:
         return scores, Reliability(None, reason=f"It takes {_FEWEST_FOR_RELIABILITY} subjects.", note=note)
+    if single.all() and scored.sum() < _FEWEST_ON_A_PASSAGE * (item.max() + 1) and item.max():
+        return scores, Reliability(None, reason=_CONFOUNDED, note=note)
     return scores, Reliability(*found.reliability(), note=note)

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from shannon_lab import LabError, analyze, exclude
+from shannon_lab import LabError, Trial, analyze, exclude
 from shannon_lab.stats.abilities import abilities
 from shannon_lab.stats.intervals import numbered
 from tests.support.labs import study, take_part
-from tests.support.logs import column, import_rows, only_condition
+from tests.support.logs import column, import_rows, only_condition, trial_rows
 
 SKILLS = np.linspace(-0.6, 0.6, 12)
 QUESTION = '[[questions]]\nkey = "tongue"\nprompt = "Your first language?"\nrequired = false\n'
@@ -108,3 +108,10 @@ def test_standard_errors_cover(items, each, length):
         found = abilities(losses, subject, item, place, block)
         covered.append(np.abs(found.scores - found.scores.mean() - SKILLS) < 2.1 * found.errors)
     assert 0.93 < np.mean(covered) < 0.985
+
+
+def test_no_reliability_where_each_has_a_passage_of_their_own(db):
+    import_rows(db, *trial_rows(Trial("gamble", 6, 6, 20, passages_each=1), 0))
+    found = only_condition(db)
+    assert "an able subject from an easy text" in found.reliability.reason
+    assert all(s.adjusted.standard_error > 0 for s in found.by_subject)
