@@ -54,6 +54,14 @@ def test_subjects_who_play_at_random_do_not_make_the_rest_look_too_good():
     assert copying_evidence(subject, subject, place, [hit]).max() < CONVINCING_NATS
 
 
+def test_a_bold_gambler_among_timid_ones_is_left_alone(db):
+    played = play_trial(replace(TWELVE, game="gamble", noise=0), np.random.default_rng(0))
+    shares = np.exp2(-played.surprise[0])
+    timid = [0.4 * shares + 0.6 / 27] * 11
+    import_rows(db, [row for n, own in enumerate([shares, *timid]) for row in column("probability", own, n)])
+    assert only_condition(db).flagged == 0
+
+
 def test_a_cheat_who_played_most_sessions_is_still_left_out_and_heads_the_list(db):
     rows, texts = trial_rows(replace(TWELVE, subjects=4), 0)
     own = {f"own {n}": "".join(np.random.default_rng(n).choice(list("abcdefgh"), 45)) for n in range(6)}

@@ -18,8 +18,8 @@ def test_with_nobody_to_compare_with_it_takes_forty_symbols_and_95_percent_at_on
     assert found.caution
 
 
-@pytest.mark.parametrize(("bits", "flagged"), [(0.34, 1), (0.51, 1), (1.9, 0)])
-def test_a_gambler_who_is_always_right_is_flagged(db, bits, flagged):
+@pytest.mark.parametrize(("bits", "flagged"), [(0.34, 1), (1.9, 0)])
+def test_a_gambler_under_035_bits_is_flagged(db, bits, flagged):
     import_rows(db, crowd("probability", [0.25] * 40) + column("probability", [2**-bits] * 40, "copyist"))
     found = only_condition(db)
     assert found.flagged == flagged

@@ -21,6 +21,8 @@ from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_
 
 GAMBLING_BITS = 0.35
 _SHARES_SCREENED = (0.45, 0.15)
+_USUAL_QUANTILES = (0.6, 0.5)
+_ABOVE_EVEN = 1.5
 _NO_COVERAGE = "The interval claims no coverage."
 
 
@@ -71,7 +73,13 @@ class Stakes(Estimators):
         """A large share or a modest one on the truth, or a first wager on it, however small."""
         symbols = self.condition.symbols
         named = [found_at_once(symbols)] if symbols["guesses"].any() else []
-        return [*(symbols["probability"] >= share for share in _SHARES_SCREENED), *named]
+        share, subject = symbols["probability"], symbols["subject"]
+        # Where most stake timidly the bars come down, and they go up for the bold, who would otherwise look too good.
+        boldness = np.bincount(subject, share**2) / (np.bincount(subject, share) + 1e-12) + 1e-12
+        bolder = np.maximum(boldness / np.median(boldness), 1)[subject]
+        usual = np.minimum(_SHARES_SCREENED, np.quantile(share, _USUAL_QUANTILES))
+        bars = np.maximum(usual[:, None] * bolder, _ABOVE_EVEN / self.condition.rules.odds)
+        return [*(share >= bars - 1e-9), *named]
 
     def flawless(self) -> Floats:
         return GAMBLING_BITS - self.losses(self.condition.symbols)
