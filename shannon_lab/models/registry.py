@@ -7,92 +7,34 @@ import gc
 import os
 import sys
 import threading
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.models.built_in import BUILT_IN
 from shannon_lab.models.cache import file_stamp, library_version
-from shannon_lab.models.checked import CheckedModel
 from shannon_lab.models.compressors import COMPRESSORS
 from shannon_lab.models.files import read_model
 from shannon_lab.models.neural.folders import MAY_BE_MEMORISED, locate
-from shannon_lab.models.own_code import build_from_code, code_file, running_code
-from shannon_lab.models.own_names import CODE, OBJECT, allow, object_named, unused_name
-from shannon_lab.models.protocol import Ability, Model, NarrowedModel
-from shannon_lab.models.spelled_words import SpelledWords
+from shannon_lab.models.own_kinds import CodeModel, ObjectModel, TableModel, of_object, of_stored_object
+from shannon_lab.models.own_names import CODE, OBJECT, allow, unused_name
+from shannon_lab.models.protocol import Model
+from shannon_lab.models.resolved import ResolvedModel
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.models.word_scorer import WordScorer
 from shannon_lab.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
     from shannon_lab.models.neural.network import Network
-    from shannon_lab.models.word_table import WordTable
 
 DEFAULT_MODEL = "mix"
 USUAL_MODELS = (DEFAULT_MODEL,)
 """What an analysis takes where no model is named."""
 ONE_AT_A_TIME = threading.RLock()
 """Held while a model works. Models are shared, and a server scores sessions on several threads."""
-
-
-@dataclass(frozen=True)
-class ResolvedModel(ABC):
-    """What a name or an object stands for. Making one reads no file and loads nothing."""
-
-    name: str
-    slow: ClassVar[bool] = False
-    """Whether it takes minutes over a text that the built-in models read in seconds."""
-    cached: ClassVar[bool] = True
-    """Whether its fingerprint covers all that it depends on, so that its predictions may be kept on disk."""
-    libraries: ClassVar[tuple[str, ...]] = ()
-    """The optional packages that it runs on, for a methods paragraph."""
-
-    @abstractmethod
-    def fingerprint(self) -> str:
-        """Text that changes whenever the model does. Raises `LabError` if there is no such predictor."""
-
-    @abstractmethod
-    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
-        """A model that knows every symbol of `alphabet`, and perhaps others, or `LabError`."""
-
-    def can(self, ability: Ability) -> bool:
-        return True
-
-    def require(self, ability: Ability) -> None:
-        """Raises a `LabError` that says what the model lacks."""
-        if not self.can(ability):
-            raise self._lacking(ability)
-
-    def _lacking(self, ability: Ability) -> LabError:
-        return LabError(f"{self.name} cannot {ability.value}. Use another model, such as {DEFAULT_MODEL}.")
-
-    def check(self) -> None:
-        """Raises `LabError` if there is no such predictor, or its file is damaged."""
-        self.fingerprint()
-        self.trained()
-
-    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
-        return SpelledWords(self.load(alphabet))
-
-    def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
-        return self.load(alphabet).caveats(alphabet.pack(text))
-
-    def trained(self) -> TrainedModel | None:
-        """The contents of its model file, if it is one."""
-        return None
-
-    def own_alphabet(self) -> Alphabet | None:
-        """The alphabet that it was trained or written for, if it serves no other."""
-        return trained.alphabet if (trained := self.trained()) else None
-
-    def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
-        """A model over exactly this alphabet. It is kept for the next call."""
-        return _load(self, self.fingerprint(), alphabet.packed, reverse)
 
 
 class _BuiltIn(ResolvedModel):
@@ -142,7 +84,10 @@ class _Neural(ResolvedModel):
         return NeuralModel(network, load_model(DEFAULT_MODEL, alphabet))
 
     def word_scorer(self, alphabet: Alphabet) -> WordScorer:
-        return _neural_words(self._network(), alphabet)
+        network = self._network()
+        from shannon_lab.models.neural.words import NeuralWords
+
+        return NeuralWords(network, alphabet)
 
     def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
         return [MAY_BE_MEMORISED]
@@ -151,117 +96,11 @@ class _Neural(ResolvedModel):
         return _network(self.name.partition(":")[2], self.fingerprint())
 
 
-class _Own(ResolvedModel):
-    """A model that the user wrote. It may depend on anything, so its predictions are never kept on disk."""
-
-    slow = True
-    cached = False
-
-    def load(self, alphabet: Alphabet, reverse: bool = False) -> Model:
-        model = self.build(alphabet.packed, reverse)
-        if lacking := [s for s in alphabet.unpacked.symbols if s not in model.alphabet.unpacked]:
-            raise LabError(
-                f"{self.name} lacks {len(lacking):,} symbols of the alphabet {alphabet.name!r}, such as "
-                f"{lacking[0]!r}. Give it that alphabet, or use another model."
-            )
-        return _narrowed(model, alphabet.packed)
-
-
-class _Code(_Own):
-    def fingerprint(self) -> str:
-        return file_stamp(code_file(self.name))
-
-    def check(self) -> None:
-        self.own_alphabet()
-
-    def own_alphabet(self) -> Alphabet:
-        return _run_once(self.name, self.fingerprint()).alphabet
-
-    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
-        return _run_once(self.name, self.fingerprint())
-
-
-@dataclass(frozen=True)
-class _Object(_Own):
-    model: Model = field(compare=False)
-
-    def fingerprint(self) -> str:
-        return self.name
-
-    def own_alphabet(self) -> Alphabet:
-        return self.model.alphabet
-
-    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
-        model = self.model
-        return model.suited_to(alphabet, reverse, self.name) if isinstance(model, TrainedModel) else model
-
-    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
-        if network := getattr(self.model, "network", None):
-            return _neural_words(network, alphabet)
-        return super().word_scorer(alphabet)
-
-
-class _Table(ResolvedModel):
-    cached = False
-
-    def fingerprint(self) -> str:
-        if not os.path.isfile(self._path):  # noqa: PTH113
-            raise LabError(f"There is no file {self._path}, which {self.name} names. Check the path.")
-        return file_stamp(self._path)
-
-    def check(self) -> None:
-        self._table()
-
-    def can(self, ability: Ability) -> bool:
-        return ability is Ability.TRUE_WORDS or (
-            ability is Ability.ANY_WORDS and self._table().has_candidates
-        )
-
-    def build(self, alphabet: Alphabet, reverse: bool) -> Model:
-        raise self._lacking(Ability.LETTERS)
-
-    def word_scorer(self, alphabet: Alphabet) -> WordScorer:
-        return self._table()
-
-    def word_caveats(self, alphabet: Alphabet, text: str) -> list[str]:
-        return [
-            "The table was computed elsewhere. It must be of probabilities that include each word's ending."
-        ]
-
-    def _lacking(self, ability: Ability) -> LabError:
-        return LabError(
-            f"{self.name} cannot {ability.value}: a table holds only the probabilities of the words in it. "
-            f"Use a model that can, such as {DEFAULT_MODEL}, an hf: model or a py: one."
-        )
-
-    @property
-    def _path(self) -> Path:
-        return Path(os.path.expanduser(self.name.partition(":")[2]))  # noqa: PTH111
-
-    def _table(self) -> "WordTable":
-        return _read_table_once(self._path, self.fingerprint())
-
-
-def _of_object(model: Model, name: str = "") -> _Object:
-    """The package's own models need no checking."""
-    if isinstance(model, type):
-        raise LabError(f"{model.__name__} is a class. Give a model made from it: {model.__name__}().")
-    name = name or type(model).__name__
-    is_ours = type(model).__module__.startswith("shannon_lab.models.")
-    return _Object(name, model if is_ours else CheckedModel(model, name))
-
-
-def _of_stored_object(name: str) -> _Object:
-    if (model := object_named(name)) is None:
-        raise LabError(f"{name} was an object in a Python program. Give it again from there.")
-    return _of_object(model, name)
-
-
 _PREFIXED: dict[str, Callable[[str], ResolvedModel]] = {
     "hf:": _Neural,
-    "table:": _Table,
-    CODE: _Code,
-    OBJECT: _of_stored_object,
+    "table:": TableModel,
+    CODE: CodeModel,
+    OBJECT: of_stored_object,
 }
 
 
@@ -278,7 +117,7 @@ def resolve_model(given: GivenModel) -> ResolvedModel:
     if isinstance(given, Path):
         return _File(str(given))
     if not isinstance(given, str):
-        return _of_object(given)
+        return of_object(given)
     if given in COMPRESSORS:
         raise LabError(
             f"{given} gives the length of a whole text and cannot predict one symbol. "
@@ -295,7 +134,7 @@ def users_models(given: Iterable[GivenModel]) -> list[ResolvedModel]:
     for model in {one if isinstance(one, str | Path) else id(one): one for one in given}.values():
         allow(model)
         resolved = resolve_model(model)
-        if isinstance(resolved, _Object):
+        if isinstance(resolved, ObjectModel):
             resolved = replace(resolved, name=unused_name(resolved.name, (other.name for other in models)))
         models.append(resolved)
     return models
@@ -334,37 +173,9 @@ def load_model(name: str | Path, alphabet: Alphabet, reverse: bool = False) -> M
     return users_model(name).load(alphabet, reverse)
 
 
-@lru_cache(maxsize=8)
-def _load(resolved: ResolvedModel, _fingerprint: str, alphabet: Alphabet, reverse: bool) -> Model:
-    return _narrowed(resolved.build(alphabet, reverse), alphabet)
-
-
-def _narrowed(model: Model, alphabet: Alphabet) -> Model:
-    is_same = model.alphabet.unpacked.symbols == alphabet.unpacked.symbols
-    return model if is_same else NarrowedModel(model, alphabet)
-
-
 @lru_cache(maxsize=4)
 def _read_once(name: str, _fingerprint: str) -> TrainedModel:
     return read_model(name)
-
-
-@lru_cache(maxsize=4)
-def _run_once(name: str, _fingerprint: str) -> Model:
-    return CheckedModel(build_from_code(name), name, partial(running_code, name))
-
-
-@lru_cache(maxsize=4)
-def _read_table_once(path: Path, _fingerprint: str) -> "WordTable":
-    from shannon_lab.models.word_table import WordTable
-
-    return WordTable(path)
-
-
-def _neural_words(network: "Network", alphabet: Alphabet) -> WordScorer:
-    from shannon_lab.models.neural.words import NeuralWords
-
-    return NeuralWords(network, alphabet)
 
 
 @lru_cache(maxsize=1)

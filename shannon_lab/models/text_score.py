@@ -9,7 +9,8 @@ from shannon_lab.errors import LabError
 from shannon_lab.models.compressors import COMPRESSORS, compressed_bits
 from shannon_lab.models.overlap import find_overlap, fingerprints
 from shannon_lab.models.protocol import Model
-from shannon_lab.models.registry import ResolvedModel, users_model
+from shannon_lab.models.registry import users_model
+from shannon_lab.models.resolved import ResolvedModel
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import DERIVED, Alphabet, alphabet_for

@@ -17,7 +17,8 @@ from shannon_lab.analysis.cloze.vocabulary import vocabulary_of
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
 from shannon_lab.models.protocol import Ability
-from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, ResolvedModel, users_model
+from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_model
+from shannon_lab.models.resolved import ResolvedModel
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.intervals import Floats

@@ -11,8 +11,10 @@ from shannon_lab.models.neural.folded_tokens import Speller
 from shannon_lab.models.neural.folders import MAY_BE_MEMORISED
 from shannon_lab.models.neural.network import Network
 from shannon_lab.models.neural.prefetch import likely_tokens
+from shannon_lab.models.neural.words import NeuralWords
 from shannon_lab.models.protocol import Model, Probabilities
 from shannon_lab.progress import Track, untracked
+from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import SPACE
 
 _CHARACTERS_A_TOKEN = 8  # Generous: only so much of a long lead-in is tokenised.
@@ -44,6 +46,9 @@ class NeuralModel(Model):
     def probabilities(self, context: str, text: str, track: Track = untracked) -> Probabilities:
         rows = zip(self._rows(context, text, track), self.alphabet.encode(text), strict=True)
         return np.fromiter((row[symbol] for row, symbol in rows), np.float64)
+
+    def word_scorer(self, alphabet: Alphabet) -> NeuralWords:
+        return NeuralWords(self.network, alphabet)
 
     def caveats(self, text: str) -> list[str]:
         return [MAY_BE_MEMORISED]

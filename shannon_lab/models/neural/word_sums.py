@@ -34,8 +34,8 @@ class Candidate:
     """The spellings of each word, the likeliest first."""
     ends: bool = True
     """Whether the next token must end the last word."""
-    _open: list[_Path] = field(default_factory=list)
-    _whole: list[_Path] = field(default_factory=list)
+    unfinished: list[_Path] = field(default_factory=list)
+    finished: list[_Path] = field(default_factory=list)
 
 
 class WordSums:
@@ -53,13 +53,13 @@ class WordSums:
 
     def chances(self) -> list[float]:
         for candidate in self._candidates:
-            candidate._whole = [_Path(1.0, candidate.context)]
+            candidate.finished = [_Path(1.0, candidate.context)]
         for number in range(max(len(candidate.words) for candidate in self._candidates)):
             self._spell(
                 [candidate for candidate in self._candidates if number < len(candidate.words)], number
             )
         return [
-            sum(path.chance for path in c._whole)
+            sum(path.chance for path in c.finished)
             / (self._rows[c.context].item(_SPACE) if c.after_space else 1)
             for c in self._candidates
         ]
@@ -68,14 +68,14 @@ class WordSums:
         """Take each candidate through one more word: first its likeliest spelling, then those that may matter."""
         wanted = []
         for candidate in candidates:
-            before = sorted(candidate._whole, key=lambda path: -path.chance)[:_MOST_READINGS]
+            before = sorted(candidate.finished, key=lambda path: -path.chance)[:_MOST_READINGS]
             before = [path for path in before if path.chance >= before[0].chance * _NEGLIGIBLE_IN_PHRASE]
-            candidate._open = [
+            candidate.unfinished = [
                 path._replace(rest=rest) for path in before for rest in candidate.words[number]
             ]
-            candidate._whole = []
+            candidate.finished = []
             wanted.append(candidate.context)
-            for _, node, rest in candidate._open[:1]:
+            for _, node, rest in candidate.unfinished[:1]:
                 wanted += [self._tree.extended(node, rest[:length]) for length in range(len(rest) + 1)]
         while wanted:
             self._score(wanted)
@@ -85,20 +85,22 @@ class WordSums:
         """Follow its paths as far as nodes are scored, and return the nodes that it still needs."""
         ends = candidate.ends and number == len(candidate.words) - 1
         waiting = []
-        for chance, node, rest in candidate._open:
+        for chance, node, rest in candidate.unfinished:
             while rest and node in self._rows:
                 chance *= self._rows[node].item(self._column[rest[0]])
                 node, rest = self._tree.extended(node, rest[:1]), rest[1:]
             if rest or (ends and node not in self._rows):
                 waiting.append(_Path(chance, node, rest))
             else:
-                candidate._whole.append(_Path(chance * (self._rows[node].item(_ENDING) if ends else 1), node))
+                candidate.finished.append(
+                    _Path(chance * (self._rows[node].item(_ENDING) if ends else 1), node)
+                )
         waiting.sort(key=lambda path: -path.chance)
-        spare = _NEGLIGIBLE * sum(path.chance for path in candidate._whole)
+        spare = _NEGLIGIBLE * sum(path.chance for path in candidate.finished)
         needed = len(waiting)
         while needed and (spare := spare - waiting[needed - 1].chance) >= 0:
             needed -= 1
-        candidate._open = waiting
+        candidate.unfinished = waiting
         return [path.node for path in waiting[:needed]]
 
     def _score(self, nodes: list[Node]) -> None:

@@ -112,6 +112,19 @@ def test_a_models_own_code_is_not_run(folder):
     assert not (folder / "ran").exists()
 
 
+def test_a_kernel_that_a_folder_names_is_not_fetched(folder):
+    change_config(folder, _attn_implementation_internal="someone/kernel")
+    with pytest.raises(LabError, match="never runs a model's code"):
+        load_model(f"hf:{folder}", alphabet_for())
+
+
+def test_a_start_token_beyond_the_embeddings_is_passed_over(tmp_path):
+    tokenizer = trained_tokenizer()
+    tokenizer.save_pretrained(tmp_path)
+    tiny_module(tokenizer, vocab_size=tokenizer.bos_token_id).save_pretrained(tmp_path)
+    assert load_model(f"hf:{tmp_path}", alphabet_for()).predict("When tw", "o").sum() == pytest.approx(1)
+
+
 def test_reverse_play_and_a_missing_extra_name_the_remedy(monkeypatch):
     with pytest.raises(LabError, match="only forwards"):
         load_model(f"hf:{SMOL}", alphabet_for(), reverse=True)
