@@ -58,7 +58,7 @@ def study(texts, length, copied, seed):
 
 
 def main():
-    studies = int(sys.argv[1]) if len(sys.argv) > 1 else 40
+    studies = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     print(
         f"Entropy {SOURCE.entropy:.3f} bits a word; {studies} studies of each design; all subjects are simulated."
     )

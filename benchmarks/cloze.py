@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.support.commands import COMMAND, ENVIRONMENT
 
 OPENINGS = ("", "Now ", "Then ", "So ", "Yet ", "And ", "But ", "Still ", "Next ", "Later ")
-LINES = ("import responses.csv --items items.csv", "norms -o words.csv --answers answers.csv", "analyze")
+LINES = ("import responses.csv --items items.csv", "norms -o words.csv --answers answers.csv")
 
 
 def copy_ucl(folder, times):

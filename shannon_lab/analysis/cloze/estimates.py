@@ -10,18 +10,20 @@ from shannon_lab.analysis.cloze.answers import NOBODY, Answers, Place
 from shannon_lab.analysis.cloze.bounds import Bet, Committee, model_losses
 from shannon_lab.analysis.cloze.cleaning import SPELLING
 from shannon_lab.analysis.cloze.contrasts import contrasts, mean_of
+from shannon_lab.analysis.cloze.exposure import exposed_places, exposure_helped
 from shannon_lab.analysis.cloze.findings import ClozeFindings, Unexposed
 from shannon_lab.analysis.cloze.measures import measures_of
 from shannon_lab.analysis.cloze.reliability import reliability_of
 from shannon_lab.analysis.cloze.sources import human_bits, model_chances
 from shannon_lab.analysis.cloze.tally import tally_of
-from shannon_lab.analysis.cloze.texts import folded_text, exposed_places, texts_of
+from shannon_lab.analysis.cloze.texts import folded_text, texts_of
 from shannon_lab.analysis.committees import guard_note, guard_of
 from shannon_lab.analysis.estimators.base import NO_MODEL, Estimates
 from shannon_lab.analysis.estimators.words import NO_TRUE_WORD
 from shannon_lab.analysis.findings import Guard
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.errors import FaultyModelError, LabError
+from shannon_lab.models.contexts import has_word_breaks
 from shannon_lab.models.protocol import Ability
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.progress import Track
@@ -35,7 +37,7 @@ from shannon_lab.stats.intervals import (
 )
 from shannon_lab.text.display import counted
 
-_FEW_EXPOSED = 0.05
+_NO_ENDING = "No space ends a word in this script, so a model's chances of words are no bet."
 FROM_COUNTS = (
     "These answers came as counts, so nobody could be screened or scored, "
     "and there is no guard against one who had the text."
@@ -61,6 +63,10 @@ class WordEstimates:
         self._bets = [place for place in answers.places if place.is_bet]
         self._committee = Committee(self._tally, self._text, plays) if self._bets else None
         self._model_bits = {p.name: model_bits_of(p, self._bets, track) for p in predictors}
+
+    @property
+    def items(self) -> int:
+        return len({place.item for place in self._answers.places})
 
     @property
     def distinct_words(self) -> int:
@@ -140,8 +146,8 @@ class WordEstimates:
 
     def notes(self) -> list[str]:
         notes, places = [], self._answers.places
-        if self.unexposed and not self.much_exposed:
-            notes.append(self.exposure())
+        if self.unexposed and not self.unexposed.exposure_helped:
+            notes.append(f"{self._exposed(self.unexposed)}. If they met it first, the bounds are too low.")
         if self._bets and (left := len(places) - len(self._bets)):
             notes.append(
                 f"The bounds leave out {counted(left, 'word')} with text after the gap, or with no true word in "
@@ -169,22 +175,20 @@ class WordEstimates:
         committee = (
             clustered_mean(losses, clusters) if clear.any() else Estimate.missing("Every word is exposed.")
         )
-        return Unexposed(int(clear.sum()), committee, self.added(clear) if clear.any() else {})
+        helped = exposure_helped(self._tally, self._committee.places, ~clear, self._committee.clusters)
+        return Unexposed(int(clear.sum()), helped, committee, self.added(clear) if clear.any() else {})
 
-    def exposure(self) -> str:
-        """What a reader must know of words that subjects may have been shown, if there are any."""
-        if (clear := self.unexposed) is None:
+    def caution(self) -> str:
+        if not (self.unexposed and self.unexposed.exposure_helped):
             return ""
-        figures = [f"the committee needs {clear.committee.bits:.2f} bits"] if clear.words else []
-        figures += [f"adds {e.bits:.2f} to {name}" for name, e in clear.added.items() if e.bits is not None]
         return (
-            f"For {counted(len(self._bets) - clear.words, 'word')}, subjects were also given an item that shows the "
-            "word, so the bounds may be too low."
-        ) + f" On the other {clear.words:,}, {' and '.join(figures)}." * bool(figures)
+            f"{self._exposed(self.unexposed)}, and they did better there. So the estimates on all words are too low: "
+            f"quote those on the other {self.unexposed.words:,}."
+        )
 
-    @property
-    def much_exposed(self) -> bool:
-        return self.unexposed is not None and self.unexposed.words < (1 - _FEW_EXPOSED) * len(self._bets)
+    def _exposed(self, clear: Unexposed) -> str:
+        words = counted(len(self._bets) - clear.words, "word")
+        return f"For {words}, subjects were also given an item that shows the word"
 
     def _human_bits(self) -> Floats:
         able = [
@@ -196,13 +200,11 @@ class WordEstimates:
 
     @cached_property
     def _assisted(self) -> dict[str, Bet | str]:
+        if self._committee is None or not has_word_breaks(self._answers.alphabet):
+            return dict.fromkeys(self._model_bits, _NO_ENDING if self._committee else NO_TRUE_WORD)
+        assisted = self._committee.assisted
         return {
-            name: bits
-            if isinstance(bits, str)
-            else self._committee.assisted(bits)
-            if self._committee
-            else NO_TRUE_WORD
-            for name, bits in self._model_bits.items()
+            name: bits if isinstance(bits, str) else assisted(bits) for name, bits in self._model_bits.items()
         }
 
     @cached_property

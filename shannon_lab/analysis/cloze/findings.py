@@ -45,6 +45,8 @@ class Unexposed:
     """The estimates on the words that no other item showed to their subjects."""
 
     words: int
+    exposure_helped: bool
+    """Whether subjects did significantly better on the others. If so, these are the figures to quote."""
     committee: Estimate
     added: dict[str, Estimate]
 

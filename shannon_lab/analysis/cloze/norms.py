@@ -6,13 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from shannon_lab.analysis.cloze.answers import NOBODY
 from shannon_lab.analysis.cloze.corrections import CorrectionsFile
+from shannon_lab.analysis.cloze.exposure import exposed_places, exposure_helped
 from shannon_lab.analysis.cloze.gathering import Gathering
 from shannon_lab.analysis.cloze.measures import measures_of
 from shannon_lab.analysis.cloze.norm_tables import CountedAnswer, Norms, WordNorm
 from shannon_lab.analysis.cloze.sources import human_bits, model_chances, true_bits
-from shannon_lab.analysis.cloze.tally import Tally, tally_of
-from shannon_lab.analysis.cloze.texts import folded_text
+from shannon_lab.analysis.cloze.tally import NONE, Tally, tally_of
+from shannon_lab.analysis.cloze.texts import folded_text, texts_of
 from shannon_lab.analysis.cloze.vocabulary import vocabulary_of
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
@@ -21,7 +23,7 @@ from shannon_lab.models.registry import DEFAULT_MODEL, GivenModel, users_model
 from shannon_lab.models.resolved import ResolvedModel
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.progress import Track, untracked
-from shannon_lab.stats.intervals import Floats
+from shannon_lab.stats.intervals import Floats, text_clusters
 from shannon_lab.store.database import Database
 from shannon_lab.store.paths import takes_path
 from shannon_lab.text.display import counted
@@ -80,6 +82,7 @@ def norms(
         chances, model_bits = _consult(resolved, tally, notes, track)
         words += _word_norms(tally, human_bits(tally, chances), model_bits)
         answers += _counted_answers(tally)
+        notes += _exposure(tally)
     notes += [*(rulings.notes() if rulings else ()), *_doubts(words, answers)]
     return Norms(words, answers, resolved.name if resolved else None, gathering.simulated, notes)
 
@@ -141,6 +144,18 @@ def _counted_answers(tally: Tally) -> Iterator[CountedAnswer]:
         for *_, typed in sorted(order):
             count, word = cleaned[typed]
             yield CountedAnswer(*where, typed, word.word, count, word.reason)
+
+
+def _exposure(tally: Tally) -> Iterator[str]:
+    answers = tally.answers
+    known = np.flatnonzero(tally.true_entry != NONE)
+    if (answers.subject != NOBODY).all() and (exposed := exposed_places(answers)[known]).any():
+        clusters = text_clusters(texts_of(answers.places)[known], known)
+        if exposure_helped(tally, known, exposed, clusters):
+            yield (
+                f"For {counted(int(exposed.sum()), 'word')}, subjects were also given an item that shows the word, "
+                "and they did better there. Those words' cloze is too high."
+            )
 
 
 def _doubts(words: list[WordNorm], answers: list[CountedAnswer]) -> Iterator[str]:

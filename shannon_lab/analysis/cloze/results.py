@@ -46,6 +46,7 @@ def word_result(
         screened_result(screening),
         by_subject=sorted(by_subject, key=lambda own: not own.flagged),
         reliability=reliability,
+        passages=len({place.item for place in words.answers.places}),
         estimates=dict.fromkeys(("committee", "assisted"), ALL_EXCLUDED),
         models=dict.fromkeys(model_bits, ALL_EXCLUDED),
         added=dict.fromkeys(model_bits, ALL_EXCLUDED),
@@ -67,8 +68,8 @@ def word_result(
     caution = caution_of(screening, Summary("committee", result.estimates))
     result = replace(
         result,
-        caution=f"{caution} {found.exposure() * found.much_exposed}".strip(),
-        analysed=sizes_of(condition.symbols[_kept(screening, left_out)]),
+        caution=f"{caution} {found.caution()}".strip(),
+        analysed=replace(sizes_of(condition.symbols[_kept(screening, left_out)]), passages=found.items),
     )
     if plays is None:
         return result
@@ -97,7 +98,7 @@ def counted_results(
             conditions[each.study, each.task.rules].append(each)
     for (study, rules), own in conditions.items():
         answers, models = answers_in(own), [WordPredictor(p.resolved, rules.alphabet) for p in predictors]
-        sizes = Sizes(0, 0, len({each.task.folded.hash for each in own}), int(answers.count.sum()))
+        sizes = Sizes(0, 0, len({each.task.item for each in own}), int(answers.count.sum()))
         result = replace(blank_result(studies[study], rules), passages=sizes.passages, symbols=sizes.symbols)
         result = _with_estimates(result, WordEstimates(answers, None, models, track), quick=False)
         headline = result.estimates["committee"]

@@ -1,10 +1,11 @@
 """The account of typed words: the bounds, the norms' reliability, and the conditions of the item sheet."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import ClassVar
 
 from shannon_lab.analysis.cloze.bounds import FOLDS
-from shannon_lab.analysis.cloze.findings import ClozeFindings, ItemDifference, Mean
+from shannon_lab.analysis.cloze.findings import ClozeFindings, ItemDifference, Mean, Unexposed
 from shannon_lab.report import wording
 from shannon_lab.report.accounts.base import Account, Section
 from shannon_lab.report.table import Cell, Paragraph, Table, number, span
@@ -28,9 +29,25 @@ class TypedWords(Account):
         "30(4), 415–433.",
     )
 
+    def finding(self) -> str:
+        if not (clear := self._clear):
+            return super().finding()
+        bits = wording.quoted(clear.committee, " bits a word")
+        return f"On the {clear.words:,} words that no other item showed, the entropy is at most {bits}."
+
     def added(self, model: str) -> str:
+        if clear := self._clear:
+            on_clear = Account(replace(self.c, added=clear.added, caution=self.c.caution * self.c.simulated))
+            everywhere = wording.number(self.c.added[model].bits)
+            return f"{on_clear.added(model)} That is on those words; on all it would be {everywhere}."
         sentence = super().added(model)
         return sentence if self.c.subjects else sentence.replace("The one subject", "The committee", 1)
+
+    @property
+    def _clear(self) -> Unexposed | None:
+        """The estimates on unexposed words, where they are the ones to quote."""
+        clear = self.c.cloze.unexposed if self.c.cloze else None
+        return clear if clear and clear.exposure_helped else None
 
     def method(self) -> list[str]:
         c, mended = self.c, f" ({counted(self.c.cloze.respelled, 'answer')})" if self.c.cloze else ""
@@ -54,7 +71,17 @@ class TypedWords(Account):
 
     def results(self) -> list[str]:
         bound = wording.quoted(self.c.estimates["committee"], " bits per word")
-        return [f"The upper bound on the entropy from the committee was {bound}.", *self.other_results()]
+        sentences = [f"The upper bound on the entropy from the committee was {bound}."]
+        if clear := self._clear:
+            gains = [
+                f", and added {wording.quoted(e)} to “{name}”" for name, e in clear.added.items() if e.bits
+            ]
+            sentences[:1] = [
+                f"On the {clear.words:,} words that no other item had shown to their subjects, the committee bounded "
+                f"the entropy at {wording.quoted(clear.committee, ' bits per word')}{''.join(gains)}.",
+                f"On all words the figure was {bound}.",
+            ]
+        return [*sentences, *self.other_results()]
 
     def other_results(self) -> list[str]:
         found = self.c.cloze

@@ -86,14 +86,24 @@ def test_items_with_text_after_the_gap_have_norms_and_no_bound(db, cli):
     assert (c.estimates["committee"].bits, c.added["words"].bits, c.cloze.cloze.value) == (None, None, 0.5)
 
 
-def test_a_design_that_shows_subjects_other_items_words_gets_a_caution(db, cli):
-    log, sheet, _ = SOURCE.write_study(db.path.parent, 20, 4, [0] * 4, np.random.default_rng(0))
+@pytest.mark.parametrize("remembered", [False, True])
+def test_words_that_another_item_showed_are_set_apart(db, cli, remembered):
+    log, sheet, _ = SOURCE.write_study(db.path.parent, 40, 4, [0] * 6, np.random.default_rng(0))
     # Each subject gets the first and third word of each text, so the third shows them the first.
-    rows = [row.values() for row in read(log) if int(row["item"]) % 2 == 0]
-    lab.import_words(db, write(log, "subject,item,response,simulated", rows), sheet)
+    rows, truths = (
+        [row for row in read(log) if int(row["item"]) % 2 == 0],
+        [row["target"] for row in read(sheet)],
+    )
+    for row in rows:
+        if remembered and int(row["item"]) % 4 == 0 and (int(row["item"]) // 4 + int(row["subject"][-1])) % 2:
+            row["response"] = truths[int(row["item"])]
+    lab.import_words(db, write(log, "subject,item,response,simulated", map(dict.values, rows)), sheet)
     [c] = lab.analyze(db, models=[]).conditions
-    assert (c.distinct_symbols, c.cloze.unexposed.words) == (40, 20)
-    assert "For 20 words, subjects were also given an item that shows the word" in c.caution
+    assert (c.distinct_symbols, c.cloze.unexposed.words) == (80, 40)
+    assert ("quote those on the other 40" in c.caution) == remembered
+    shown = cli("analyze", "--db", db.path, "--model", "words")
+    assert "For 40 words, subjects were also given an item that shows the word" in shown
+    assert ("On the 40 words that no other item showed, the entropy is at most" in shown) == remembered
 
 
 def test_overlapping_contexts_are_one_text(db):

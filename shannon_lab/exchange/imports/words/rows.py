@@ -89,6 +89,13 @@ def _read_answers(log: WordLog, table: Sheet) -> None:
         for number in numbers:
             own.setdefault(number, answer)
     log.attributes = facts.attributes()
+    spellings: dict[str, str] = {}
+    for name in sorted(subject.name for subject in log.answers):
+        if (
+            first := spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip("."), name)
+        ) != name:
+            log.notes.append(f"Took {first!r} and {name!r} for two subjects. If they are one, mend the log.")
+            break
 
 
 def _read_counts(log: WordLog, table: Sheet) -> None:
