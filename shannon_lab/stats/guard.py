@@ -41,7 +41,9 @@ def guarded(
     gives where nobody is left is ignored. `yardstick` is a model's loss on every place, if one takes part.
     If several members have `doubted` plays, the committee is also tried without all of those.
     """
-    if member.max() + 1 < FEWEST_MEMBERS:
+    # Leaving out a member must not hide a ruin on a place that only they played.
+    ruined = np.isinf(bits).any() and np.isinf(losses_without(None)).any()
+    if ruined or member.max() + 1 < FEWEST_MEMBERS:
         return Guarded(losses_without(None), None)
     present = np.bincount(place)
     found, indispensable = {}, []
@@ -53,7 +55,7 @@ def guarded(
             and np.isfinite((losses := losses_without(absent))[covered]).all()
         ):
             found[absent] = _extended(losses, covered, yardstick)
-        else:
+        elif absent != DOUBTED:
             indispensable.append(absent)
     if not found:
         return Guarded(losses_without(None), None, tuple(indispensable))

@@ -89,6 +89,12 @@ def test_the_guard_quotes_the_highest_committee_without_one_member_and_says_whos
     assert found.guard.without in found.estimates["committee"].note
 
 
+def test_the_guard_does_not_hide_a_ruin(db):
+    rows = [row for name in "abc" for row in column("probability", [0.2, 0.6] * 30, name)]
+    import_rows(db, rows + column("probability", [0], "d", start=60))
+    assert "Infinite" in only_condition(db).estimates["committee"].reason
+
+
 def test_two_members_have_no_guard(db):
     import_rows(db, [row for name in "ab" for row in column("probability", [0.2, 0.6] * 30, name)])
     guard = only_condition(db).guard
