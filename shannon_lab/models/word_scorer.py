@@ -14,8 +14,8 @@ from shannon_lab.text.units import Folded
 Bits = NDArray[np.float64]
 Phrase = tuple[str, ...]
 """One or more folded words. A space inside a word is where a hyphen was."""
-LONGEST_DRAW = 200
-"""In symbols a word. A model that never ends its word is cut off here."""
+LONGEST_DRAW = 120
+"""In symbols or tokens a word. A model that never ends its word is cut off here."""
 _OPENING = re.compile(r"""(?:(?:^|\s)["'“‘’„«‹(\[{¿¡_*]+|[^\s—–-](?:—|–|--))\Z""")
 
 

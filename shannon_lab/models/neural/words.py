@@ -127,7 +127,7 @@ class NeuralWords:
         ended = self.spellings.ended_words(draw.tokens)
         if len(draw.tokens) > LONGEST_DRAW * words:  # It writes figures, say, or another script.
             ended += [self._alphabet.characters.strip()[0]] * words
-        draw.phrases[draw.place] = tuple(ended[:words])
+        draw.phrases[draw.place] = tuple(word[:LONGEST_DRAW].rstrip() for word in ended[:words])
         return len(ended) >= words
 
     def _bits(self, question: Callable[[int], _Question], count: int, track: Track) -> Bits:
