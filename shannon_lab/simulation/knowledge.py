@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shannon_lab.analysis.predictions import Predictor
+from shannon_lab.games.engine import GameState
 from shannon_lab.games.game import Belief
 from shannon_lab.games.lineups import Lineup
 from shannon_lab.games.task import Rules, Task
@@ -16,7 +17,6 @@ from shannon_lab.models.protocol import Ability
 from shannon_lab.models.registry import GivenModel
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.simulation.players import Player
-from shannon_lab.text.items import CHECK
 from shannon_lab.text.units import SPACE, Unit
 
 _DRAWS = 200
@@ -49,14 +49,6 @@ class Knowledge:
         rules = tasks[0].rules
         if rules.house:
             return [_judged(*entry, player, rng) for entry in self._ratios(tasks)]
-        asked = [(task, at) for task in tasks for span in task.spans for at in task.positions(span)]
-        return [
-            _known(hunch, task.folded.units[at]) if task.variant and task.variant.role == CHECK else hunch
-            for hunch, (task, at) in zip(self._guessed(tasks, player, rng), asked, strict=True)
-        ]
-
-    def _guessed(self, tasks: Sequence[Task], player: Player, rng: np.random.Generator) -> list[Hunch]:
-        rules = tasks[0].rules
         if rules.game.unit is Unit.WORD:
             contexts = [context for task in tasks for context in task.contexts()]
             return [_recalled(drawn, player, rng) for drawn in self._draws(rules, contexts)]
@@ -93,11 +85,14 @@ class Knowledge:
         return [self._drawn[rules, context] for context in contexts]
 
 
-def _known(hunch: Hunch, answer: str) -> Hunch:
-    """Any attentive subject passes an attention check, though a small model would not."""
-    candidates = list(dict.fromkeys([*hunch.candidates, answer]))
-    belief = np.append(hunch.belief, 0)[: len(candidates)]
-    return Hunch(0.1 * belief + 0.9 * (np.array(candidates) == answer), candidates)
+def known_answer(state: GameState) -> Hunch:
+    """What an attentive subject makes of an attention check, which enters no estimate."""
+    task, lineup = state.task, state.lineup
+    truth = lineup.texts[lineup.truth] if lineup else task.folded.units[state.position]
+    others = task.rules.alphabet.symbols if task.folded.unit is Unit.SYMBOL else [truth]
+    candidates = np.repeat(lineup.texts, lineup.draws).tolist() if lineup else others
+    right = np.array([candidate == truth for candidate in candidates])
+    return Hunch(right / right.sum(), candidates)
 
 
 def _recalled(drawn: Counter[str], player: Player, rng: np.random.Generator) -> Hunch:

@@ -12,11 +12,12 @@ from shannon_lab.runtime.entry import Entrant, join
 from shannon_lab.runtime.house import draw_decoys
 from shannon_lab.runtime.session import Session
 from shannon_lab.runtime.visit import Visit
-from shannon_lab.simulation.knowledge import Knowledge
+from shannon_lab.simulation.knowledge import Knowledge, known_answer
 from shannon_lab.simulation.players import Player
 from shannon_lab.store.database import Database
 from shannon_lab.store.paths import takes_path
 from shannon_lab.studies.answers import AGREE, CONSENT
+from shannon_lab.text.items import CHECK
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,10 @@ def _go_through(visit: Visit, player: Player, knowledge: Knowledge, rng: np.rand
         visit.catch_up()
         while (step := visit.step) is not None:
             if isinstance(step, Session):
-                for move in step.record.task.rules.game.simulated_moves(
-                    *hunches[step][len(step.state.played)]
-                ):
+                state = step.state
+                is_check = state.task.variant and state.task.variant.role == CHECK
+                hunch = known_answer(state) if is_check else hunches[step][len(state.played)]
+                for move in state.task.rules.game.simulated_moves(*hunch):
                     if visit.respond(visit.seq, move).settled:
                         break
             else:

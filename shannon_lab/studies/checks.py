@@ -15,6 +15,9 @@ from shannon_lab.text.repeats import Seen, SharedText
 from shannon_lab.text.strings import PLACEHOLDER, catalogue, interface_languages
 from shannon_lab.text.units import Unit
 
+_RETIRED_STRINGS = {"web.payoff"}
+"""Nothing shows them now, but a stored study file may replace them."""
+
 
 def study_problems(study: Study) -> Iterator[Problem]:
     """The problems that show without reading the passages."""
@@ -235,6 +238,8 @@ def _online_problems(study: Study) -> Iterator[Problem]:
 def _string_problems(study: Study) -> Iterator[Problem]:
     shipped = catalogue("en")
     for key, text in study.replaced_strings.items():
+        if key in _RETIRED_STRINGS:
+            continue
         if key not in shipped:
             yield Problem(f"strings.{key}", f"There is no such string.{did_you_mean(key, shipped)}")
         elif unknown := set(PLACEHOLDER.findall(text)) - set(PLACEHOLDER.findall(shipped[key])):

@@ -184,3 +184,11 @@ def test_options_that_do_not_go_together_are_refused(db, options, message):
     sheet("item,context\n1,She fed the\n")
     with pytest.raises(lab.LabError, match=message):
         lab.free_play(db, **options)
+
+
+@pytest.mark.parametrize("game", ["cloze", "spot", "gamble", "once"])
+def test_simulated_subjects_pass_the_checks(db, game):
+    design = study(db, PAIRS + CHECKS, 'house = "ppm"' * (game == "spot"), game=game)
+    lab.simulate(db, design, subjects=2, seed=0, model="ppm")
+    assert db.value("SELECT count(*) FROM visits WHERE finished_ms") == 2
+    assert excluded_sessions(db) == {}

@@ -176,3 +176,7 @@ def test_the_manual_describes_every_key():
 @pytest.mark.parametrize("name", ["my study.toml", "R&D.toml"])
 def test_the_hint_of_study_new_is_quoted_as_every_shell_reads_it(cli, name):
     assert f'study check "{name}"' in cli("study", "new", "classroom", "-o", name)
+
+
+def test_a_released_study_may_replace_a_string_that_is_no_longer_shown(db):
+    assert study(db, BLOCK, '[strings.web]\npayoff = "{win} or {loss}"').study.strings["web"]

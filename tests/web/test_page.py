@@ -102,6 +102,7 @@ def test_one_stake_bets_on_each_letter_of_a_word_until_one_is_wrong(serve, visit
     page.keyboard.press("ArrowRight")
     expect(page.locator(".score b")).to_have_text("−18 points: behind")
     assert [row[1:3] for row in site.rows(LOG)] == [*((s, 0.9) for s in "quita"), ("e", 0.3), (None, None)]
+    assert [timed for (timed,) in site.rows("SELECT rt_ms NOTNULL FROM responses")] == [1, 0, 0, 0, 1, 1, 1]
 
 
 def test_spreading_by_touch_to_the_end(serve, visit):

@@ -136,8 +136,10 @@ class GameScreen(Screen[bool]):
         reaction = self._controls.press(key)
         if isinstance(reaction, Move):
             snippet = self._view.snippet
+            rt_ms = round(max(0.0, key.time - self._asked_at) * 1000, 1)
             for move in (reaction, *self._controls.following):
-                hit = await self._commit(move, key)
+                # Moves that one key sends together have no times of their own.
+                hit = await self._commit(move, key, rt_ms if move is reaction else None)
                 if not hit or self._view.done or self._view.snippet != snippet:
                     break
         elif isinstance(reaction, Hint):
@@ -145,10 +147,9 @@ class GameScreen(Screen[bool]):
         else:
             self._draw()
 
-    async def _commit(self, move: Move, key: Key) -> bool:
+    async def _commit(self, move: Move, key: Key, rt_ms: float | None) -> bool:
         """Save a move and show what came of it. True if it named the true symbol."""
         strings, before, sent_at = self._strings, self._view, time.perf_counter()
-        rt_ms = round(max(0.0, key.time - self._asked_at) * 1000, 1)
         saving = off_screen(self._visit.respond, self._seq, move, rt_ms=rt_ms)
         if not (await asyncio.wait([saving], timeout=SLOW_COMMIT_S))[0]:
             self._tell(strings("game.saving"))

@@ -81,16 +81,16 @@ class Play {
     return press.unfinished === "" ? undefined : this.controls.take(press, this.view.game);
   }
 
-  /** Send moves one by one, for as long as each is a hit on the same stretch of text. */
-  async send([move, ...following], press) {
-    const rt_ms = Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10);
+  /** Send moves one by one, for as long as each is a hit on the same stretch of text. The first has all the time. */
+  async send([move, ...following], press, timed = true) {
+    const rt_ms = timed ? Math.max(0, Math.round((press.at - this.shownAt) * 10) / 10) : null;
     const sentAt = performance.now();
     this.board.showPending(move, press.button);
     const reply = await call("respond", { token: this.token, seq: this.view.seq, rt_ms, ...move });
     reply.dropped = this.keys.dropBlind(press, sentAt);
     if (!(following.length && reply.outcome?.hit && this.goesOn(reply) && reply.game.snippet === this.view.game.snippet)) return reply;
     this.receive(reply);
-    return this.send(following, press);
+    return this.send(following, press, false);
   }
 
   receive(reply) {
