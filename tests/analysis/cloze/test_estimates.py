@@ -104,6 +104,10 @@ def test_words_that_another_item_showed_are_set_apart(db, cli, remembered):
     shown = cli("analyze", "--db", db.path, "--model", "words")
     assert "For 40 words, subjects were also given an item that shows the word" in shown
     assert ("On the 40 words that no other item showed, the entropy is at most" in shown) == remembered
+    if remembered:
+        cli("report", "--db", db.path, "--model", "none", "-o", "report.html")
+        assert "alone, on unexposed words" in (db.path.parent / "report.html").read_text("utf-8")
+        assert "Those words' cloze is too high" in " ".join(lab.norms(db, model=None).notes)
 
 
 def test_overlapping_contexts_are_one_text(db):
