@@ -26,6 +26,7 @@ RIGHT_BUTTONS = {SYMBOLS: "space"} | {
     f"stakes-{n}": str(chance) for n, (chance, _) in enumerate(STAKE_TRIES, 1)
 }
 _MOST_KEYS = 16
+_FIRST_CHARACTER, _EVERYDAY_CHARACTERS = 0x4E00, "の人大中한국"
 _MOVED_KEYS = "qzwyam"  # These change places between QWERTY, AZERTY and QWERTZ.
 
 
@@ -35,8 +36,10 @@ def onward(strings: Strings) -> tuple[Choice, ...]:
 
 def keys_to_try(alphabet: Alphabet) -> str:
     """The symbols that a keyboard is likeliest to lack."""
-    letters = [symbol for symbol in alphabet.symbols if unicodedata.category(symbol)[0] not in "MZ"]
+    letters = [s for s in alphabet.symbols if len(s) == 1 and unicodedata.category(s)[0] not in "CMZ"]
     unusual = [symbol for symbol in letters if not symbol.isascii()]
+    if unusual and ord(unusual[-1]) > _FIRST_CHARACTER:  # Most of these are unknown even to their readers.
+        unusual = [symbol for symbol in _EVERYDAY_CHARACTERS if symbol in alphabet] or unusual
     unusual.sort(key=lambda symbol: not unicodedata.decomposition(symbol))
     return "".join((unusual or [key for key in _MOVED_KEYS if key in alphabet] or letters)[:_MOST_KEYS])
 

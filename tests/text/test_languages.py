@@ -11,7 +11,7 @@ from shannon_lab import Alphabet, LabError, alphabet_for, fold, fold_text
 from shannon_lab.text.format_1 import format_1_alphabet
 from shannon_lab.text.passages import read_passage
 from tests.support.commands import ROOT
-from tests.support.studies import study
+from tests.support.studies import consenting, finish, study
 
 CASES = ROOT / "tests/fixtures/cases"
 WELSH = "symbols:a=â,b,c,ch,d,dd,e,f,ff,g,ng,h,i,j,l,ll,m,n,o,p,ph,r,rh,s,t,th,u,w,y,_"
@@ -174,9 +174,15 @@ def test_a_study_reads_its_alphabet_from_a_file_and_is_frozen_with_it(db):
     letters.write_text(
         "# Welsh\n" + WELSH.removeprefix("symbols:").replace(",", "\n").replace("=", " = "), "utf-8"
     )
-    parts = ('language = "cy"', 'alphabet = "letters.txt"', f"[[blocks]]\npassages = ['{CASES / 'cy.txt'}']")
+    parts = (
+        'language = "cy"',
+        'alphabet = "letters.txt"',
+        "[instructions]\nkeyboard_check = true",
+        f"[[blocks]]\npassages = ['{CASES / 'cy.txt'}']",
+    )
     first = study(db, *parts)
     assert first.conditions[0].alphabet == alphabet_for("cy", WELSH)
+    assert "cy" in finish(consenting(db, first))
     letters.write_text(WELSH.removeprefix("symbols:") + ",k", "utf-8")
     assert study(db, *parts).hash != first.hash
 
