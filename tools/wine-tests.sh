@@ -21,7 +21,7 @@ if ! cmp -s pyproject.toml "$lab/pyproject.toml"; then
         grep -v '^uvloop' >"$lab/requirements.txt"
     python3 -m pip install -q --upgrade --no-compile --target "$lab/python/Lib/site-packages" \
         --platform win_amd64 --python-version 3.11 --only-binary=:all: \
-        -r "$lab/requirements.txt" colorama tzdata httpx hypothesis pandas playwright pyte pytest pytest-asyncio
+        -r "$lab/requirements.txt" colorama tzdata axe-playwright-python httpx hypothesis pandas playwright pyte pytest pytest-asyncio
     python3 -m pip install -q --upgrade --no-deps --target "$lab/python/Lib/site-packages" .
     cp pyproject.toml "$lab"
 fi

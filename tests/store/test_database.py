@@ -52,7 +52,7 @@ def test_other_files_are_refused_and_left_untouched(cli, tmp_path, make, cause, 
 
 
 def test_analyze_makes_no_database(cli, tmp_path):
-    assert "no database at sessions/lab.db" in cli.refusal("analyze").replace("\\", "/")
+    assert "no database at sessions/lab.db" in cli.refusal("analyze")
     assert not list(tmp_path.iterdir())
 
 

@@ -34,6 +34,10 @@ class Commands:
         except SystemExit as stop:
             status = stop.code
         out, err = self._capsys.readouterr()
+        if os.name == "nt" and "--json" not in arguments:  # Tests name paths with a forward slash.
+            out, status = (
+                text.replace("\\", "/") if isinstance(text, str) else text for text in (out, status)
+            )
         return Finished(1, out, err + status) if isinstance(status, str) else Finished(status or 0, out, err)
 
     def __call__(self, *arguments):
