@@ -19,6 +19,7 @@ def test_a_backup_is_one_whole_file_as_private_as_the_database(cli, db, tmp_path
         assert contents(copy) == contents(db)
 
 
+@posix_only
 def test_nothing_is_overwritten_unless_asked_and_the_database_never(cli, db, tmp_path):
     (tmp_path / "old.db").write_text("precious")
     (tmp_path / "link.db").symlink_to(db.path)

@@ -19,6 +19,13 @@ class Finished(NamedTuple):
     err: str
 
 
+class _WithPaths(str):
+    """Output in which a path is found whichever way its slashes lean."""
+
+    def __contains__(self, part):
+        return part.replace("\\", "/") in self.replace("\\", "/")
+
+
 class Commands:
     """Calls the real entry point in this process, so a traceback fails the test."""
 
@@ -34,11 +41,8 @@ class Commands:
         except SystemExit as stop:
             status = stop.code
         out, err = self._capsys.readouterr()
-        if os.name == "nt" and "--json" not in arguments:  # Tests name paths with a forward slash.
-            out, status = (
-                text.replace("\\", "/") if isinstance(text, str) else text for text in (out, status)
-            )
-        return Finished(1, out, err + status) if isinstance(status, str) else Finished(status or 0, out, err)
+        code, err = (1, err + status) if isinstance(status, str) else (status or 0, err)
+        return Finished(code, *map(_WithPaths if os.name == "nt" else str, (out, err)))
 
     def __call__(self, *arguments):
         """The output of a command that must succeed."""
