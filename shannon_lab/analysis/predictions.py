@@ -24,6 +24,7 @@ _Scored = tuple[Scores, tuple[str, ...]]
 
 _FOLDED_ONLY = "Subjects saw the lead-in as printed; this model read it folded."
 _PIECE_CELLS = 1_000_000
+_MOST_IN_A_ROW = 1000
 _RECOGNISABLE = 60
 _MEMORY_BYTES = 128_000_000
 
@@ -116,8 +117,12 @@ class Predictor:
         """How the model did on each of the given positions."""
         return self._task_scores(task, positions)[0]
 
-    def whole_task_scores(self, tasks: Sequence[Task], track: Track, label: str) -> list[Scores]:
-        """How the model did on all of each short task, in play order. One call to it serves many tasks."""
+    def whole_task_probabilities(
+        self, tasks: Sequence[Task], track: Track, label: str
+    ) -> list[Probabilities]:
+        """What the model gave to all of each short task, in play order. One call to it serves many tasks."""
+        if len(tasks[0].rules.alphabet) > _MOST_IN_A_ROW and not self.resolved.slow:
+            return self._true_probabilities(tasks)
         asked = [(task, np.concatenate([task.positions(span) for span in task.spans])) for task in tasks]
         pieces = {piece.key: piece for each in asked for batch in _batches(*each) for piece, _, _ in batch}
         new = [piece for key, piece in pieces.items() if key not in self._scored]
@@ -126,7 +131,15 @@ class Predictor:
         for group in track(groups, label):
             for (_, piece), found in zip(group, self._predictions([p for _, p in group]), strict=True):
                 self._scored[piece.key] = _scored(piece, found)
-        return [self.task_scores(*each) for each in asked]
+        return [self.task_scores(*each)["probability"] for each in asked]
+
+    def _true_probabilities(self, tasks: Sequence[Task]) -> list[Probabilities]:
+        """Without the rows, which for Chinese are 21,000 wide."""
+        pieces = [_Piece(task, span, task.positions(span)) for task in tasks for span in task.spans]
+        with ONE_AT_A_TIME:
+            model = self.model_for(tasks[0].rules)
+            found = model.probabilities_each([c for p in pieces for c in p.cases(printed=model.reads_print)])
+        return np.split(found, np.cumsum([task.length for task in tasks])[:-1])
 
     def scores(self, condition: Condition, track: Track = untracked) -> tuple[Scores, list[str]]:
         """How the model did on each of `condition.symbols`, and its caveats."""

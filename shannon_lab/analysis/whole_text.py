@@ -115,4 +115,4 @@ def _moved(task: Task, rng: np.random.Generator) -> Task:
 
 
 def _model_bits(predictor: Predictor, tasks: list[Task], track: Track, label: str) -> list[Floats]:
-    return [losses_of(scores["probability"]) for scores in predictor.whole_task_scores(tasks, track, label)]
+    return list(map(losses_of, predictor.whole_task_probabilities(tasks, track, label)))

@@ -129,7 +129,9 @@ def test_an_imported_export_gives_way_to_the_original(cli, db, other):
     design = study(db)
     token = take_part(db, design, "ann", moves=2).token
     cli("export", "out", "--db", db.path)
-    [responses], [passages] = (list(Path("out").rglob(f"*{kind}*.csv")) for kind in ("responses", "passages"))
+    [responses], [passages] = (
+        list(Path("out").rglob(f"table-{kind}*.csv")) for kind in ("responses", "passages")
+    )
     import_log(other, responses, passages)
     take_part(db, design, "ann", moves=1)
     original = contents(db)["sessions"]

@@ -109,7 +109,9 @@ def test_an_older_export_does_not_bring_them_back(cli, db, tmp_path):
     enrol(db)
     cli("export", "out", "--db", db.path)
     withdraw(db, NAME)
-    [responses], [passages] = (list(tmp_path.rglob(f"*{kind}*.csv")) for kind in ("responses", "passages"))
+    [responses], [passages] = (
+        list(tmp_path.rglob(f"table-{kind}*.csv")) for kind in ("responses", "passages")
+    )
     assert import_log(db, responses, passages).added == 0
     assert traces(db) == []
 
