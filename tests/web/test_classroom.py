@@ -51,6 +51,14 @@ def test_the_standings_are_those_of_analyze_and_spoil_nothing(serve, db):
     assert not any(word in site.replies[-1].text for word in ("quiet", "zebra", "lamp", "secret-title"))
 
 
+def test_the_wall_shows_no_figure_where_half_have_the_text(serve):
+    site = serve(symbols=45)
+    site.guess(site("join", name="cheat"), TRUTH[:45])
+    site.teach()
+    [table] = site("standings")["standings"]["tables"]
+    assert {estimate["bits"] for estimate in table["estimates"].values()} == {None}
+
+
 def test_gamblers_are_ranked_by_capital_from_the_first_bet(serve):
     site = serve(game="gamble")
     for name, stake in (("meek", 0.1), ("bold", 0.9), ("twin", 0.9)):
