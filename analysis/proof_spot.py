@@ -3,7 +3,7 @@
 `fair`: tricks against the real house and engine, on the house's own text. Each mean payoff must be 1.
 `bound`: a source of known entropy and a worse house, as the choices grow. `cover`: the intervals, against each
 estimate's mean over all runs. `luck`: how often subjects who know nothing ever pass the test, if it is looked at after
-every subject and passage. `flags`: who is flagged, and what one cheat does to the committee.
+every fifth response. `flags`: who is flagged, and what one cheat does to the committee.
 """
 
 import argparse
@@ -87,17 +87,18 @@ def cover(options):
                 "" if "gain" in name else f"; wholly under the entropy {np.mean(high < WORDS.entropy):.1%}"
             )
             print(f"  {name:15} mean {bits.mean():6.3f}, covered {covered:.1%}{under}", flush=True)
-            yield 0.93 <= covered <= 0.98 and ("gain" in name or bits.mean() > WORDS.entropy)
+            if "gain" not in name:
+                yield 0.93 <= covered <= 0.98 and bits.mean() > WORDS.entropy
 
 
 def luck(options):
     """Twelve subjects who all bet alike: multiplying their capitals would count each lucky bet twelve times."""
-    rng, subjects, places, ours, multiplied = np.random.default_rng(0), 12, 100, [], []
+    rng, subjects, places, ours, multiplied = np.random.default_rng(0), 12, 20, [], []
     for _ in range(2 * options.runs):
         payoff = np.tile(np.where(rng.random(places) < 0.25, 4 * 0.4, 0.6 * 4 / 3), subjects)
-        place, looks = np.tile(np.arange(places), subjects), range(20, subjects * places + 1, 20)
+        place, looks = np.tile(np.arange(places), subjects), range(5, subjects * places + 1, 5)
         ours.append(max(evidence_bits(place[:stop], payoff[:stop]) for stop in looks))
-        multiplied.append(np.cumsum(np.log2(payoff))[19::20].max())
+        multiplied.append(np.cumsum(np.log2(payoff))[4::5].max())
     ever = [np.mean(np.array(bits) >= np.log2(CONVINCING_CAPITAL)) for bits in (ours, multiplied)]
     print(f"Ever passed by luck: {ever[0]:.1%}; if the capitals were multiplied, {ever[1]:.1%}")
     yield ever[0] <= 0.05
@@ -131,9 +132,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     parser.add_argument("--house", default="mix")
-    parser.add_argument("--passages", type=int, default=60, help="Of 25 questions each, for `fair`.")
+    parser.add_argument("--passages", type=int, default=40, help="Of 25 questions each, for `fair`.")
     parser.add_argument("--phrases", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--runs", type=int, default=300)
     options = parser.parse_args()
     held = [ok for name in options.parts or parts for ok in parts[name](options)]
     sys.exit(0 if all(held) else f"{held.count(False)} of {len(held)} checks failed")

@@ -81,7 +81,7 @@ def _findings(c: ConditionResult) -> Iterator[str]:
     for name, loss in c.models.items():
         if loss.bits is not None:
             yield f"The model “{name}” needed {quoted(loss)} on the same {c.unit}s. {loss.note}".strip()
-        if name == c.assisted_by and account.has("assisted") and c.headline != "assisted":
+        if name == c.assisted_by and account.has("assisted") and not c.house:
             yield f"The subjects and that model together gave {quoted(c.estimates['assisted'])}."
         if (added := c.added.get(name)) and added.bits is not None and (sentence := account.added_to(name)):
             yield sentence

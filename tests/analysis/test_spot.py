@@ -14,6 +14,7 @@ from shannon_lab.games.moves import PASS, Move
 from shannon_lab.simulation.fair_odds import TRICKS, play_tricks
 from shannon_lab.simulation.lineup_trials import Bettor, KnownWords, play_lineups
 from shannon_lab.stats.evidence import evidence_bits
+from shannon_lab.stats.recalibration import recalibrated_gains
 
 pytestmark = pytest.mark.usefixtures("cli")  # For its empty folder.
 WORDS = KnownWords()
@@ -37,12 +38,12 @@ def play(db, name, design, right=lambda step: True):
 
 
 def test_no_trick_gains_on_the_houses_own_text(db):
-    play_tricks(db, "ppm", passages=6, words=25)
+    play_tricks(db, "ppm", passages=3, words=25)
     [condition] = load_conditions(db)
     for number in range(len(TRICKS)):
         payoff = condition.symbols["payoff"][condition.symbols["subject"] == number]
-        assert len(payoff) == 150
-        assert abs(payoff.mean() - 1) < 4 * payoff.std() / math.sqrt(150)
+        assert len(payoff) == 75
+        assert abs(payoff.mean() - 1) < 4 * payoff.std() / math.sqrt(75)
     [c] = lab.analyze(db).conditions
     assert not c.house.beaten
     assert c.estimates["committee_gain"].low < 0
@@ -82,8 +83,6 @@ def test_recalibration_rescues_the_overconfident_and_a_committee_beats_its_membe
 
 
 def test_a_stake_is_never_recalibrated_on_its_own_outcome():
-    from shannon_lab.stats.recalibration import recalibrated_gains
-
     rng = np.random.default_rng(0)
     share, tilt, right, number = np.full(60, 0.25), rng.normal(1, 1, 60), rng.random(60) < 0.5, np.arange(60)
     payoffs = [

@@ -74,6 +74,7 @@ def lineup_result(
         house=house_findings(plays, bets, summary),
         per_distinct_symbol={},
         whole_text=None,
+        by_context=None,  # Within one condition it would mostly show the house.
         distinct_symbols=round(_words_at_places(plays, bets).sum()),
         traces=result.traces and _traces(plays, bets, summary, known),
     )

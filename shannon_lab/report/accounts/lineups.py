@@ -26,8 +26,8 @@ class AgainstTheHouse(Account):
     brief = ("committee", "assisted", "gain", "raw_gain", "committee_gain")
     with_model = ("committee",)
     labels: ClassVar[Mapping[str, tuple[str, str]]] = {
-        "assisted": ("Assisted", "The house's loss less the gain"),
-        "committee": ("Committee", "Less the committee's gain instead"),
+        "assisted": ("Assisted", "The house's loss less one subject's gain"),
+        "committee": ("Committee", "The house's loss less its gain"),
     }
     references = (
         COVER_AND_KING,
@@ -67,8 +67,8 @@ class AgainstTheHouse(Account):
         asked = "word" if house.phrase == 1 else f"phrase of {house.phrase} words"
         sentences = [
             f"Each true {asked} stood among {counted(house.choices - 1, 'decoy')} drawn from a model, the "
-            f"house{_named(house.name)}. A candidate paid the number of choices over the times that it came up, and "
-            f"the {counted(house.without_choice, 'question')} with one candidate counted with a payoff of 1.",
+            f"house{_named(house.name)}. A candidate paid the number of choices over the times that it came up. "
+            f"Questions with one candidate ({house.without_choice:,} of {house.questions:,}) counted, and paid 1.",
             "The gain is the mean log₂ payoff a word, each distinct word counting once, after the stakes were "
             f"recalibrated by a ridge logistic regression fitted on other text (up to {FOLDS} folds). The house's "
             "loss less any such gain bounds the entropy (van den Oord et al., 2018).",
@@ -100,6 +100,8 @@ class AgainstTheHouse(Account):
             source = "the committee" if c.headline == "committee" else "a typical subject"
             bound = wording.quoted(estimates[c.headline], " bits per word")
             sentences.insert(0, f"The upper bound on the entropy from {source} and the house was {bound}.")
+        if c.headline == "committee":
+            sentences.insert(1, f"That from a typical subject was {wording.quoted(estimates['assisted'])}.")
         return sentences
 
     def sections(self) -> Iterator[Section]:
