@@ -51,7 +51,8 @@ def compare(kept: Mapping[int, Plays], first: int, second: int) -> Comparison:
     symbols, side = np.concatenate(parts), np.repeat((0, 1), [len(part) for part in parts])
     place = numbered(symbols["passage"], symbols["position"])
     on_symbols, shared = _overlap(place, side)
-    if on_symbols:
+    # Phrases of different lengths begin at different places, though they cover the same text.
+    if on_symbols and pair[0].condition.rules.stride == pair[1].condition.rules.stride:
         symbols, side, place = symbols[shared], side[shared], place[shared]
     paired_on = ["symbols"] * on_symbols + ["subjects"] * _overlap(symbols["subject"], side)[0]
     figures = _figures(pair, symbols, side, place, on_symbols)
@@ -71,10 +72,10 @@ def _figures(
     # Paired on symbols, each counts once on either side, or the sides would weigh the text differently.
     cell, subject = numbered(side, place), symbols["subject"]
     weights = 1 / np.bincount(cell)[cell] if on_symbols else np.ones(len(side))
+    scorers = [(estimators_for(s.condition), symbols[rows]) for rows, s in zip(own, pair, strict=True)]
+    weights *= np.concatenate([estimators.units_of(part) for estimators, part in scorers])
     weights /= np.bincount(side, weights)[side]
-    terms = np.concatenate(
-        [estimators_for(s.condition).losses(symbols[rows]) for rows, s in zip(own, pair, strict=True)]
-    )
+    terms = np.concatenate([estimators.losses(part) for estimators, part in scorers])
     a, b = (clustered_mean(terms[rows], text[rows], subject[rows], weights=weights[rows]) for rows in own)
     if a.bits is None or b.bits is None:
         return a, b, Estimate.missing(a.reason or b.reason)

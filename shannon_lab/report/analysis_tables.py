@@ -76,7 +76,7 @@ def added_in_each(analysis: Analysis) -> Iterator[Paragraph]:
         verdict = f"more than chance in {wording.listed(clear)}" if clear else "nowhere more than chance"
         if figures:
             yield Paragraph(
-                f"The bits that each committee adds to “{model}” are {wording.listed(figures)}: {verdict}."
+                f"The bits that the subjects add to “{model}” are {wording.listed(figures)}: {verdict}."
             )
 
 

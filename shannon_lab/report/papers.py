@@ -44,7 +44,10 @@ def _estimates(c: ConditionResult) -> Table:
     columns, rows = estimates_table(c).parts()
     figures = [row._replace(cells=row.cells[:3]) for row in rows if row.cells[1] is not None]
     figures += [
-        Row((model_name(c, name), *with_interval(added)), "What the committee adds to the model")
+        Row(
+            (model_name(c, name), *with_interval(added)),
+            f"What {'one subject' if c.house else 'the committee'} adds to the model",
+        )
         for name, added in c.added.items()
         if added.bits is not None
     ]

@@ -85,6 +85,12 @@ class Estimators(ABC):
     def units_in(self, rows: NDArray[np.intp]) -> int:
         return len(rows) if self.lengths is None else int(self.lengths[rows].sum())
 
+    def units_of(self, symbols: Symbols) -> Labels:
+        """Where there are `lengths`, each question is one response."""
+        return (
+            np.ones(len(symbols), np.intp) if self.lengths is None else self.lengths[symbols["last_response"]]
+        )
+
     def units_by(self, group: Labels, counted: Mask | bool = True) -> Labels:
         """The units played in each group. Both have an entry for each of the condition's symbols."""
         weights = np.broadcast_to(counted, len(group)) if self.lengths is None else self.lengths * counted
