@@ -114,7 +114,7 @@ def _condition_standings(screening: Screening, strings: Strings) -> ConditionSta
     told, summary = kept[kept["settled"] & telling[kept["session"]]], estimators.summary(plays)
     estimates, house, model = summary.estimates, None, ALL_EXCLUDED
     if plays and isinstance(estimators, Lineups):
-        house, bets = house_findings(plays, estimators.bets, summary), estimators.bets
+        house, bets = house_findings(plays, estimators, summary), estimators.bets
         model = mean_a_word(plays, bets.house_bits[plays.rows], bets.words[plays.rows], by_subject=False)
         told = told[bets.has_choice[plays.rows]]
     elif plays:

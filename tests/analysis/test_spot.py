@@ -2,6 +2,7 @@
 
 import csv
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -108,6 +109,14 @@ def test_a_cheat_is_flagged_and_a_flawless_reader_against_a_weak_house_is_not(db
         play(db, f"reader {number}", design, lambda step, n=number: not n or (step + n) % 9)
     [c] = lab.analyze(db).conditions
     assert (c.flagged, c.caution, c.house.near_ceiling) == (0, "", True)
+
+
+def test_one_cheat_whom_screening_misses_does_not_beat_the_house_for_the_rest():
+    team, nobody = [Bettor(copies=0.9), *[Bettor(0, 0.5)] * 4], np.zeros(5, bool)
+    played = play_lineups(KnownWords(1), team, choices=4, passages=1, length=60, seed=0)
+    c = result_of(replace(screen(played.condition), flagged=nobody, left_out=nobody), [])
+    assert (c.guard.without, c.house.beaten) == ("s0", False)
+    assert c.guard.unguarded.bits < c.estimates["committee"].bits - 0.2
 
 
 def test_phrases_count_their_words_and_the_house_need_not_be_there(cli, db, tmp_path):

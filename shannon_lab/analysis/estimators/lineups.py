@@ -42,7 +42,7 @@ class Lineups(Estimators):
         self.lengths = self.bets.words
         self.knows_house = not np.isnan(self.bets.house_bits).any()
         self._baseline = self.bets.house_bits if self.knows_house else self.bets.ceiling_bits
-        self._committee = cache(partial(committee_of, bets=self.bets))
+        self.committee = cache(partial(committee_of, bets=self.bets))
 
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
         """The house's loss less the gain, for each word. Where that loss is unknown, the ceiling stands in."""
@@ -51,7 +51,7 @@ class Lineups(Estimators):
 
     def _summary(self, plays: Plays, quick: bool, track: Track) -> Summary:
         words, baseline = self.bets.words[plays.rows], self._baseline[plays.rows]
-        committee = self._committee(plays)
+        committee = self.committee(plays)
 
         def pooled(bits: Floats) -> Estimate:
             return mean_a_word(plays, bits, words, by_subject=False)

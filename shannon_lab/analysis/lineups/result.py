@@ -71,7 +71,7 @@ def lineup_result(
             replace(own, models={name: each[number[own.uuid]] for name, each in subjects.items()})
             for own in result.by_subject
         ],
-        house=house_findings(plays, bets, summary),
+        house=house_findings(plays, estimators, summary),
         per_distinct_symbol={},
         whole_text=None,
         by_context=None,  # Within one condition it would mostly show the house.
@@ -80,11 +80,16 @@ def lineup_result(
     )
 
 
-def house_findings(plays: Plays, bets: LineupBets, summary: Summary) -> HouseFindings:
+def house_findings(plays: Plays, estimators: Lineups, summary: Summary) -> HouseFindings:
+    bets = estimators.bets
     rows, options = plays.rows, dict(plays.condition.rules.options)
     ceiling = float(plays.at_each_place(bets.ceiling_bits[rows]).sum() / _words_at_places(plays, bets).sum())
     placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays, bets)
-    capital_bits = evidence_bits(plays.place[order], plays.symbols["payoff"][order])
+    # The guard holds here too: the lesser of two capitals is as valid a test as the first.
+    others = order[~plays.of_member(estimators.committee(plays).guard.absent)[order]]
+    capital_bits = min(
+        evidence_bits(plays.place[own], plays.symbols["payoff"][own]) for own in (order, others)
+    )
     most = max(summary.estimates[name].bits or 0 for name in ("gain", "committee_gain"))
     return HouseFindings(
         name=options["house"],

@@ -26,8 +26,8 @@ class AgainstTheHouse(Account):
     brief = ("committee", "assisted", "gain", "raw_gain", "committee_gain")
     with_model = ("committee",)
     labels: ClassVar[Mapping[str, tuple[str, str]]] = {
-        "assisted": ("Assisted", "The house's loss less one subject's gain"),
-        "committee": ("Committee", "The house's loss less its gain"),
+        "assisted": ("Assisted", "The house's loss less the gain"),
+        "committee": ("Committee", "The house's loss less their gain"),
     }
     references = (
         COVER_AND_KING,
