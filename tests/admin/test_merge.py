@@ -27,7 +27,7 @@ from tests.support.labs import contents, copy_of, guess, quick, sit, study, take
 
 @pytest.fixture
 def other(tmp_path):
-    with quick(tmp_path / "other ?#%.db") as database:
+    with quick(tmp_path / ("other #%.db" if os.name == "nt" else "other ?#%.db")) as database:
         yield database
 
 
