@@ -168,7 +168,7 @@ def large(*kinds):
         file.writelines(
             [text, *(text.translate(str.maketrans(string.ascii_lowercase, cipher)) for cipher in ciphers)]
         )
-    for kind in kinds or KINDS:
+    for kind in (kind for kind in KINDS if kind in (kinds or KINDS)):
         report(f"60 MB: {kind}", described(*trained_and_scored(kind, "train", TEXTS / "hardy-book1.txt")))
     for model in kinds or ("ppmd", *KINDS):
         if model in ("ppmd", "ppm", "dmc", "mix"):

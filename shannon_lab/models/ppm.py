@@ -22,7 +22,7 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 
 _SYMBOLS_AT_ONCE = 60_000
-_LARGEST_BLOCK = 2_000_000
+_LARGEST_BLOCK = 1_000_000
 
 
 class PpmModel(BlockModel):
