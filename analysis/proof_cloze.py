@@ -66,7 +66,11 @@ def main():
     print(f"{'':32}  committee     assisted   below it  the source flagged  flagged")
     for name, design in DESIGNS.items():
         means = np.mean([study(*design, seed) for seed in range(studies)], axis=0)
-        print(f"{name:32} {'{:+10.3f} {:+12.3f} {:10.0%} {:10.0%} {:8.0%} {:8.1%}'.format(*means)}")
+        print(
+            f"{name:32} {'{:+10.3f} {:+12.3f} {:10.0%} {:10.0%} {:8.0%} {:8.1%}'.format(*means)}".replace(
+                "nan%", "    "
+            )
+        )
 
 
 if __name__ == "__main__":
