@@ -31,6 +31,11 @@ def test_labels_are_compared_exactly_and_the_same_twice_pays_one(cli):
     assert cli.json("analyze", "--db", "again.db")["conditions"][0]["estimates"] == c["estimates"]
 
 
+def test_a_space_after_every_comma_is_no_part_of_a_label(cli):
+    imported(cli, ["ann, 1, _bus, 0.9, 9", "ann, 3,  home, 0.9, 9"], header=HEADER.replace(",", ", "))
+    assert cli.json("analyze", "--db", "lab.db")["conditions"][0]["house"]["without_choice"] == 2
+
+
 def test_without_the_houses_loss_there_is_a_gain_and_no_bound(cli):
     imported(cli, [*ROWS, "bob,3,out,0,10"], SHEET.replace("house_bits", "other"))
     [c] = cli.json("analyze", "--db", "lab.db")["conditions"]

@@ -53,12 +53,12 @@ def check_bets(path: Path, table: Sheet, sheet: Path, questions: Questions, stud
             task, rules=replace(task.rules, game=Spot(), options=_OPTIONS), lineups=lineups_of([lineup])
         )
 
-    for row in table.rows:
+    for row, decoy in _labelled(table, "decoy"):
         name, simulated = row.name("subject"), cells.read_truth(row, "simulated")
         subject = Subject(subject_uuid(study, name, simulated), name, simulated)
         facts.read(subject.uuid, row)
         number = questions.with_target(row)
-        if not (decoy := _label(row, "decoy")):
+        if not decoy:
             raise row.error("decoy is empty. Fill it in, or delete the row.")
         session = _judged(row, subject, task_of(number, decoy), study)
         if sessions.setdefault((name, simulated, number), session) is not session:
@@ -98,16 +98,22 @@ def _judged(row: Row, subject: Subject, task: Task, study: str) -> CheckedSessio
 def _truths(sheet: Path, language: str) -> dict[tuple[str, str], tuple[str, float | None]]:
     """Each target as it is written, with the house's loss on it, by item and condition."""
     found = {}
-    for row in read_table(sheet, ("item",), language).rows:
+    for row, target in _labelled(read_table(sheet, ("item",), language), "target"):
         bits = row.number("house_bits") if cells.is_given(row, "house_bits") else None
         if bits is not None and bits < 0:
             raise row.error(
                 f"house_bits is {row.text('house_bits')}. Give −log₂ of the house's probability, which is 0 or more."
             )
-        found[row.name("item"), row.name("condition", "")] = _label(row, "target"), bits
+        found[row.name("item"), row.name("condition", "")] = target, bits
     return found
 
 
-def _label(row: Row, column: str) -> str:
-    """Spaces count: a model's tokens may differ in nothing else."""
-    return unicodedata.normalize("NFC", unguarded(row.cells.get(column, "")))
+def _labelled(table: Sheet, column: str) -> list[tuple[Row, str]]:
+    """A model's tokens may differ only in a space, so spaces count, unless one follows every separator."""
+    rows = list(table.rows)
+    padded = all(cell[0] == " " for row in rows for cell in list(row.cells.values())[1:] if cell)
+    written = (row.cells.get(column, "").removeprefix(" " * padded) for row in rows)
+    return [
+        (row, unicodedata.normalize("NFC", unguarded(label)))
+        for row, label in zip(rows, written, strict=True)
+    ]
