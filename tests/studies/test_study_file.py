@@ -1,3 +1,4 @@
+import os
 import re
 import tomllib
 from contextlib import suppress
@@ -135,9 +136,10 @@ def test_init_and_new_overwrite_nothing(cli):
     Path("my lab/README.md").write_text("mine")
     assert "Nothing was changed" in cli("init", "my lab")
     assert Path("my lab/README.md").read_text() == "mine"
-    cli("study", "new", "cover", "-o", 'a "b".toml')
-    assert cli("study", "check", 'a "b".toml').startswith("a-b-: no problems")
-    assert "left alone" in cli.refusal("study", "new", "online", "-o", 'a "b".toml')
+    odd = "a (b).toml" if os.name == "nt" else 'a "b".toml'
+    cli("study", "new", "cover", "-o", odd)
+    assert cli("study", "check", odd).startswith("a-b-: no problems")
+    assert "left alone" in cli.refusal("study", "new", "online", "-o", odd)
     cli("study", "new", "online")
     assert "Did you mean 'sessions/online.toml'" in cli.refusal("simulate", "online")
     assert "Did you mean 'classroom'" in cli.refusal("study", "new", "clasroom")
