@@ -110,3 +110,12 @@ def test_the_published_qualtrics_export_agrees_with_its_long_form(db, data):
     ours = {(a.item, a.typed) for a in lab.norms(db, model=None).answers}
     rows = [row for row in read(folder / "ucl-responses.csv") if row["subject"].startswith("L1S")]
     assert {(row["item"], row["response"].strip()) for row in rows} - ours == set()
+
+
+@pytest.mark.parametrize("gap", [" ", "  ", "\xa0"])
+def test_a_withdrawn_subject_stays_out_however_their_answers_were_spaced(db, cli, gap):
+    sheet = write("items.csv", "item,context,target", [(n, f"Box {n} held a", "bone") for n in range(40)])
+    log = log_of([("ann", n, f"toy{gap}{n}") for n in range(40)], "subject,item,response")
+    lab.import_words(db, log, sheet)
+    lab.withdraw(db, "ann")
+    assert lab.import_words(db, log, sheet).added == 0

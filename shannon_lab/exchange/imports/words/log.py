@@ -15,7 +15,7 @@ from shannon_lab.exchange.imports.words.qualtrics import MARKS, read_qualtrics
 from shannon_lab.exchange.imports.words.questions import Questions
 from shannon_lab.exchange.imports.words.rows import REQUIRED, Answer, WordLog, read_rows
 from shannon_lab.games.cloze import names
-from shannon_lab.games.moves import Move, Outcome
+from shannon_lab.games.moves import Move, MoveKind, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.progress import Track, untracked
 from shannon_lab.store.database import Database
@@ -129,9 +129,8 @@ def _store_answers(db: Database, log: WordLog, study: str, track: Track) -> Impo
 
     def plays(own: dict[int, Answer]) -> Iterator[Play]:
         for n, answer in sorted(own.items()):
-            outcome = Outcome(
-                tasks[n].spans[0].start, Move.word(answer.typed), 1, bool(hit(answer.typed, n)), True
-            )
+            move = Move(MoveKind.WORD, answer.typed)  # Exactly as stored, or no digest would match.
+            outcome = Outcome(tasks[n].spans[0].start, move, 1, bool(hit(answer.typed, n)), True)
             yield Play(tasks[n].passage.hash, [outcome])
 
     for subject, own in track(list(log.answers.items()), "Checking"):

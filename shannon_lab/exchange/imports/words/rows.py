@@ -62,7 +62,7 @@ def read_rows(log: WordLog, table: Sheet) -> None:
 
 @lru_cache(maxsize=1 << 16)
 def as_typed(cell: str) -> str:
-    """An answer as the game would have stored it: one line, with no space at its ends."""
+    """An answer as it is stored: one line, with no space at its ends."""
     line = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", unguarded(cell))
     return unicodedata.normalize("NFC", line).strip()[:LONGEST_ANSWER]
 
