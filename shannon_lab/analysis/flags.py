@@ -45,6 +45,11 @@ def flawless_sessions(condition: Condition, margins: Floats, counted: Mask | Non
     return flawless
 
 
+def flags_are_rare(flagged: Mask, session: Labels, subject: NDArray[np.generic]) -> bool:
+    """Whether under half of the sessions are flagged, or of the subjects: one cheat may have played the most."""
+    return any(2 * len(np.unique(own[flagged])) < len(np.unique(own)) for own in (session, subject))
+
+
 def _endings(condition: Condition) -> list[Labels]:
     """For each play, a label for the true symbol alone, with the one before it, and with the two before it."""
     step, texts = -1 if condition.rules.reverse else 1, [text.codes for text in condition.texts]

@@ -9,7 +9,7 @@ from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.estimators.base import Estimators
 from shannon_lab.analysis.estimators.table import estimators_for
 from shannon_lab.analysis.findings import Omission
-from shannon_lab.analysis.flags import Mask
+from shannon_lab.analysis.flags import Mask, flags_are_rare
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.copying import CONVINCING_NATS, DOUBT_NATS
 
@@ -70,13 +70,8 @@ def screen(condition: Condition) -> Screening:
     repeated = estimators.repeated()
     evidence = estimators.evidence_of_copying(excluded, repeated)
     flagged = evidence > CONVINCING_NATS
-    rare = _are_rare(condition, flagged & ~excluded, ~excluded)
+    subject = np.array([session.subject.uuid for session in condition.sessions])
+    rare = flags_are_rare(flagged[~excluded], np.flatnonzero(~excluded), subject[~excluded])
     return Screening(
         condition, excluded, flagged, flagged & rare, repeated, ~flagged & (evidence > DOUBT_NATS)
     )
-
-
-def _are_rare(condition: Condition, flagged: Mask, among: Mask) -> bool:
-    """As sessions or as subjects, since one busy cheat may have played most of the sessions."""
-    owners = np.array([session.subject.uuid for session in condition.sessions])
-    return bool(2 * flagged.sum() < among.sum()) or 2 * len(set(owners[flagged])) < len(set(owners[among]))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shannon_lab.analysis.cloze.answers import NOBODY, Answers, Place, answers_in
 from shannon_lab.analysis.cloze.copying import evidence_in_words
 from shannon_lab.analysis.exclusions import excluded_sessions
+from shannon_lab.analysis.flags import flags_are_rare
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.stats.copying import CONVINCING_NATS
 from shannon_lab.stats.intervals import numbered
@@ -97,8 +98,9 @@ class Gathering:
                 nats = evidence_in_words(
                     subject[rows], session[rows], place[rows], hit[rows] > 0, excluded[rows]
                 )
-                own = (nats > CONVINCING_NATS) & ~excluded[rows]
-                flagged[rows] = own & (2 * own.sum() < (~excluded[rows]).sum())
+                flagged[rows] = (nats > CONVINCING_NATS) & ~excluded[rows]
+                rows &= ~excluded
+                flagged[rows] &= flags_are_rare(flagged[rows], session[rows], subject[rows])
         for left_out, why in (
             (~wanted, "by simulated subjects"),
             (excluded, "of excluded sessions and pilots, which --keep-excluded counts"),

@@ -127,3 +127,14 @@ def test_a_script_with_no_spaces(db):
     [word] = lab.norms(db, model=None).words
     assert (word.word, word.n, word.hits, word.modal_answer) == ("咖啡", 10, 7, "咖啡")
     assert 0.5 < word.human_bits < 2
+
+
+def test_the_norms_leave_out_a_cheat_who_gave_most_of_the_answers_as_the_analysis_does(db, cli):
+    words = [a + b + "n" for a in "bdfhmprstw" for b in "aeiou"]
+    sheet = write("items.csv", "item,context,target", [(word, "It was a", word) for word in words])
+    honest = [(who, word, "cat") for who in ("ann", "bo", "cy") for word in words[:10]]
+    log = write("log.csv", "subject,item,response", [*honest, *(("eve", word, word) for word in words)])
+    lab.import_words(db, log, sheet)
+    [condition] = lab.analyze(db, models="none", quick=True).conditions
+    assert condition.analysed.subjects == 3
+    assert [(word.n, word.hits) for word in lab.norms(db, model=None).words] == [(3, 0)] * 10
