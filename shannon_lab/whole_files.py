@@ -82,9 +82,8 @@ def _prepare(draft: Path, target: Path) -> None:
         os.fsync(written.fileno())
     if target.exists():
         target.open("rb+").close()
-        target.replace(
-            target
-        )  # Windows refuses this while another program, such as Excel, has the file open.
+        # Windows refuses this while another program, such as Excel, has the file open.
+        target.replace(target)
 
 
 @contextmanager

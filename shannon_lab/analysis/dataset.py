@@ -35,12 +35,9 @@ class Dataset:
         """The sessions that may be pooled, people before simulations. Practice, fillers and checks are not."""
         groups = defaultdict(list)
         for session, responses in sorted(self.logs, key=lambda log: log[0].subject.simulated):
-            if len(responses) and not (
-                session.task.practice or (session.task.variant and session.task.variant.role)
-            ):
-                groups[session.subject.simulated, session.study, session.task.rules].append(
-                    (session, responses)
-                )
+            if len(responses) and not (session.task.practice or session.task.role):
+                key = (session.subject.simulated, session.study, session.task.rules)
+                groups[key].append((session, responses))
         return groups
 
     def condition(self, logs: Sequence[Log]) -> Condition:

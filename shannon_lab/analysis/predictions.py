@@ -123,7 +123,7 @@ class Predictor:
         """What the model gave to all of each short task, in play order. One call to it serves many tasks."""
         if len(tasks[0].rules.alphabet) > _MOST_IN_A_ROW and not self.resolved.slow:
             return self._true_probabilities(tasks)
-        asked = [(task, np.concatenate([task.positions(span) for span in task.spans])) for task in tasks]
+        asked = [(task, np.array(task.places)) for task in tasks]
         pieces = {piece.key: piece for each in asked for batch in _batches(*each) for piece, _, _ in batch}
         new = [piece for key, piece in pieces.items() if key not in self._scored]
         cells = np.cumsum([len(piece.positions) * len(piece.task.rules.alphabet) for piece in new])

@@ -13,10 +13,8 @@ from shannon_lab.corpus.small_samples.sample import Sample
 from shannon_lab.corpus.spectrum import MOST_TOKENS, Spectrum
 from shannon_lab.errors import LabError
 from shannon_lab.progress import Track, untracked
-from shannon_lab.text.tables import Row, is_number, read_numbers
-from shannon_lab.text.workbooks import WORKBOOK_SUFFIXES
+from shannon_lab.text.tables import TABLE_SUFFIXES, Row, is_number, read_numbers
 
-_TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 _TOTAL = re.compile(r"$|\s*(?:grand )?(?:total|sum)", re.IGNORECASE)
 _TABLE_LINE = re.compile(r"(?=.{0,200}$)(?:.*[\t;,|] ?\d[\d.,%]*[\t;,|]*|\s*\d+[\t;,| ]\S+\s*)")
 _FRACTION = re.compile(r"%|^0[.,]0*[1-9]|[.,](?!\d{3}$|0+$)\d+$")  # Three digits may be thousands.
@@ -31,7 +29,7 @@ _PLACE = ("rank", "id", "index", "no", "no.", "#")
 
 
 def is_table(path: Path) -> bool:
-    return path.suffix.lower() in _TABLE_SUFFIXES
+    return path.suffix.lower() in TABLE_SUFFIXES
 
 
 def looks_like_table(text: str) -> bool:

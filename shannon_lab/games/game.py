@@ -92,6 +92,11 @@ class Game(ABC):
     def has_capital(self) -> bool:
         return self.bets in (Bets.STAKES, Bets.LINEUPS)
 
+    @property
+    def has_house(self) -> bool:
+        """Whether a model draws decoys before play. Its options then hold `house`, `choices` and `phrase`."""
+        return self.bets is Bets.LINEUPS
+
     @abstractmethod
     def judge(self, turn: Turn, move: Move) -> Outcome:
         """What one of the game's own moves comes to. Raises `IllegalMoveError` for one that the rules refuse."""

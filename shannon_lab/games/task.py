@@ -87,6 +87,11 @@ class Rules:
         """The model that draws the decoys, in a game that has them."""
         return dict(self.options).get("house")
 
+    @property
+    def choices(self) -> int:
+        """In a game with a house, the draws in a lineup: the truth and its decoys."""
+        return int(dict(self.options)["choices"])
+
     @cached_property
     def stride(self) -> int:
         """How many units one question asks."""
@@ -129,6 +134,11 @@ class Task:
     def item(self) -> str:
         """The id of the item, which for a plain passage is its hash."""
         return self.variant.item if self.variant else self.passage.hash
+
+    @property
+    def role(self) -> str | None:
+        """`FILLER`, `CHECK` or `PRACTICE`, if its sheet says so. Such a task is in no estimate."""
+        return self.variant.role if self.variant else None
 
     @property
     def length(self) -> int:

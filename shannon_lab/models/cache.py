@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shannon_lab.models.files import write_arrays
 from shannon_lab.models.protocol import Probabilities
 from shannon_lab.models.recipes import recipes
 
@@ -71,12 +70,12 @@ class PredictionCache:
         except Exception:  # Changed bytes can upset zipfile and numpy in more ways than they document.
             return {}
 
-    def put_arrays(self, model: str, question: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def put_arrays(self, model: str, question: str, arrays: Mapping[str, Any]) -> None:
         if not self._used:
             return
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_arrays(self._path(model, question), arrays)
+            np.savez(self._path(model, question), **arrays)  # A torn file fails its checksum: a miss.
             self._bytes_until_pruning -= sum(array.nbytes for array in arrays.values())
             if self._bytes_until_pruning < 0:
                 self._bytes_until_pruning = _LIMIT_BYTES // 10

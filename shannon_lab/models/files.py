@@ -1,7 +1,6 @@
 """Model files: a zip of plain numpy arrays under a JSON header. Nothing in one is ever run."""
 
 import json
-import uuid
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +15,7 @@ from shannon_lab.models.dmc import STATE, Machine
 from shannon_lab.models.tally import Tally
 from shannon_lab.models.trained import ORDERS, Origin, TrainedModel, ngram_chain
 from shannon_lab.text.alphabet import DERIVED, Alphabet
+from shannon_lab.whole_files import whole_file
 
 FORMAT = 1
 """Raise it when the arrays, the hash in contexts.py or the contexts of a recipe change."""
@@ -68,21 +68,8 @@ def save_model(model: TrainedModel, path: Path | str) -> None:
             arrays[f"counts-{number}-{level}"] = tally.counts.astype(
                 np.min_scalar_type(tally.counts.max(initial=0))
             )
-    try:
-        write_arrays(path, arrays)
-    except OSError as error:
-        raise LabError(f"Cannot write {path}: {error.strerror}. Check the folder, and the disk.") from None
-
-
-def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
-    """Write an .npz file whole or not at all."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with draft.open("wb") as file:
-            np.savez(file, **arrays)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with whole_file(path) as draft, draft.open("wb") as file:
+        np.savez(file, **arrays)
 
 
 def read_model(path: Path | str) -> TrainedModel:

@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.models.built_in import BUILT_IN
 from shannon_lab.models.cache import file_stamp, library_version
@@ -184,13 +185,9 @@ def _network(name_or_folder: str, _fingerprint: str) -> "Network":
     if sys.stderr.isatty():  # Importing torch alone takes seconds.
         print(f"Loading {name_or_folder}…", file=sys.stderr)
     # Loading makes a million objects that last. Looking through them for garbage would add a third to its time.
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         from shannon_lab.models.neural.weights import open_network
 
-        return open_network(locate(name_or_folder), name_or_folder)
-    finally:
+        network = open_network(locate(name_or_folder), name_or_folder)
         gc.freeze()
-        if was_collecting:
-            gc.enable()
+    return network

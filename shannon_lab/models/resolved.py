@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from shannon_lab.errors import LabError
 from shannon_lab.models.protocol import Ability, Model, NarrowedModel
@@ -11,9 +11,6 @@ from shannon_lab.models.spelled_words import SpelledWords
 from shannon_lab.models.trained import TrainedModel
 from shannon_lab.models.word_scorer import WordScorer
 from shannon_lab.text.alphabet import Alphabet
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

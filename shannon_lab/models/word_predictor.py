@@ -15,9 +15,8 @@ from shannon_lab.models.word_scorer import Bits, Phrase, TrueWords, WordScorer
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.folding import fold_text
-from shannon_lab.text.units import SPACE, Folded
+from shannon_lab.text.units import SPACE
 
-__all__ = ["TrueWords", "WordPredictor"]
 _NO_ENDING = (
     "No space marks the end of a word here, so these are the bits of its symbols alone, and bound nothing."
 )
@@ -106,19 +105,8 @@ class WordPredictor:
         with ONE_AT_A_TIME:
             return self._scorer.draws(contexts, count, words, rngs, track)
 
-    def true_bits(
-        self,
-        words: Folded,
-        positions: Sequence[int],
-        *,
-        item: str = "",
-        condition: str = "",
-        track: Track = untracked,
-    ) -> Bits:
-        """The bits of some of a text's words, each as it is printed and after all that is printed before it."""
-        return self.true_bits_each([TrueWords(words, positions, item, condition)], track)[0]
-
-    def true_bits_each(self, texts: Sequence[TrueWords], track: Track = untracked) -> list[Bits]:
+    def true_bits(self, texts: Sequence[TrueWords], track: Track = untracked) -> list[Bits]:
+        """For each text, the bits of the words asked, each as it is printed and after all that is printed before it."""
         self.require(Ability.TRUE_WORDS)
         texts = [text._replace(positions=list(map(int, text.positions))) for text in texts]
         questions = [f"true words {text.words.hash} {text.positions}" for text in texts] if self._disk else []

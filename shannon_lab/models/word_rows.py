@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from shannon_lab.models.contexts import has_word_breaks
-from shannon_lab.models.word_predictor import TrueWords, WordPredictor
+from shannon_lab.models.word_predictor import WordPredictor
+from shannon_lab.models.word_scorer import TrueWords
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.items import Variant
 from shannon_lab.text.units import Folded, Unit
@@ -29,7 +30,7 @@ def word_rows(
     """A row for each word, or for the target alone where the sheet gives it a context."""
     texts = [_asked(variant, variant.folded(predictor.alphabet, Unit.WORD)) for variant in variants]
     spaced = has_word_breaks(predictor.alphabet)
-    for variant, text, bits in zip(variants, texts, predictor.true_bits_each(texts, track), strict=True):
+    for variant, text, bits in zip(variants, texts, predictor.true_bits(texts, track), strict=True):
         rows = _rows(variant, text.words, dict(zip(text.positions, bits.tolist(), strict=True)), spaced)
         yield from (row for row in rows if row.is_target or not _has_context(variant))
 

@@ -18,10 +18,10 @@ from shannon_lab.text.item_sheets import read_items
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.spreadsheets import guarded_for_joining, write_table
+from shannon_lab.text.tables import TABLE_SUFFIXES
 from shannon_lab.whole_files import whole_file
 
 _COLUMNS = ("item", "condition", "word_index", "word", "is_target", "model_bits")
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _HEADER = re.compile(
     r"""(?=(?:.*[,;\t|])?[ "]*item[ "]*(?:[,;\t|]|$))(?:.*[,;\t|])?[ "]*(?:sentence|context)[ "]*(?:[,;\t|]|$)""",
     re.IGNORECASE | re.MULTILINE,
@@ -93,17 +93,13 @@ def write_word_bits(
 
 
 def _variants(source: Path, language: str) -> tuple[list[Variant], list[str]]:
-    if source.suffix.lower() in _SHEETS or _HEADER.match(
-        read_text(source, language, limit_mb=_TEXT_LIMIT_MB)[:2000]
-    ):
+    is_sheet = source.suffix.lower() in TABLE_SUFFIXES
+    if is_sheet or _HEADER.match(read_text(source, language, limit_mb=_TEXT_LIMIT_MB)[:2000]):
         return [variant for item in read_items(source, language) for variant in item.variants], []
     text = read_corpus(source, language)
-    notes = [
-        "Removed Project Gutenberg's header and licence, so word_index counts from the book's first word."
-    ]
-    return [Variant(source.stem, "", Passage(source.stem, text.printed, language))], notes * bool(
-        text.removed
-    )
+    variant = Variant(source.stem, "", Passage(source.stem, text.printed, language))
+    note = "Removed Project Gutenberg's header and licence, so word_index counts from the book's first word."
+    return [variant], [note] if text.removed else []
 
 
 def _cells(row: WordRow) -> list[object]:

@@ -74,6 +74,5 @@ def _scores(task: Task) -> _ByPosition:
 
     from shannon_lab.analysis.predictions import Predictor
 
-    positions = [position for span in task.spans for position in task.positions(span)]
-    scores = Predictor(task.rules.feedback).task_scores(task, np.array(positions))
-    return dict(zip(positions, scores.tolist(), strict=True))
+    scores = Predictor(task.rules.feedback).task_scores(task, np.array(task.places))
+    return dict(zip(task.places, scores.tolist(), strict=True))

@@ -100,11 +100,7 @@ def draw_decoys(
     """
     undrawn = _undrawn(db, tasks, simulation_seed is not None)
     asked = [
-        (
-            (str(task.rules.house), task.rules.alphabet, dict(task.rules.options)["choices"], len(q.truth)),
-            request,
-            q,
-        )
+        ((str(task.rules.house), task.rules.alphabet, task.rules.choices, len(q.truth)), request, q)
         for request, task in undrawn.items()
         for q in _questions(task, request, simulation_seed)
     ]

@@ -86,7 +86,7 @@ def coverage_of(dealt: Sequence[Sequence[Task]], recruits: int, pool: int | None
 
 
 def _words(task: Task) -> list[tuple[object, ...]]:
-    if task.variant and task.variant.role:
+    if task.role:
         return []
     text = (task.item, task.variant and task.variant.condition)
     return [(*text, position) for span in task.spans for position in range(*span)]

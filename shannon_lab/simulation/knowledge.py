@@ -52,10 +52,7 @@ class Knowledge:
         if rules.game.unit is Unit.WORD:
             contexts = [context for task in tasks for context in task.contexts()]
             return [_recalled(drawn, player, rng) for drawn in self._draws(rules, contexts)]
-        rows = [
-            self._letters().predictions(task, np.concatenate([task.positions(span) for span in task.spans]))
-            for task in tasks
-        ]
+        rows = [self._letters().predictions(task, np.array(task.places)) for task in tasks]
         return [Hunch(belief, rules.alphabet.symbols) for belief in player.beliefs(np.concatenate(rows), rng)]
 
     def _ratios(self, tasks: Sequence[Task]) -> list[tuple[Lineup, Belief]]:

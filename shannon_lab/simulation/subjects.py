@@ -87,7 +87,7 @@ def _go_through(visit: Visit, player: Player, knowledge: Knowledge, rng: np.rand
         while (step := visit.step) is not None:
             if isinstance(step, Session):
                 state = step.state
-                is_check = state.task.variant and state.task.variant.role == CHECK
+                is_check = state.task.role == CHECK
                 hunch = known_answer(state) if is_check else hunches[step][len(state.played)]
                 for move in state.task.rules.game.simulated_moves(*hunch):
                     if visit.respond(visit.seq, move).settled:

@@ -79,7 +79,9 @@ def word_counts(db: Database) -> list[WordCounts]:
     ):
         variant, text = load_variant(db, key), load_segmentation(db, segmentation)
         spans = (Span(position, position + 1),)
-        task = Task(load_rules(db, rules), variant.passage, spans, False, False, variant, text)
+        task = Task(
+            load_rules(db, rules), variant.passage, spans, aids=False, variant=variant, stored_text=text
+        )
         found.append(WordCounts(study, task, json.loads(counts)))
     return found
 

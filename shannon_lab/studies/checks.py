@@ -40,8 +40,10 @@ def study_problems(study: Study) -> Iterator[Problem]:
             )
     games = {game_named(v.game) for block in study.blocks for v in study.by_condition(block).values()}
     if study.bonus and not any(game.has_capital for game in games):
+        *others, last = (name for name, game in GAMES.items() if game.has_capital)
         yield Problem(
-            "bonus", "It is paid on capital, which only the games gamble, spread and spot have. Remove it."
+            "bonus",
+            f"It is paid on capital, which only the games {', '.join(others)} and {last} have. Remove it.",
         )
     if study.bonus and study.bonus.base >= study.bonus.cap:
         yield Problem("bonus.base", "It must be below the cap, or good bets earn nothing.")
@@ -158,7 +160,7 @@ def key_problems(conditions: Sequence[Block]) -> Iterator[tuple[str, str]]:
             given & {"symbols", "words", "start", "spans", "snippets", "excerpts"} if block.items else ()
         ):
             yield key, "An item sheet says itself which words are asked."
-        if block.own_places and "house" in game.option_keys:
+        if block.own_places and game.has_house:
             yield "own_places", "Decoys are drawn before anyone joins, so all subjects need the same places."
         for other in GAMES.values():
             for key in given & set(other.option_keys) - {key for own in games for key in own.option_keys}:

@@ -220,8 +220,8 @@ def _of_sheet(
 ) -> list[Task]:
     """A subject's share of a list: under each of the rules in turn, the practice items and then the rest."""
     own = {variant.passage.hash for variant in materials.variants}
-    met = {(task.item, task.variant.role) for task in earlier if task.variant and task.passage.hash in own}
-    trials = [task for task in trials if task.variant and (task.item, task.variant.role) not in met]
+    met = {(task.item, task.role) for task in earlier if task.variant and task.passage.hash in own}
+    trials = [task for task in trials if (task.item, task.role) not in met]
     if materials.per_subject < len(materials.items):
         trials = least_answered(trials, materials.per_subject, answered, random)
     if materials.block.shuffle:

@@ -105,5 +105,5 @@ def _good_gamblers_bits(task: Task) -> float:
     if not counts:
         return 0
     if task.rules.house:  # At a guess, half of what a lineup can pay.
-        return len(task.places) * math.log2(dict(task.rules.options)["choices"]) / 2
+        return len(task.places) * math.log2(task.rules.choices) / 2
     return task.length * (math.log2(task.rules.odds) - _GOOD_GAMBLER_BITS)

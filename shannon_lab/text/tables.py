@@ -18,6 +18,7 @@ from shannon_lab.text.files import MEGABYTE, decoded, read_bytes
 from shannon_lab.text.spreadsheets import unguarded
 from shannon_lab.text.workbooks import is_workbook, sheet_lines
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_LIMIT_MB = 1000
 TABLE_LIMIT_LINES = 10_000_000  # Memory goes by the row, and 1,000 MB of short ones would take 15 GB.
 NUMBERS_LIMIT_MB = 50

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from shannon_lab.errors import LabError
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

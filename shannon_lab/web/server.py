@@ -79,9 +79,8 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     # Collections would otherwise stop the world to walk every imported module and open session.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
-    signal.signal(
-        signal.SIGTERM, signal.default_int_handler
-    )  # A service manager's stop is as clean as Ctrl-C.
+    # A service manager's stop is as clean as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

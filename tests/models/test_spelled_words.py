@@ -9,6 +9,7 @@ import shannon_lab as lab
 from shannon_lab.models.protocol import Ability
 from shannon_lab.models.timeline import RECENT
 from shannon_lab.models.word_predictor import WordPredictor
+from shannon_lab.models.word_scorer import TrueWords
 from shannon_lab.text.folding import fold
 
 ENGLISH = lab.alphabet_for("en")
@@ -62,7 +63,9 @@ def test_true_words_are_scored_in_any_order():
     mix, words = lab.load_model("mix", ENGLISH), fold(STORY, ENGLISH).words
     positions = [*range(len(words)), 5, 1, 10]
     expected = [plain_bits(mix, words.joined(0, at) or " ", words.units[at] + " ") for at in positions]
-    assert WordPredictor("mix", ENGLISH).true_bits(words, positions) == pytest.approx(expected)
+    assert WordPredictor("mix", ENGLISH).true_bits([TrueWords(words, positions)])[0] == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize("words", [1, 2])

@@ -14,6 +14,7 @@ from shannon_lab.analysis.conditions import Condition, first_of_each, numbers_of
 from shannon_lab.games.task import Span, Task
 from shannon_lab.stats.intervals import Labels, numbered
 from shannon_lab.store.words import TaskAnswers, WordCounts
+from shannon_lab.studies.lists import PILOT
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import units_of
 
@@ -52,7 +53,7 @@ class Place:
     @property
     def heading(self) -> str:
         """The condition as tables give it: the sheet's, and the study's own if it has several."""
-        label = self.task.rules.label.removesuffix("pilot").strip()
+        label = self.task.rules.label.removesuffix(PILOT).strip()
         return " ".join(filter(None, (self.condition, label)))
 
     @property
@@ -128,11 +129,8 @@ def pooled(answers: Answers) -> Answers:
 
 def answers_in(found: Iterable[TaskAnswers | WordCounts]) -> Answers:
     """With their entries in the order given."""
-    places, strings, (place, typed, count, subject) = (
-        list[Place](),
-        dict[str, int](),
-        (list[int]() for _ in range(4)),
-    )
+    places, strings = list[Place](), dict[str, int]()
+    place, typed, count, subject = (list[int]() for _ in range(4))
     for each in found:
         if isinstance(each, WordCounts):
             positions, texts = [each.task.spans[0].start] * len(each.counts), list(each.counts)

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from shannon_lab.analysis.flags import Mask
 from shannon_lab.stats.copying import copying_evidence
 from shannon_lab.stats.intervals import Floats, Labels, label_of_each, numbered
 from shannon_lab.stats.logistic import one_thread
 
-Mask = NDArray[np.bool_]
 _FEWEST_WORDS, _FLAWLESS, _EASY = 20, 0.9, 0.6
 _AHEAD, _AHEAD_SDS, _AIMLESS = 1.6, 2.5, 0.3
 

@@ -39,7 +39,7 @@ class Gathering:
         ]
         self.notes: list[str] = []
         found: list[TaskAnswers | WordCounts] = [*typed_answers(db), *word_counts(db)]
-        found = [each for each in found if not (each.task.variant and each.task.variant.role)]
+        found = [each for each in found if not each.task.role]
         studies = sorted({self._names[each.study] for each in found})
         if not found:
             raise LabError(

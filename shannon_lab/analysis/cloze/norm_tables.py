@@ -95,13 +95,9 @@ class Norms(Abridged):
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return f"{value + 0.0:.6f}"
-    return (
-        guarded_for_joining(value)
-        if isinstance(value, str)
-        else int(value)
-        if isinstance(value, bool)
-        else value
-    )
+    if isinstance(value, str):
+        return guarded_for_joining(value)
+    return int(value) if isinstance(value, bool) else value
 
 
 def _answer_cells(answer: CountedAnswer) -> list[object]:

@@ -94,7 +94,7 @@ def counted_results(
     """Counts have no subjects, so each study's are a condition with no sessions."""
     conditions: defaultdict[tuple[str, Rules], list[WordCounts]] = defaultdict(list)
     for each in counts:
-        if not (each.task.variant and each.task.variant.role):
+        if not each.task.role:
             conditions[each.study, each.task.rules].append(each)
     for (study, rules), own in conditions.items():
         answers, models = answers_in(own), [WordPredictor(p.resolved, rules.alphabet) for p in predictors]

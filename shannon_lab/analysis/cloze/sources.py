@@ -13,7 +13,8 @@ from shannon_lab.analysis.cloze.tally import NONE, Tally
 from shannon_lab.analysis.cloze.texts import texts_of
 from shannon_lab.analysis.cloze.vocabulary import vocabulary_of
 from shannon_lab.analysis.conditions import numbers_of
-from shannon_lab.models.word_predictor import TrueWords, WordPredictor
+from shannon_lab.models.word_predictor import WordPredictor
+from shannon_lab.models.word_scorer import TrueWords
 from shannon_lab.progress import Track
 from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.smoothing import Cases, fit_smoothing
@@ -99,6 +100,6 @@ def true_bits(predictor: WordPredictor, places: Sequence[Place], track: Track) -
         for (_, item, condition), own in zip(asked, groups, strict=True)
     ]
     bits = np.full(len(places), np.nan)
-    for own, found in zip(groups, predictor.true_bits_each(texts, track), strict=True):
+    for own, found in zip(groups, predictor.true_bits(texts, track), strict=True):
         bits[own] = found
     return bits

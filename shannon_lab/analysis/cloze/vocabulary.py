@@ -19,9 +19,8 @@ from shannon_lab.text.units import SPACE
 _UNLISTED_SHARE = 0.02
 _WORD_ENDS = 0.15  # The chance of that after each letter of an unlisted word.
 _COMMON_WORDS = 60_000
-_STEMS_OF_AN_ENDING = (
-    0.002  # The share of common words that must show a change of ending for it to be grammar.
-)
+# The share of common words that must show a change of ending for it to be grammar.
+_STEMS_OF_AN_ENDING = 0.002
 _SAME_LETTER = {"ё": "е", "ş": "ș", "ţ": "ț"}
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 

@@ -22,9 +22,8 @@ def evidence_in_lineups(condition: Condition, bets: LineupBets, excluded: Mask, 
     flawless, evidence = _flawless(condition, bets), np.full(len(excluded), -np.inf)
     if len(rows := np.flatnonzero((bets.backed != NO_BET) & ~repeated)):
         symbols, hits = condition.symbols[rows], [bets.right[rows]]
-        if (
-            bets.ceiling_bits.max() == 1
-        ):  # Of two candidates, a small stake on one is a large one on the other.
+        # Of two candidates, a small stake on one is a large one on the other.
+        if bets.ceiling_bits.max() == 1:
             hits.append(symbols["payoff"] > 1)
         session, house_bits = symbols["session"], bets.house_bits[rows] / bets.words[rows]
         with one_thread():

@@ -91,6 +91,7 @@ def _write(batch: "Batch", output: Path | None) -> None:
 
 
 def _write_new(path: Path, text: str) -> None:
+    """Unlike `write_whole` it never replaces a file, not even one that another `pay` has just begun."""
     file = path.open("x", encoding="utf-8", newline="")
     try:
         with file:

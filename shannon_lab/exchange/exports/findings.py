@@ -100,17 +100,10 @@ def _subjects(analysed: _Analysed, people: SubjectFacts, typed_answers: bool) ->
                 **{k: v for k, v in answers if typed_answers or k in closed},
             }
             name, estimate = next(iter(own.estimates.items()), (None, Estimate(None)))
-            adjusted = own.adjusted and (own.adjusted.bits, own.adjusted.standard_error)
+            adjusted = (own.adjusted.bits, own.adjusted.standard_error) if own.adjusted else (None, None)
             model = next(iter(own.models.values()), Estimate(None))
             counts = (own.subject, own.uuid, own.symbols, own.flagged, own.excluded)
-            figures = (
-                name,
-                estimate.bits,
-                estimate.low,
-                estimate.high,
-                *(adjusted or (None, None)),
-                model.bits,
-            )
+            figures = (name, estimate.bits, estimate.low, estimate.high, *adjusted, model.bits)
             found.append(((*_about(number, result), *counts, *figures), facts))
     columns = OwnColumns((facts for _, facts in found), ABOUT_THE_SUBJECT)
     rows = ((*cells, *columns.values(facts)) for cells, facts in found)

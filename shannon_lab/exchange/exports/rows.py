@@ -81,29 +81,15 @@ class ExportRows:
                     None if shares is None else json.dumps(dict(shares), ensure_ascii=False),
                     guesses if kind is MoveKind.RANK else None,
                     amount if kind is MoveKind.PROBABILITY else None,
-                    *(
-                        guesses,
-                        TRUTH[hit],
-                        TRUTH[settled],
-                        rt_ms,
-                        at_ms,
-                        seq,
-                        *span,
-                        *rest,
-                        word,
-                        choice,
-                        *own,
-                    ),
+                    *(guesses, TRUTH[hit], TRUTH[settled], rt_ms, at_ms, seq, *span),
+                    *(*rest, word, choice, *own),
                 )
 
     def _symbols(self) -> Rows:
         for record in self._track(self.records, "Writing symbols"):
             facts, text = self._facts[record.id], record.task.folded.units
-            subject, passage, rest = (
-                facts["subject"],
-                facts["passage"],
-                [facts[c] for c in SYMBOL_FACTS + ITEM],
-            )
+            subject, passage = facts["subject"], facts["passage"]
+            rest = [facts[column] for column in SYMBOL_FACTS + ITEM]
             cell = _symbol_cells(record.task.rules.alphabet)
             for position, group in groupby(load_responses(self._db, record.id), lambda r: r.outcome.position):
                 responses = list(group)

@@ -49,9 +49,8 @@ class SubjectColumns:
             return
         self._last = cells
         for column, values in list(self._values.items()):
-            if (
-                is_given(row, column) or row.text(column).lower() == "none"
-            ):  # `none` is a group like any other.
+            # `none` is a group like any other.
+            if is_given(row, column) or row.text(column).lower() == "none":
                 value = row.name(column)
                 if values.setdefault(subject, value) != value:
                     del self._values[column]

@@ -1,7 +1,7 @@
 """What the cells of a log mean: its form, a row's move, and the words that stand for choices."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -23,18 +23,28 @@ from shannon_lab.text.units import SPACE
 
 _FORMS = ("symbol", "rank", "probability", "shares")
 MOVE_COLUMNS = (*_FORMS, "stake", "move", "settled", "word", "choice")
-# Passing over a misspelling of one of these would change the estimates without a word.
 _WEIGHTY_COLUMNS = {*_FORMS, "stake", "session", "simulated", "practice", "direction"}
 _BARE_MOVES = {"pass": PASS, "even": PASS, "gap": GAP, "skip": SKIP}
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
 
 
+def refuse_misspelt(log: Path, columns: Sequence[str], known: Container[str], weighty: Iterable[str]) -> None:
+    """Other columns are welcome, but passing over a misspelt `weighty` one would change the estimates unnoticed."""
+    lacking = set(weighty) - set(columns)
+    for column in columns:
+        if column not in known and (hint := did_you_mean(column, lacking, 0.8)):
+            raise LabError(f"{log}, header: the column {column!r} is unknown.{hint} Rename or remove it.")
+
+
+def no_responses(log: Path) -> LabError:
+    return LabError(f"{log} has a header but no responses. Check that it is the right file.")
+
+
 def usual_game(log: Path, columns: Sequence[str]) -> str:
     """The game that the columns imply, for rows that name none."""
-    for column in () if "subject_uuid" in columns else columns:
-        if column not in RESPONSES and (hint := did_you_mean(column, _WEIGHTY_COLUMNS - set(columns), 0.8)):
-            raise LabError(f"{log}, header: the column {column!r} is unknown.{hint} Rename or remove it.")
+    if "subject_uuid" not in columns:
+        refuse_misspelt(log, columns, RESPONSES, _WEIGHTY_COLUMNS)
     if not set(_FORMS) & set(columns):
         raise LabError(
             f"{log}, header: there is no column of responses among {', '.join(filter(None, columns))}. "

@@ -11,7 +11,7 @@ from shannon_lab.exchange.imports import cells
 from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.passages import LogPassages
 from shannon_lab.games.lineups import Lineups
-from shannon_lab.games.moves import Move, MoveKind
+from shannon_lab.games.moves import Move
 from shannon_lab.games.registry import GAMES, game_named
 from shannon_lab.games.task import ContextRule, Direction, Rules, Span, Task
 from shannon_lab.progress import Track
@@ -122,7 +122,7 @@ def read_log(
         seq = row.integer("seq") if has_seq and row.text("seq") else None
         moves.append(LoggedMove(row.integer("position"), *move, rt_ms, at_ms, seq, row.line))
     if not sessions:
-        raise LabError(f"{log} has a header but no responses. Check that it is the right file.")
+        raise cells.no_responses(log)
     return list(sessions.values()), about_subjects.attributes()
 
 
@@ -165,7 +165,7 @@ def _session(
         states_direction=bool(row.text("direction")),
         line=row.line,
         variant=passages.variants.get(passage_name),
-        lineups=passages.lineups.named_in(row) if MoveKind.CHOICE in game.moves else None,
+        lineups=passages.lineups.named_in(row) if game.has_house else None,
         times_trusted=cells.read_truth(row, "times_trusted"),
         exported=bool(row.text("subject_uuid")),
     )

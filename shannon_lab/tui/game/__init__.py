@@ -1,1 +1,1 @@
-"""The screen on which the four games are played."""
+"""The screen on which every game is played."""

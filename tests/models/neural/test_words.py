@@ -103,14 +103,17 @@ def test_real_weights_know_spellings_and_endings(smol):
     assert sat[1] > sat[0] + 8
     assert very[0] < 12
     words = fold('She sat down at the computer. "Don\'t!"', ENGLISH).words
-    assert predictor.true_bits(words, [5])[0] == pytest.approx(sat[0], abs=0.002)
+    assert predictor.true_bits([TrueWords(words, [5])])[0][0] == pytest.approx(sat[0], abs=0.002)
 
 
 def test_a_second_call_loads_no_model(smol, monkeypatch):
     words = fold("It was late", ENGLISH).words
     first = WordPredictor(f"hf:{SMOL}", ENGLISH)
-    [bits], true = first.bits(["It was"], [["late", ("a", "cat"), "1"]]), first.true_bits(words, [2])
+    [bits], true = (
+        first.bits(["It was"], [["late", ("a", "cat"), "1"]]),
+        first.true_bits([TrueWords(words, [2])]),
+    )
     monkeypatch.setattr(WordPredictor, "_scorer", None)
     second = WordPredictor(f"hf:{SMOL}", ENGLISH)
     assert second.bits(["It was"], [["1", ("a", "cat")]])[0].tolist() == [np.inf, bits[1]]
-    assert second.true_bits(words, [2]) == true
+    assert second.true_bits([TrueWords(words, [2])]) == true

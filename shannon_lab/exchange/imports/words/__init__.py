@@ -1,1 +1,1 @@
-"""Importing cloze answers: a row for each answer, counts, or a Qualtrics export."""
+"""Importing a log against an item sheet: cloze answers, their counts, a Qualtrics export, or two-way bets."""

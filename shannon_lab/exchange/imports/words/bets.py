@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from shannon_lab.errors import IllegalMoveError, LabError, did_you_mean
+from shannon_lab.errors import IllegalMoveError
 from shannon_lab.exchange.imports import cells
 from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.log import CheckedLog, CheckedSession
@@ -31,9 +31,7 @@ _OPTIONS = (("choices", 2), ("house", UNNAMED_HOUSE), ("phrase", 1))
 
 def check_bets(path: Path, table: Sheet, sheet: Path, questions: Questions, study: str) -> CheckedLog:
     """Each bet is a session, stored by subject and in the sheet's order, however the log is sorted."""
-    for column in set(table.columns) - set(_KNOWN):
-        if hint := did_you_mean(column, {"condition", "simulated"} - set(table.columns), 0.8):
-            raise LabError(f"{path}, header: the column {column!r} is unknown.{hint} Rename or remove it.")
+    cells.refuse_misspelt(path, table.columns, _KNOWN, ("condition", "simulated"))
     truths = _truths(sheet, questions.tasks[0].rules.alphabet.language)
     facts, skipped = SubjectColumns(table.columns, _KNOWN), Counter[str]()
     sessions: dict[tuple[str, bool, int], CheckedSession] = {}
@@ -44,10 +42,8 @@ def check_bets(path: Path, table: Sheet, sheet: Path, questions: Questions, stud
         assert task.variant is not None
         truth, bits = truths[task.item, task.variant.condition]
         texts = tuple(sorted({truth, decoy}))
-        draws, losses = (
-            (2 // len(texts),) * len(texts),
-            tuple(bits if text == truth else None for text in texts),
-        )
+        draws = (2,) if decoy == truth else (1, 1)
+        losses = tuple(bits if text == truth else None for text in texts)
         lineup = Lineup(task.spans[0].start, len(truth.split()), texts, draws, losses, texts.index(truth))
         return replace(
             task, rules=replace(task.rules, game=Spot(), options=_OPTIONS), lineups=lineups_of([lineup])
@@ -64,7 +60,7 @@ def check_bets(path: Path, table: Sheet, sheet: Path, questions: Questions, stud
         if sessions.setdefault((name, simulated, number), session) is not session:
             skipped[REPEATED] += 1
     if not sessions:
-        raise LabError(f"{path} has a header but no responses. Check that it is the right file.")
+        raise cells.no_responses(path)
     return CheckedLog(path, [sessions[key] for key in sorted(sessions)], skipped, facts.attributes())
 
 

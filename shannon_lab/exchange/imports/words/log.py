@@ -8,6 +8,7 @@ from pathlib import Path
 
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
+from shannon_lab.exchange.imports.cells import no_responses
 from shannon_lab.exchange.imports.frames import TableSource, as_file
 from shannon_lab.exchange.imports.log import WITHDRAWN, CheckedLog, ImportSummary, store_log
 from shannon_lab.exchange.imports.words.bets import BET_COLUMNS, check_bets
@@ -104,7 +105,7 @@ def check_words(
             return check_bets(path, table, sheet, log.questions, study)
         read_rows(log, table)
     if not (log.answers or log.counts):
-        raise LabError(f"{path} has a header but no responses. Check that it is the right file.")
+        raise no_responses(path)
     return log
 
 

@@ -24,7 +24,9 @@ class Questions:
             for position in range(*variant.positions(text)):
                 self._numbers[variant.item, variant.condition].append(len(self.tasks))
                 spans = (Span(position, position + 1),)
-                self.tasks.append(Task(rules, variant.passage, spans, False, False, variant, text))
+                self.tasks.append(
+                    Task(rules, variant.passage, spans, aids=False, variant=variant, stored_text=text)
+                )
 
     def named_in(self, row: Row) -> list[int]:
         """The tasks that a row answers: several where conditions differ only in the word that was never shown."""

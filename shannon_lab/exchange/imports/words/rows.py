@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from shannon_lab.errors import LabError, did_you_mean
+from shannon_lab.errors import LabError
 from shannon_lab.exchange.imports import cells
 from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.sessions import subject_uuid
@@ -47,11 +47,7 @@ class WordLog:
 
 def read_rows(log: WordLog, table: Sheet) -> None:
     columns = table.columns
-    for column in set(columns) - set(_KNOWN):
-        if hint := did_you_mean(column, set(_WEIGHTY) - set(columns), 0.8):
-            raise LabError(
-                f"{log.path}, header: the column {column!r} is unknown.{hint} Rename or remove it."
-            )
+    cells.refuse_misspelt(log.path, columns, _KNOWN, _WEIGHTY)
     if ("subject" in columns) == ("count" in columns):
         raise LabError(
             f"{log.path}, header: a cloze log has either a column 'subject', with a row for each answer, or a "
@@ -91,9 +87,8 @@ def _read_answers(log: WordLog, table: Sheet) -> None:
     log.attributes = facts.attributes()
     spellings: dict[str, str] = {}
     for name in sorted(subject.name for subject in log.answers):
-        if (
-            first := spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip("."), name)
-        ) != name:
+        first = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip("."), name)
+        if first != name:
             log.notes.append(f"Took {first!r} and {name!r} for two subjects. If they are one, mend the log.")
             break
 

@@ -22,7 +22,7 @@ class Choice(Controls):
 
     def __init__(self, view: GameView, strings: Strings) -> None:
         super().__init__(view, strings)
-        self._lines = min(_MOST_LINES, dict(view.rules.options)["choices"])
+        self._lines = min(_MOST_LINES, view.rules.choices)
         self.rows = self._lines + 3
         self._keys = choice_keys(view.rules.alphabet)[: len(view.candidates)]
         self._stakes = StakeRow(strings)
