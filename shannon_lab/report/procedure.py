@@ -10,6 +10,7 @@ from shannon_lab.games.registry import game_named
 from shannon_lab.report import wording
 from shannon_lab.report.accounts.table import account_of
 from shannon_lab.store.sessions import Origin
+from shannon_lab.studies.lessons import needs_stakes_lesson
 from shannon_lab.text.display import counted
 
 _PLACES = {Origin.TERMINAL: "at a terminal", Origin.BROWSER: "in a web browser"}
@@ -104,15 +105,15 @@ def _setting(c: ConditionResult, design: Design) -> Iterator[str]:
 
 
 def _preparation(c: ConditionResult, design: Design) -> Iterator[str]:
-    study, staked = design.study, game_named(c.game).has_capital
-    if study and study.instructions.lessons and staked:
+    study, game = design.study, game_named(c.game)
+    if study and study.instructions.lessons and needs_stakes_lesson(game):
         yield "A lesson first showed them that honest stakes pay best."
     if design.practised:
         who = "They" if design.practised == c.subjects else f"{design.practised:,} of them"
         yield f"{who} practised beforehand on other text, which was not analysed."
     elif study:
         yield "There was no practice."
-    if study and (bonus := study.bonus) and staked:
+    if study and (bonus := study.bonus) and game.has_capital:
         base = f"{bonus.base:.2f} {bonus.currency} and " * bool(bonus.base)
         yield (
             f"The bonus was {base}{bonus.per_bit:g} {bonus.currency} for each doubling of the capital, "

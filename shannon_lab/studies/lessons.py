@@ -6,11 +6,13 @@ from itertools import accumulate
 from operator import mul
 
 from shannon_lab.errors import IllegalMoveError
+from shannon_lab.games.game import Game
+from shannon_lab.games.task import Rules
 from shannon_lab.studies.answers import CANNOT_TYPE, Answers
 from shannon_lab.studies.pages import Choice, Page, Question
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.strings import Strings
-from shannon_lab.text.units import SPACE
+from shannon_lab.text.units import SPACE, Unit
 
 SYMBOLS = "symbols"
 ROUNDS = 10
@@ -65,8 +67,13 @@ def check_keyboard(given: Mapping[str, str], alphabet: Alphabet, strings: String
         raise IllegalMoveError(strings("way.keyboard_missing", symbols=" ".join(missing)))
 
 
-def punctuation_is_space(alphabet: Alphabet) -> bool:
-    return SPACE in alphabet and "," not in alphabet
+def needs_symbols_lesson(rules: Rules) -> bool:
+    """Where punctuation is played as a space, which nobody would expect."""
+    return rules.game.unit is Unit.SYMBOL and SPACE in rules.alphabet and "," not in rules.alphabet
+
+
+def needs_stakes_lesson(game: Game) -> bool:
+    return game.has_capital and game.unit is Unit.SYMBOL
 
 
 def symbols_page(strings: Strings) -> Page:

@@ -1,13 +1,13 @@
 """The procedure: the pages that stand before, between and after the games."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from shannon_lab.errors import IllegalMoveError
 from shannon_lab.games.registry import game_named
-from shannon_lab.games.task import Task
+from shannon_lab.games.task import Rules, Task
 from shannon_lab.studies import lessons
 from shannon_lab.studies.answers import (
     AGREE,
@@ -167,7 +167,9 @@ class Procedure:
 
     def _keyboards(self, tasks: Sequence[Task]) -> dict[str, Alphabet]:
         wanted = tasks if self.study.instructions.keyboard_check else ()
-        alphabets = dict.fromkeys(task.rules.alphabet for task in wanted if _in_symbols(task))
+        alphabets = dict.fromkeys(
+            task.rules.alphabet for task in wanted if task.rules.game.unit is Unit.SYMBOL
+        )
         return {f"{KEYBOARD}-{number}": alphabet for number, alphabet in enumerate(alphabets, 1)}
 
     def _questions(self, key: str) -> list[Page]:
@@ -196,14 +198,16 @@ class Procedure:
         opens_block = number == 0 or blocks[number - 1] is not block
         if opens_block and block.instructions:
             yield self._page(f"block-{number}", "block", *paragraphs_of(block.instructions))
-        earlier = [other.rules for other in tasks[:number]]
-        first_bet = task.rules.game.has_capital and not any(rules.game.has_capital for rules in earlier)
+
+        def is_first(suits: Callable[[Rules], bool]) -> bool:
+            return suits(task.rules) and not any(suits(other.rules) for other in tasks[:number])
+
         if self.study.instructions.lessons:
-            if _needs_symbols_lesson(task) and not any(map(_needs_symbols_lesson, tasks[:number])):
+            if is_first(lessons.needs_symbols_lesson):
                 yield lessons.symbols_page(strings)
-            if first_bet and _in_symbols(task):
+            if is_first(lambda rules: lessons.needs_stakes_lesson(rules.game)):
                 yield from lessons.stake_pages(answers, strings)
-        if first_bet and (bonus := self.study.bonus):
+        if (bonus := self.study.bonus) and is_first(lambda rules: rules.game.has_capital):
             terms = strings(
                 "way.bonus", per_bit=f"{bonus.per_bit:g}", cap=f"{bonus.cap:.2f}", currency=bonus.currency
             )
@@ -231,14 +235,6 @@ class _GamesOnly(Procedure):
 
     def closing(self, ending: str, capital_bits: float | None = None, paid_as: str | None = None) -> None:
         return None
-
-
-def _in_symbols(task: Task) -> bool:
-    return task.rules.game.unit is Unit.SYMBOL
-
-
-def _needs_symbols_lesson(task: Task) -> bool:
-    return _in_symbols(task) and lessons.punctuation_is_space(task.rules.alphabet)
 
 
 def _run_on(task: Task, following: Task) -> bool:

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+import shannon_lab as lab
 from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
 from shannon_lab.games.moves import Move
@@ -232,3 +233,20 @@ def test_stopped_games_leave_the_closing_pages(db):
     visit.stop_games()
     assert finish(open_visit(db, visit.token)) == ["questions-after", "debrief"]
     assert open_visit(db, visit.token).record.finished_ms
+
+
+def test_the_stakes_lesson_comes_before_the_first_bet_on_symbols_and_is_reported_only_there(db):
+    spot = '[[blocks]]\ngame = "spot"\nhouse = "ppm"\npassages = ["bees"]\nwords = 2\n'
+    design = study(db, spot, '[[blocks]]\ngame = "gamble"\npassages = ["ferry"]\nsymbols = 2\n')
+    lab.simulate(db, design, subjects=1, seed=1, model="ppm")
+    taught = [
+        key
+        for key, page in design.procedure.steps(design.dealer.deal(1), {})
+        if page and page.key == "stakes-1"
+    ]
+    assert taught == [1]
+    conditions = lab.analyze(db, models="none", quick=True).conditions
+    assert {c.game: "A lesson" in lab.methods_paragraph(c) for c in conditions} == {
+        "spot": False,
+        "gamble": True,
+    }
