@@ -114,7 +114,8 @@ def found_at_once(symbols: Symbols) -> NDArray[np.bool_]:
 
 def clusters_of(symbols: Symbols, group: Labels | None = None) -> Labels:
     """The clusters of text for intervals and folds: items, or blocks of them where they are few."""
-    return text_clusters(symbols["item"], symbols["position"], group)
+    # An item's variants are different places, even where their targets stand at one position.
+    return text_clusters(symbols["item"], numbered(symbols["passage"], symbols["position"]), group)
 
 
 def distinct_symbols(symbols: Symbols, rules: Rules) -> tuple[Symbols, Labels]:

@@ -1,6 +1,7 @@
 """Repeats: symbols that were asked of a subject who had already been shown them in the same condition."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,21 +27,30 @@ def repeated_symbols(condition: Condition) -> Mask:
     symbols, sessions, repeated = condition.symbols, condition.sessions, repeated_places(condition)
     if len(sessions) == len(condition.subjects):
         return repeated
-    shared = SharedText(session.task.folded.original for session in sessions)
-    meetings = defaultdict(list)
-    for number, session in enumerate(sessions):
-        meetings[session.subject.uuid, shared.family[session.task.folded.original]].append(number)
-    starts = np.cumsum([0, *np.bincount(symbols["session"], minlength=len(sessions))])
+    starts = np.cumsum(np.bincount(symbols["session"], minlength=len(sessions)))[:-1]
+    asked = [
+        (session.subject.uuid, session.task, positions)
+        for session, positions in zip(sessions, np.split(symbols["position"], starts), strict=True)
+    ]
+    return repeated | already_shown(asked)
+
+
+def already_shown(asked: Sequence[tuple[Hashable, Task, NDArray[np.integer]]]) -> Mask:
+    """For each position, whether an earlier session showed it. Sessions come with their subjects, in play order."""
+    shared, meetings = SharedText(task.folded.original for _, task, _ in asked), defaultdict(list)
+    for number, (subject, task, _) in enumerate(asked):
+        meetings[subject, shared.family[task.folded.original]].append(number)
+    starts = np.cumsum([0, *(len(positions) for _, _, positions in asked)])
+    repeated = np.zeros(starts[-1], np.bool_)
     for numbers in meetings.values():
         if len(numbers) == 1:
             continue
         seen = Seen(shared)
         for number in numbers:
-            task, own = sessions[number].task, slice(starts[number], starts[number + 1])
-            positions = symbols["position"][own]
+            _, task, positions = asked[number]
             # A blank with no true word has nothing that could have been shown.
             if not (task.variant and task.variant.target and not task.variant.printed_target):
-                repeated[own] |= seen.at(task.folded, positions)
+                repeated[starts[number] : starts[number + 1]] = seen.at(task.folded, positions)
             for shown in _shown(task, positions):
                 seen.add(task.folded, *shown)
     return repeated

@@ -11,6 +11,7 @@ from shannon_lab.studies.lists import Dealer, Materials
 from shannon_lab.studies.outline import advice, rough_minutes
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import counted
+from shannon_lab.text.items import CHECK
 from shannon_lab.text.losses import folding_report
 from shannon_lab.text.units import Unit
 
@@ -101,7 +102,7 @@ def _facts(design: StudyDesign) -> Iterator[tuple[str, str]]:
     yield "Duration", f"roughly {minutes} minutes; time a pilot to be sure"
     yield "Pages", ", ".join(_pages(study, in_symbols=Unit.SYMBOL in texts))
     yield "Interface", study.interface
-    yield "Exclusions", ", ".join(_exclusions(study)) or "none"
+    yield "Exclusions", ", ".join(_exclusions(study, dealer)) or "none"
     if bonus := study.bonus:
         yield (
             "Bonus",
@@ -124,12 +125,15 @@ def _pages(study: Study, *, in_symbols: bool) -> list[str]:
     return [name for name, present in shown.items() if present]
 
 
-def _exclusions(study: Study) -> list[str]:
+def _exclusions(study: Study, dealer: Dealer) -> list[str]:
     rules = study.exclusions.model_dump(exclude={"answers"}, exclude_none=True)
     rules["knew_text"] &= study.ask_if_known and not all(block.items for block in study.blocks)
     limits = [
         name if value is True else f"{name} {value:g}" for name, value in rules.items() if value is not False
     ]
+    has_checks = any(variant.role == CHECK for each in dealer.materials for variant in each.variants)
+    if has_checks and study.exclusions.max_failed_checks is None:
+        limits.append("over half of the checks failed")
     return [*limits, *(f"{key} is {' or '.join(given)}" for key, given in study.exclusions.answers.items())]
 
 

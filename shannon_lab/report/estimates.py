@@ -87,7 +87,7 @@ def reasons(estimates: Iterable[tuple[str, Estimate]]) -> list[str]:
 def grouped_remarks(remarks: Iterable[tuple[str, str]], most: int = 12) -> list[str]:
     """Each remark once, after the names that it applies to."""
     names = defaultdict(list)
-    for name, remark in remarks:
+    for name, remark in dict.fromkeys(remarks):
         names[remark].append(name)
     return [
         f"{', '.join(own[:most])}{f' and {len(own) - most:,} more' * (len(own) > most)}: {remark}"

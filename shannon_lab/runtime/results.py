@@ -17,6 +17,9 @@ from shannon_lab.store.responses import response_array
 from shannon_lab.store.studies import load_studies
 from shannon_lab.text.strings import Strings
 
+_FEWEST_TO_FIT = 10
+"""A code that is fitted to fewer symbols flatters: any single one would cost no bits."""
+
 
 @dataclass(frozen=True)
 class SessionResult:
@@ -41,14 +44,24 @@ def session_result(db: Database, session: Session, model: str = DEFAULT_MODEL) -
     language = (
         rules.alphabet.language if any(p.language == rules.alphabet.language for p in WITH_PEOPLE) else "en"
     )
+    view, estimate = session.state.view(), own.estimates[screening.estimators.own]
+    if not rules.game.has_capital and 0 < len(view.played) < _FEWEST_TO_FIT:
+        estimate = Estimate(max(estimate.bits or 0, _bits_in_a_fixed_code(view)))
     return SessionResult(
-        view=session.state.view(),
-        estimate=own.estimates[screening.estimators.own],
+        view=view,
+        estimate=estimate,
         model_name=model,
         model=own.models[model],
         chance_bits=math.log2(len(rules.alphabet)),
         published=tuple(p for p in WITH_PEOPLE if p.language == language),
     )
+
+
+def _bits_in_a_fixed_code(view: GameView) -> float:
+    """Guess number n has the chance 1/(n(n + 1)), and the symbols that were not tried share what is left."""
+    size = len(view.rules.alphabet)
+    bits = [math.log2((p.guesses + 1) * (p.guesses if p.hit else size - p.guesses)) for p in view.played]
+    return min(sum(bits) / len(bits), math.log2(size))
 
 
 def headline(result: SessionResult, strings: Strings) -> tuple[str, str]:

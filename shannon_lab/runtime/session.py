@@ -105,7 +105,9 @@ class Session:
         for skip in self.state.skips():
             self._append(self.records[skip.task_number], skip.seq, skip.outcome, None)
         if self.ends_with(outcome, rt_ms):
-            finish_session(self._db, self.record.id)
+            # A limit ends the items that were not reached too.
+            for record in self.records[self.state.task_number :]:
+                finish_session(self._db, record.id)
         return outcome
 
     def take(self, outcome: Outcome, rt_ms: float | None) -> None:

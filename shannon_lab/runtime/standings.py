@@ -35,6 +35,7 @@ from shannon_lab.text.units import Unit
 _LEADERS = 10
 _GUESS_COLUMNS = 10
 _SHARE_EDGES = (0, 1, 5, 10, 25, 50, 75, 90, 100)
+_UNTOLD = Estimate.missing("It is shown once the round is stopped.")
 _predictor = cache(Predictor)
 
 
@@ -95,21 +96,25 @@ def round_standings(db: Database, state: Round, strings: Strings) -> Standings:
     members = [_member(subject, own) for subject, own in reversed(parts.items())]
     # While people play, a first symbol that is still open says too little to be shown.
     begun = replace(dataset, logs=[log for log in dataset.logs if state.stopped or log[1]["settled"].any()])
-    tables = [_condition_standings(screen(condition), strings) for condition in begun.conditions()]
+    tables = [_condition_standings(screen(condition), state, strings) for condition in begun.conditions()]
     return Standings(len(members), sum(member.done for member in members), members, tables)
 
 
 def _member(subject: Subject, parts: list[tuple[SessionRecord, int]]) -> Member:
     parts = [part for part in parts if part[0].visit == parts[0][0].visit]  # Not the games played again.
-    progress = sum(settled for _, settled in parts) / sum(session.task.length for session, _ in parts)
+    # Each passage or item counts the same, and an item only once it is over: a part of it would tell its length.
+    shares = [
+        session.finished_ms is not None or (0 if session.task.variant else settled / len(session.task.places))
+        for session, settled in parts
+    ]
     done = all(session.finished_ms is not None for session, _ in parts)
-    return Member(visible(subject.name), round(progress, 2), done)
+    return Member(visible(subject.name), round(sum(shares) / len(shares), 2), done)
 
 
-def _condition_standings(screening: Screening, strings: Strings) -> ConditionStandings:
+def _condition_standings(screening: Screening, state: Round, strings: Strings) -> ConditionStandings:
     condition, estimators, plays = screening.condition, screening.estimators, screening.plays
     rules, kept = condition.rules, plays.symbols if plays else condition.symbols[:0]
-    # Where subjects are not told the truth, the wall does not tell them who was right.
+    # Where subjects are not told the truth, the wall does not tell them who was right. Nor do its figures.
     telling = np.array([session.task.tells for session in condition.sessions])
     told, summary = kept[kept["settled"] & telling[kept["session"]]], estimators.summary(plays)
     estimates, house, model = summary.estimates, None, ALL_EXCLUDED
@@ -121,6 +126,8 @@ def _condition_standings(screening: Screening, strings: Strings) -> ConditionSta
         model = _model_loss(screening, plays)
     if screening.flagged[kept["session"]].any():
         estimates, house = dict.fromkeys(estimates, Estimate.missing(MANY_FLAGGED)), None
+    if not (state.stopped or telling.all()):
+        estimates, model = dict.fromkeys(estimates, _UNTOLD), _UNTOLD
     return ConditionStandings(
         game=rules.game.name,
         label=rules.label,

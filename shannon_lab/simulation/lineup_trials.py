@@ -142,5 +142,5 @@ def _responses(
             )
         game.advance(outcome := game.judge(move))
         named = (unit_code(move.symbol), move.amount) if move.symbol else (0, np.nan)
-        rows.append((0, lineup.position, *named, *outcome[2:], np.nan))
+        rows.append((0, lineup.position, *named, *outcome[2:], np.nan, np.nan))
     return np.array(rows, RESPONSE_DTYPE)

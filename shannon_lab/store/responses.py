@@ -23,6 +23,7 @@ RESPONSE_DTYPE = np.dtype(
         ("probability", "f8"),
         ("payoff", "f8"),
         ("rt_ms", "f4"),
+        ("at_ms", "f8"),
     ]
 )
 
@@ -101,16 +102,16 @@ def response_array(db: Database, session: int | None = None) -> NDArray[Any]:
     cursor = db.connection.execute(
         "SELECT (session << 32) + position,"
         f" ({code_of('symbol')} << 32) + 4 * guesses + 2 * hit + settled,"
-        f" amount, probability, payoff, rt_ms FROM responses {where} ORDER BY session, seq",
+        f" amount, probability, payoff, rt_ms, at_ms FROM responses {where} ORDER BY session, seq",
         parameters,
     )
-    packed = np.fromiter(cursor, np.dtype("i8, i8, f8, f8, f8, f4"))
+    packed = np.fromiter(cursor, np.dtype("i8, i8, f8, f8, f8, f4, f8"))
     where_played, move = packed["f0"], packed["f1"]
     rows = np.empty(len(packed), RESPONSE_DTYPE)
     rows["session"], rows["position"] = where_played >> 32, where_played & 0xFFFFFFFF
     rows["symbol"], rows["guesses"] = move >> 32, (move & 0xFFFFFFFF) >> 2
     rows["hit"], rows["settled"] = move & 2, move & 1
-    for number, name in enumerate(("amount", "probability", "payoff", "rt_ms"), 2):
+    for number, name in enumerate(("amount", "probability", "payoff", "rt_ms", "at_ms"), 2):
         rows[name] = packed[f"f{number}"]
     return rows
 

@@ -102,7 +102,8 @@ def item_counts(
         "SELECT item, condition, sum(subjects) FROM (SELECT variant, count(*) AS subjects"
         " FROM studies CROSS JOIN visits AS v ON v.study = hash CROSS JOIN sessions AS s ON visit = v.uuid"
         " WHERE name = ? AND pilot = ? AND simulated = ?"
-        " AND (s.finished_ms IS NOT NULL OR (v.finished_ms IS NULL AND active_ms >= ?)) GROUP BY variant)"
+        " AND iif(s.finished_ms IS NULL, v.finished_ms IS NULL AND active_ms >= ?,"
+        " EXISTS (SELECT 1 FROM responses WHERE session = s.id)) GROUP BY variant)"
         " JOIN variants ON hash = variant GROUP BY item, condition",
         *(study_name, pilot, simulated, active_since_ms),
     )

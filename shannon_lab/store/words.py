@@ -24,6 +24,8 @@ class TaskAnswers(NamedTuple):
 
     study: str
     task: Task
+    in_order: bool
+    """Whether the order of play is known. An imported log of words does not give it."""
     sessions: list[int]
     subjects: list[int]
     """Keys of `numbered_subjects`."""
@@ -54,8 +56,9 @@ def typed_answers(db: Database) -> Iterator[TaskAnswers]:
     """Of every session that is not practice, in the order in which the tasks were first played."""
     games = json.dumps([name for name, game in GAMES.items() if game.bets is Bets.WORDS])
     lists = ", ".join(f"json_group_array({c})" for c in ("id", "subjects.rowid", "position", "symbol", "hit"))
-    for _, uuid, study, *columns in db.run(
-        f"SELECT min(id), s.uuid, study, {lists} FROM sessions AS s CROSS JOIN responses ON session = id"
+    for _, uuid, study, timed, *columns in db.run(
+        f"SELECT min(id), s.uuid, study, count(at_ms), {lists}"
+        " FROM sessions AS s CROSS JOIN responses ON session = id"
         " CROSS JOIN subjects ON subjects.uuid = subject WHERE NOT practice AND kind = ?"
         " AND rules IN (SELECT hash FROM rules WHERE game IN (SELECT value FROM json_each(?)))"
         " GROUP BY variant, segmentation, study, rules, spans ORDER BY 1",
@@ -63,7 +66,7 @@ def typed_answers(db: Database) -> Iterator[TaskAnswers]:
     ):
         record = session_with_uuid(db, uuid)
         assert record is not None
-        yield TaskAnswers(study, record.task, *map(json.loads, columns))
+        yield TaskAnswers(study, record.task, timed > 0, *map(json.loads, columns))
 
 
 def numbered_subjects(db: Database) -> dict[int, Subject]:

@@ -14,7 +14,7 @@ from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.entry import Database
 from shannon_lab.runtime.free_play import next_tasks
-from shannon_lab.runtime.house import UndrawnError, draw_decoys
+from shannon_lab.runtime.house import UndrawnError
 from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.web import bodies, scores, views
 from shannon_lab.web.bodies import AnyBody, read_body
@@ -60,7 +60,7 @@ class SubjectApi:
             try:
                 return await self._writer.run(lambda: job(body))
             except UndrawnError as undrawn:  # A new round, or someone who plays again, has reached new text.
-                await scores.score(self._visits.db, draw_decoys, undrawn.tasks)
+                await scores.finished(scores.start_drawing(self._visits.db, undrawn.tasks))
                 return await self._writer.run(lambda: job(body))
 
         return handle

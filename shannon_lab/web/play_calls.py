@@ -3,7 +3,7 @@
 from shannon_lab.errors import IllegalMoveError, OutOfStepError, StorageError
 from shannon_lab.games.commentary import prospect
 from shannon_lab.games.engine import GameState
-from shannon_lab.games.moves import MoveKind, Outcome
+from shannon_lab.games.moves import MoveKind
 from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, factor
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.feedback import feedback_for
@@ -36,7 +36,7 @@ class PlayCalls:
         if (held := held_up(self._visits.round, visit)) and seq >= visit.seq:
             raise refusal(409, "stopped", ROUND_STOPPED)
         try:
-            part, session = _session_at(visit, seq)
+            part, session, number = _session_at(visit, seq)
             rules = session.record.task.rules
             move = CONTROLS[rules.game.controls].move(body.model_extra or {}, rules)
             outcome = visit.respond(seq, move, rt_ms=body.rt_ms)
@@ -51,13 +51,14 @@ class PlayCalls:
         if view.done:
             self._visits.recent.pop(visit.token, None)
         goes_on = visit.step is session and not held
-        if outcome != session.outcomes[-1]:
-            after = _view_after(session, outcome)
+        latest = number == session.seq - 1
+        if not latest:
+            after = _view_after(session, number)
         else:
             after = view.game if goes_on and view.game else session.state.view()
         reply = views.visit_json(view, visit.strings) if goes_on else self._visits.whole_view(visit)
         reply["outcome"] = views.outcome_json(outcome, after, visit.strings) | {"part": part}
-        if session.seconds_left == 0 and outcome == session.outcomes[-1] and session.state.stopped:
+        if session.seconds_left == 0 and latest and session.state.stopped:
             reply["notice"] = visit.strings("game.time_ran_out")
         return reply
 
@@ -100,10 +101,10 @@ class PlayCalls:
         return views.feedback_json(found, game, visit.strings)
 
 
-def _view_after(session: Session, outcome: Outcome) -> GameView:
+def _view_after(session: Session, number: int) -> GameView:
     """The game as an earlier response left it, so that sending that response again gets the same reply."""
     game = GameState(*session.state.tasks)
-    for earlier in session.outcomes[: session.outcomes.index(outcome) + 1]:
+    for earlier in session.outcomes[: number + 1]:
         game.advance(earlier)
     return game.view()
 
@@ -119,10 +120,10 @@ def _out_of_step(visit: Visit, seq: int) -> str:
     return f"The next seq is {view.seq}, not {seq}."
 
 
-def _session_at(visit: Visit, seq: int) -> tuple[int, Session]:
-    """The session that holds response `seq` or would take it, with its number from 1."""
+def _session_at(visit: Visit, seq: int) -> tuple[int, Session, int]:
+    """The part, from 1, and the session that hold response `seq` or would take it, and its number there."""
     for part, session in enumerate(visit.sessions, 1):
+        if seq < session.seq or not session.state.done:
+            return part, session, seq
         seq -= session.seq
-        if seq < 0 or not session.state.done:
-            return part, session
     raise OutOfStepError("No game is waiting for a response.")

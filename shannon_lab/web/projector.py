@@ -11,11 +11,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from shannon_lab.games.task import Task
+from shannon_lab.runtime.enrolment import tasks_ahead
+from shannon_lab.runtime.house import lacking_decoys
 from shannon_lab.runtime.rounds import Round, RoundChange, change_round, public_name
 from shannon_lab.web.bodies import Body, read_body
 from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json, file_reply, page_reply
-from shannon_lab.web.scores import score, standings
+from shannon_lab.web.scores import score, standings, start_drawing
 from shannon_lab.web.visits import OpenVisits
 from shannon_lab.web.writer import Writer
 
@@ -68,7 +71,14 @@ class Projector:
             raise RefusedError(400, "malformed", "Send the body as application/json.")
         visits = self._visits
         visits.round = await self._writer.run(lambda: change_round(self._db, visits.round, change))
+        if change in (RoundChange.STOP, RoundChange.NEW) and (tasks := await self._writer.run(self._undrawn)):
+            start_drawing(self._db, tasks)  # If it fails, the first to join tries again and is told.
         return self._switches(visits.round)
+
+    def _undrawn(self) -> list[Task]:
+        """Of the next round, whose decoys can be drawn while the class looks at this one's results."""
+        upcoming = replace(self._visits.round, begun_ms=None)
+        return lacking_decoys(self._db, tasks_ahead(self._db, self._visits.design, upcoming))
 
     def _switches(self, state: Round) -> Json:
         hidden = state.names_hidden

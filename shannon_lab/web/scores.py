@@ -4,7 +4,7 @@ The server imports this module only to name its functions, so the analysis is im
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
@@ -12,9 +12,11 @@ from pathlib import Path
 from shannon_lab.errors import LabError
 from shannon_lab.games import commentary
 from shannon_lab.games.game import Bets
+from shannon_lab.games.task import Task
 from shannon_lab.result import as_json
 from shannon_lab.runtime.aids import Aid, look_up
 from shannon_lab.runtime.entry import Database, open_visit
+from shannon_lab.runtime.house import draw_decoys
 from shannon_lab.runtime.rounds import Round
 from shannon_lab.runtime.visit import Visit
 from shannon_lab.runtime.worker import Result, Worker, WorkerStoppedError
@@ -25,13 +27,22 @@ from shannon_lab.web.limits import RefusedError
 from shannon_lab.web.replies import Json
 from shannon_lab.web.views import right_to_left
 
-_worker = cache(Worker)
+_worker, _house = cache(Worker), cache(Worker)
 
 
 async def score(db: Database, function: Callable[..., Result], *arguments: object) -> Result:
     """`function(db, *arguments)`, with a connection of the worker's own."""
+    work: Future[Result] = _worker().submit(_with_database, db.path.resolve(), function, *arguments)
+    return await finished(work)
+
+
+def start_drawing(db: Database, tasks: Sequence[Task]) -> Future[None]:
+    """The house has a process of its own: a neural one is slow, and the results and the projector must not wait."""
+    return _house().submit(_with_database, db.path.resolve(), draw_decoys, tasks)
+
+
+async def finished(work: Future[Result]) -> Result:
     try:
-        work: Future[Result] = _worker().submit(_with_database, db.path.resolve(), function, *arguments)
         return await asyncio.wrap_future(work)
     except WorkerStoppedError as error:
         raise RefusedError(503, "scoring", f"{error} Try again.") from None

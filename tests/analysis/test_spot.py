@@ -155,3 +155,13 @@ def test_the_output_says_when_the_house_is_weak(cli, db):
     assert "near its ceiling" in said
     assert "A neural house" in said
     assert "Run a pilot" in " ".join(cli("study", "plan", "--game", "spot", "--db", db.path).split())
+
+
+def test_the_test_of_the_house_takes_bets_in_the_order_made_whoever_joined_first(db):
+    design = lab.free_play(db, game="spot", house="ppm", words=12)
+    lab.join(db, design, "slow")
+    for name in ("quick", "next"):
+        play(db, name, design)
+    before = lab.analyze(db).conditions[0].house.capital_bits
+    play(db, "slow", design, right=None)
+    assert lab.analyze(db).conditions[0].house.capital_bits == before > 1

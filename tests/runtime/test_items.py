@@ -12,6 +12,7 @@ from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.games.moves import Move
 from shannon_lab.runtime.session import Session
 from shannon_lab.store.sessions import all_sessions
+from shannon_lab.store.visits import item_counts
 
 pytestmark = pytest.mark.usefixtures("cli")  # For its empty folder.
 PAIRS = "item,condition,sentence,target\n" + "".join(
@@ -192,3 +193,54 @@ def test_simulated_subjects_pass_the_checks(db, game):
     lab.simulate(db, design, subjects=2, seed=0, model="ppm")
     assert db.value("SELECT count(*) FROM visits WHERE finished_ms") == 2
     assert excluded_sessions(db) == {}
+
+
+def test_a_limit_ends_the_items_that_were_not_reached_and_they_are_dealt_again(db):
+    design = study(db, PAIRS, "per_subject = 4\nlimits.guesses = 2", top="lists = 1")
+    ann = lab.join(db, design, "ann")
+    assert len(answer(ann)) == 2
+    assert all(session.finished_ms for session in all_sessions(db))
+    assert set(item_counts(db, "s", False, False, 0)) == set(dealt(ann)[:2])
+
+
+def test_a_long_run_of_excluded_items_is_listed_in_one_row(db, cli):
+    answer(lab.join(db, study(db, PAIRS), "ann"))
+    assert "1-8  s      cloze on 8 texts" in cli("exclusions", "add", "ann", "--reason", "x", "--db", db.path)
+    assert cli("exclusions", "list", "ann", "--db", db.path).count("by hand: x") == 8
+
+
+def test_items_with_no_condition_are_in_no_contrast_and_a_remark_names_a_group_once(db, cli):
+    question = '[[questions]]\nkey = "hand"\nprompt = "Hand?"\nchoices = ["Left"]'
+    design = study(db, PAIRS + "9,,A plain one ends here,here\n10,check,One two three,three\n", question)
+    assert "over half of the checks failed" in cli("study", "check", "s.toml", "--db", db.path)
+    answer(
+        lab.join(db, design, "ann"), lambda task: task.variant.printed_target if task.variant.role else "cup"
+    )
+    [found] = lab.analyze(db, models=[]).conditions
+    assert [each.condition for each in found.cloze.conditions] == ["high", "low"]
+    assert "Left, Left" not in cli("analyze", "--by", "hand", "--model", "none", "--db", db.path)
+
+
+def test_a_word_read_in_an_earlier_sitting_is_in_no_norm_or_figure_even_after_an_export(db, cli):
+    text = "The quiet zebras jumped over my foxglove hedge before anybody woke"
+    for item, target in enumerate(("woke", "hedge"), 1):
+        design = lab.free_play(
+            db, game="cloze", items=sheet(f"item,sentence,target\n{item},{text},{target}\n")
+        )
+        answer(lab.join(db, design, f"sitting {item}"))
+    db.run("UPDATE sessions SET subject = (SELECT min(uuid) FROM subjects)")  # Dealing itself prevents this.
+    cli("export", "out", "--db", db.path)
+    tables = "out/data/table-responses_data.csv", "--passages", "out/data/table-passages_data.csv"
+    cli("import", *tables, "--db", "copy.db")
+    for path in (db.path, "copy.db"):
+        assert [word.word for word in lab.norms(path, model=None).words] == ["woke"]
+        assert lab.analyze(path, models=[]).conditions[0].cloze.words == 1
+
+
+def test_an_items_variants_are_distinct_places_for_an_interval(db):
+    rows = (f"{n},{c},Line {c * n} ends,here\n" for n in range(1, 16) for c in "ab")
+    design = lab.free_play(db, game="cloze", items=sheet("item,condition,context,target\n" + "".join(rows)))
+    with db.transaction():
+        for name in ("ann", "bo"):
+            answer(lab.join(db, design, name), lambda task: "here" if int(task.item) % 3 else "there")
+    assert lab.analyze(db, models=[]).conditions[0].estimates["average_subject"].high

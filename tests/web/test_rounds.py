@@ -179,3 +179,11 @@ def test_the_teachers_tutorial_runs_as_written(cli, visit, tmp_path):
     assert [group["value"][-9:] for group in condition["groups"]] == ["(round 1)", "(round 2)"]
     cli(*handout)
     assert (tmp_path / "class.html").exists()
+
+
+def test_a_latecomer_with_one_symbol_is_not_told_that_it_cost_nothing(serve):
+    site = serve()
+    view = site.guess(site("join"), "abq")
+    site.teach()
+    site("round", change="stop")
+    assert site("result", token=view["token"], part=1)["headline"] == "You needed at most 3.58 bits a symbol"

@@ -1,11 +1,15 @@
 """Cloze and spot in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 import shannon_lab as lab
 from shannon_lab.store.sessions import all_sessions
+from shannon_lab.web.scores import start_drawing
 from tests.support.browsing import begin, button, double_press, status
+from tests.support.serving import Site
 
 ITEMS = "item,sentence,target\n1,She fed the <b>___</b> some hay.,horse\n2,He rode the ___ to town.,horse\n"
 
@@ -94,3 +98,51 @@ def test_the_projector_counts_words_and_names_no_winner_where_the_truth_is_not_t
         [],
         [],
     )
+
+
+def test_until_the_round_is_stopped_no_reply_depends_on_an_untold_word(db, tmp_path):
+    def replies(target):
+        (sheet := tmp_path / f"{target}.csv").write_text(
+            ITEMS.replace(" <b>___</b> some hay", " ___").replace("horse", target)
+        )
+        site = Site(tmp_path / f"{target}.db", lab.free_play(db, game="cloze", items=sheet))
+        site.teach()
+        view = site.respond(site.respond(site("join", name="ann"), word="cow"), word="cow")
+        site("result", token=view["token"], part=1)
+        site("standings")
+        sent = [re.sub('"(token|round|address)":"[^"]*"', "", reply.text) for reply in site.replies]
+        site("round", change="stop")
+        [table] = site("standings")["standings"]["tables"]
+        site.close()
+        assert table["estimates"]["committee"]["bits"] > 0
+        return sent
+
+    assert replies("cow") == replies("hippopotamus")
+
+
+def test_a_response_sent_again_gets_its_own_items_reply(serve, db, tmp_path):
+    rows = (f"{n},{who} fed the,{what}\n" for n, (who, what) in enumerate(zip("ABC", "xyz", strict=True)))
+    (tmp_path / "items.csv").write_text("item,context,target\n" + "".join(rows))
+    (tmp_path / "s.toml").write_text(
+        'name = "s"\n[[blocks]]\ngame = "cloze"\nitems = "items.csv"\ntell = true'
+    )
+    site = serve(lab.load_study(db, tmp_path / "s.toml"))
+    view = site("answer", token=site("join")["token"], page="instructions", answers={"button": "continue"})
+    first, again = (
+        [site("respond", token=view["token"], seq=seq, word="cow")["outcome"] for seq in range(3)]
+        for _ in "12"
+    )
+    assert first == again
+
+
+def test_phrases_fill_a_students_progress_and_the_next_decoys_are_drawn_at_the_stop(serve, db):
+    site = serve(lab.free_play(db, game="spot", house="ppm", words=8, phrase=4))
+    site.respond(site("join", name="ann"), choice=0, stake=0.5)
+    site.teach()
+    assert site("standings")["standings"]["members"][0]["progress"] == 0.5
+    site("round", change="stop")
+    start_drawing(db, []).result()  # The house takes its work in turn.
+    assert db.value("SELECT count(*) FROM draws") == 2
+    site("round", change="new")
+    assert site("join", name="bo")["game"]["candidates"]
+    assert db.value("SELECT count(*) FROM draws") == 2

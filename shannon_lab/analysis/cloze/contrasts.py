@@ -32,7 +32,8 @@ def contrasts(
     """`figures` has a row for each place: its cloze, constraint and human bits."""
     rows: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for number, place in enumerate(places):
-        rows[place.condition][place.item].append(number)
+        if place.condition:
+            rows[place.condition][place.item].append(number)
     if not 1 < len(rows) <= _MOST_CONDITIONS:
         return [], []
     text_of = {place.item: int(label) for place, label in zip(places, text, strict=True)}

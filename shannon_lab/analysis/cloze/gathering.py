@@ -11,6 +11,7 @@ from shannon_lab.analysis.cloze.answers import NOBODY, Answers, Place, answers_i
 from shannon_lab.analysis.cloze.copying import evidence_in_words
 from shannon_lab.analysis.exclusions import excluded_sessions
 from shannon_lab.analysis.flags import flags_are_rare
+from shannon_lab.analysis.repeats import already_shown
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.stats.copying import CONVINCING_NATS
 from shannon_lab.stats.intervals import numbered
@@ -79,10 +80,7 @@ class Gathering:
         place: NDArray[np.intp],
         subject: NDArray[np.intp],
     ) -> NDArray[np.bool_]:
-        session, hit = (
-            np.fromiter(chain.from_iterable(getattr(e, c) for e in found), np.intp)
-            for c in ("sessions", "hits")
-        )
+        session, hit = _column(found, "sessions"), _column(found, "hits")
         conditions: dict[object, int] = {}
         numbers = [conditions.setdefault((each.study, each.task.rules), len(conditions)) for each in found]
         condition = np.repeat(numbers, [len(each.typed) for each in found])
@@ -91,6 +89,7 @@ class Gathering:
         # A subject's first answer stands.
         order, repeated = np.argsort(session, kind="stable"), wanted.copy()
         repeated[order[np.unique(numbered(subject, place)[order], return_index=True)[1]]] = False
+        repeated |= wanted & _read_before(found, session)
         flagged = np.zeros(len(place), np.bool_)
         has_truth = np.array([bool(each.unit) for each in places])[place]
         for number in conditions.values():
@@ -104,13 +103,31 @@ class Gathering:
         for left_out, why in (
             (~wanted, "by simulated subjects"),
             (excluded, "of excluded sessions and pilots, which --keep-excluded counts"),
-            (repeated & ~excluded, "to words that the subject had answered before"),
+            (repeated & ~excluded, "to words that the subject had answered or read before"),
             (flagged, f"that are implausibly good, by {_listed(self._subjects, subject[flagged])}"),
         ):
             if left_out.any():
                 self.notes.append(f"Left out {counted(int(left_out.sum()), 'answer')} {why}.")
         kept: NDArray[np.bool_] = wanted & ~excluded & ~repeated & ~flagged
         return kept
+
+
+def _read_before(found: Sequence[TaskAnswers], session: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """For each answer, whether an earlier session had shown its subject the word."""
+    read, sizes = np.zeros(len(session), np.bool_), [len(each.typed) for each in found]
+    rows = np.flatnonzero(np.repeat([each.in_order for each in found], sizes))
+    if len(rows):
+        rows, source = rows[np.argsort(session[rows], kind="stable")], np.repeat(range(len(found)), sizes)
+        subject, position = (_column(found, name) for name in ("subjects", "positions"))
+        sessions = np.split(rows, np.flatnonzero(np.diff(session[rows])) + 1)
+        read[rows] = already_shown(
+            [(subject[own[0]], found[source[own[0]]].task, position[own]) for own in sessions]
+        )
+    return read
+
+
+def _column(found: Sequence[TaskAnswers], name: str) -> NDArray[np.intp]:
+    return np.fromiter(chain.from_iterable(getattr(each, name) for each in found), np.intp)
 
 
 def _listed(subjects: Mapping[int, Subject], numbers: NDArray[np.intp]) -> str:

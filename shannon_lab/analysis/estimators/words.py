@@ -15,7 +15,6 @@ from shannon_lab.analysis.plays import Plays
 from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import Floats, Labels, clustered_mean, grouped_means, numbered
-from shannon_lab.store.sessions import Origin
 
 NO_TRUE_WORD = "No word that was asked has a true word and nothing shown after it."
 
@@ -99,9 +98,8 @@ class Words(Estimators):
         distinct = len(np.unique(numbered(self.answers.subject, self.answers.place))) == len(
             self.answers.place
         )
-        return (
-            once and distinct and all(session.origin is Origin.IMPORT for session in self.condition.sessions)
-        )
+        # An export of played sessions keeps their times, and so their order.
+        return once and distinct and bool(np.isnan(self.condition.responses["at_ms"]).all())
 
     def evidence_of_copying(self, excluded: NDArray[np.bool_], repeated: NDArray[np.bool_]) -> Floats:
         places, evidence = self.answers.places, np.full(len(excluded), -np.inf)

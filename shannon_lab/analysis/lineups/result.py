@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from shannon_lab.analysis.condition_analysis import result_of
-from shannon_lab.analysis.conditions import clusters_of, first_of_each, numbers_of
+from shannon_lab.analysis.conditions import clusters_of, first_of_each
 from shannon_lab.analysis.estimators.base import Summary
 from shannon_lab.analysis.estimators.lineups import NO_HOUSE_BITS, Lineups
 from shannon_lab.analysis.findings import CapitalCurve, HouseFindings, PassageDifficulty, Traces
@@ -84,7 +84,7 @@ def house_findings(plays: Plays, estimators: Lineups, summary: Summary) -> House
     bets = estimators.bets
     rows, options = plays.rows, dict(plays.condition.rules.options)
     ceiling = float(plays.at_each_place(bets.ceiling_bits[rows]).sum() / _words_at_places(plays, bets).sum())
-    placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays, bets)
+    placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays)
     # The guard holds here too: the lesser of two capitals is as valid a test as the first.
     others = order[~plays.of_member(estimators.committee(plays).guard.absent)[order]]
     capital_bits = min(
@@ -111,18 +111,10 @@ def _words_at_places(plays: Plays, bets: LineupBets) -> Floats:
     return plays.at_each_place(bets.words[plays.rows].astype(np.float64))
 
 
-def _in_order_of_time(plays: Plays, bets: LineupBets) -> Labels:
+def _in_order_of_time(plays: Plays) -> Labels:
     """The plays as they were made, but for phrases that overlap an earlier one: no word is bet on twice."""
-    condition, symbols = plays.condition, plays.condition.symbols
-    sitting = numbers_of([session.visit or session.uuid for session in condition.sessions], {})
-    began = np.array([session.started_ms for session in condition.sessions])[first_of_each(sitting)]
-    taken, at_ms = (
-        np.nan_to_num(condition.responses["rt_ms"][symbols["last_response"]]),
-        np.empty(len(symbols)),
-    )
-    for own in grouped(sitting[symbols["session"]], np.arange(len(symbols))):
-        at_ms[own] = began[sitting[symbols["session"][own[0]]]] + np.cumsum(taken[own], dtype=np.float64)
-    order = np.argsort(at_ms[plays.rows], kind="stable")
+    condition = plays.condition
+    order = np.argsort(condition.responses["at_ms"][plays.symbols["last_response"]], kind="stable")
     if condition.rules.stride == 1:
         return order
     kept, covered = np.zeros(len(plays.places), np.bool_), set[tuple[int, int]]()
