@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from shannon_lab.analysis.conditions import Condition, Symbols, clusters_of
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.plays import Plays, in_common_numbers
 from shannon_lab.games.task import ContextRule, Direction

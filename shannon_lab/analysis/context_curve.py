@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from shannon_lab.analysis.conditions import clusters_of, context_lengths
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.findings import ContextBin, ContextCurve
 from shannon_lab.analysis.plays import Plays, in_common_numbers
 from shannon_lab.stats.estimate import Estimate

@@ -16,7 +16,7 @@ from shannon_lab.analysis.group_keys import group_values
 from shannon_lab.analysis.groups import groups_of
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.result_table import result_of
+from shannon_lab.analysis.registry import result_of
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.analysis.screening import screen
 from shannon_lab.errors import LabError

@@ -7,7 +7,7 @@ import numpy as np
 
 from shannon_lab.analysis.conditions import Condition
 from shannon_lab.analysis.estimators.base import Estimators
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.findings import Omission
 from shannon_lab.analysis.flags import Mask, flags_are_rare
 from shannon_lab.analysis.plays import Plays

@@ -7,7 +7,8 @@ from shannon_lab.games.task import Task
 from shannon_lab.report.table import Block, Paragraph, Table
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.studies.definition import Study
-from shannon_lab.studies.lists import Dealer, Materials
+from shannon_lab.studies.lists import Dealer
+from shannon_lab.studies.materials import Materials
 from shannon_lab.studies.outline import advice, rough_minutes
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.display import counted

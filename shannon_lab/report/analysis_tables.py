@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from shannon_lab.analysis.findings import Calibration, Comparison, ContextCurve
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.estimates import INTERVAL, grouped_remarks, label_of, model_name, with_interval
 from shannon_lab.report.table import BITS, Excerpt, Name, Paragraph, Row, Table, number
 from shannon_lab.text.display import counted, marked

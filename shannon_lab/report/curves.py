@@ -26,7 +26,7 @@ from shannon_lab.plots import (
     two_panels,
 )
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.charts import MOST_SUBJECTS_DRAWN
 from shannon_lab.report.estimates import label_of
 from shannon_lab.stats.estimate import Estimate

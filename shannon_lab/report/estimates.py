@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shannon_lab.analysis.results import Analysis, ConditionResult, Group
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.table import BITS, Cell, Name, Row, Table, number, span
 from shannon_lab.stats.estimate import Estimate
 

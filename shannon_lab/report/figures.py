@@ -13,7 +13,7 @@ from shannon_lab.games.game import Bets
 from shannon_lab.games.registry import game_named
 from shannon_lab.plots import PAGE_WIDTH_INCHES, VERMILION, styled
 from shannon_lab.report import charts, curves, forests, wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.analysis_tables import context_limit
 from shannon_lab.report.estimates import label_of
 

@@ -11,7 +11,7 @@ from shannon_lab.analysis.published import WITH_PEOPLE, Published
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.plots import BLUE, GREEN, GREY, PAGE_WIDTH_INCHES, VERMILION, new_figure, plain
 from shannon_lab.report import estimates, wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.stats.estimate import Estimate
 
 MOST_SCORES_DRAWN = 40

@@ -8,7 +8,7 @@ from itertools import chain
 from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.models.registry import DEFAULT_MODEL, resolve_model
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.procedure import procedure
 from shannon_lab.report.subject_tables import restated_headline
 from shannon_lab.report.wording import listed, number, quoted, short_names

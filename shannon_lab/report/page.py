@@ -13,7 +13,7 @@ from markupsafe import Markup
 from shannon_lab.analysis import published
 from shannon_lab.analysis.results import Analysis
 from shannon_lab.report import analysis_tables, estimates, methods, passages, subject_tables, wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.table import Column, Row, Table, full_text
 from shannon_lab.text.display import counted, visible
 

@@ -8,7 +8,7 @@ from shannon_lab.analysis.results import ConditionResult
 from shannon_lab.games.game import Bets
 from shannon_lab.games.registry import game_named
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.store.sessions import Origin
 from shannon_lab.studies.lessons import needs_stakes_lesson
 from shannon_lab.text.display import counted

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shannon_lab.analysis.results import ConditionResult, SubjectResult
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.analysis_tables import differences_table, model_heading, units_column
 from shannon_lab.report.estimates import (
     ALONE,

@@ -6,7 +6,7 @@ from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.report import analysis_tables as tables
 from shannon_lab.report import subject_tables as people
 from shannon_lab.report import wording
-from shannon_lab.report.accounts.table import account_of
+from shannon_lab.report.accounts.registry import account_of
 from shannon_lab.report.estimates import estimates_table
 from shannon_lab.report.table import Block, Paragraph
 

@@ -1,12 +1,16 @@
 """Applicants: people who have been shown a consent form. They exist only in memory, so declining leaves no trace."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
-from shannon_lab.runtime.designs import StudyDesign
+from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
+from shannon_lab.runtime.enrolment import enrol, visit_to_resume
 from shannon_lab.runtime.entrants import Entrant
 from shannon_lab.store.database import Database
-from shannon_lab.store.visits import new_token, was_stored
+from shannon_lab.store.visits import VisitRecord, new_token, save_answers, was_stored
+from shannon_lab.studies.answers import CONSENT, DECLINE
+from shannon_lab.studies.pages import Page
 
 MOST_APPLICANTS = 20_000
 
@@ -33,6 +37,25 @@ def add_applicant(db: Database, design: StudyDesign, entrant: Entrant) -> Applic
     if len(known) > MOST_APPLICANTS:
         del known[next(iter(known))]
     return applicant
+
+
+def take_consent(
+    db: Database, applicant: Applicant, form: Page, given: Mapping[str, str]
+) -> VisitRecord | None:
+    """Enrol an applicant who agrees, and store the form as they saw it. Otherwise set their `ending`."""
+    if record := visit_to_resume(db, applicant.design, applicant.entrant):
+        return record  # They have consented in another window.
+    if given["button"] == DECLINE:
+        applicant.ending = "declined"
+        return None
+    try:
+        record = enrol(db, applicant.design, applicant.entrant, applicant.token)
+    except StudyClosedError as refusal:
+        applicant.ending = refusal.reason
+        return None
+    applicant.subject = record.subject.uuid
+    save_answers(db, record.uuid, CONSENT, {**given, "text": "\n\n".join((form.title, *form.paragraphs))})
+    return record
 
 
 def applicant_with_token(db: Database, token: str) -> Applicant | None:

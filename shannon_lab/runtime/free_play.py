@@ -25,9 +25,11 @@ from shannon_lab.store.sessions import SessionRecord, rules_hash
 from shannon_lab.store.studies import content_hash
 from shannon_lab.store.texts import variant_hash
 from shannon_lab.store.visits import free_play_visits
-from shannon_lab.studies.checks import key_problems, sheet_problems
+from shannon_lab.studies.checks import key_problems
 from shannon_lab.studies.definition import FREE_PLAY, Block
-from shannon_lab.studies.lists import Dealer, Materials
+from shannon_lab.studies.lists import Dealer
+from shannon_lab.studies.material_checks import sheet_problems
+from shannon_lab.studies.materials import Materials
 from shannon_lab.studies.spans import clean_span, exact_span
 from shannon_lab.text.alphabet import language_code
 from shannon_lab.text.item_sheets import read_items, sheet_as_passage

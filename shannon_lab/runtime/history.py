@@ -6,7 +6,7 @@ import numpy as np
 
 from shannon_lab.games.task import Task
 from shannon_lab.store.sessions import SessionRecord
-from shannon_lab.studies.lists import Materials
+from shannon_lab.studies.materials import Materials
 from shannon_lab.text.repeats import Seen, SharedText
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shannon_lab.analysis.conditions import condition_of
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.published import WITH_PEOPLE, Published
-from shannon_lab.analysis.result_table import result_of
+from shannon_lab.analysis.registry import result_of
 from shannon_lab.analysis.screening import screen
 from shannon_lab.games.view import GameView
 from shannon_lab.models.registry import DEFAULT_MODEL

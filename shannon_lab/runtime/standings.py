@@ -18,7 +18,7 @@ from shannon_lab.analysis.lineups.means import mean_a_word
 from shannon_lab.analysis.lineups.result import house_findings
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.analysis.predictions import Predictor
-from shannon_lab.analysis.result_table import model_losses
+from shannon_lab.analysis.registry import model_losses
 from shannon_lab.analysis.screening import Screening, screen
 from shannon_lab.errors import LabError
 from shannon_lab.games.commentary import coins

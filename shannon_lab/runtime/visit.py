@@ -7,9 +7,8 @@ from shannon_lab.errors import OutOfStepError
 from shannon_lab.games.moves import Move, Outcome
 from shannon_lab.games.task import Task
 from shannon_lab.games.view import GameView
-from shannon_lab.runtime.consent import Applicant
-from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
-from shannon_lab.runtime.enrolment import enrol, visit_to_resume
+from shannon_lab.runtime.consent import Applicant, take_consent
+from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import new_subject, payee_name
 from shannon_lab.runtime.session import Session
 from shannon_lab.store import visits
@@ -18,7 +17,7 @@ from shannon_lab.store.sessions import sessions_of_visit
 from shannon_lab.store.studies import stored_study
 from shannon_lab.store.subjects import external_id_of
 from shannon_lab.store.visits import VisitRecord
-from shannon_lab.studies.answers import CONSENT, DECLINE, Answers
+from shannon_lab.studies.answers import Answers
 from shannon_lab.studies.definition import FREE_PLAY
 from shannon_lab.studies.pages import LONGEST_ANSWER, Page
 from shannon_lab.studies.procedure import Procedure, procedure_for
@@ -169,7 +168,7 @@ class Visit:
                     "That page is not the present one. Carry on from where things now stand."
                 )
             given = self.procedure.checked(page, answers, self._tasks)
-            record = self._applicant and self._consent(self._applicant, page, given)
+            record = self._applicant and take_consent(self.db, self._applicant, page, given)
             saved = self.answers if self._applicant else self._save(page_key, given)
         if record:
             self._open(record)
@@ -224,22 +223,6 @@ class Visit:
         ]
         self.external_id = external_id_of(self.db, record.subject)
         self._take_answers(visits.load_answers(self.db, record.uuid))
-
-    def _consent(self, applicant: Applicant, form: Page, given: Mapping[str, str]) -> VisitRecord | None:
-        if record := visit_to_resume(self.db, applicant.design, applicant.entrant):
-            return record  # They have consented in another window.
-        if given["button"] == DECLINE:
-            applicant.ending = "declined"
-            return None
-        try:
-            record = enrol(self.db, applicant.design, applicant.entrant, applicant.token)
-        except StudyClosedError as refusal:
-            applicant.ending = refusal.reason
-            return None
-        applicant.subject = record.subject.uuid
-        signed = {**given, "text": "\n\n".join((form.title, *form.paragraphs))}
-        visits.save_answers(self.db, record.uuid, CONSENT, signed)
-        return record
 
     def _closing(self) -> tuple[Page | None, str | None, str | None]:
         """The last page, the completion code and the address to go on to."""

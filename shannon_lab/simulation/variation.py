@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, Labels, numbered
 

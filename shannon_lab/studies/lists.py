@@ -4,81 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache
 from random import Random
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.registry import game_named
-from shannon_lab.games.task import ContextRule, Rules, Span, Task
-from shannon_lab.studies.definition import MOST_LISTS, Block, Study
+from shannon_lab.games.task import Rules, Span, Task
+from shannon_lab.studies.definition import MOST_LISTS, Study
 from shannon_lab.studies.item_order import Answered, least_answered, unspoiled
+from shannon_lab.studies.materials import Materials
 from shannon_lab.studies.places import block_spans, first_span
-from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.items import PRACTICE, Item, Variant
 from shannon_lab.text.passages import Passage
-from shannon_lab.text.units import Unit
 
 PILOT = "pilot"
-
-
-@dataclass(frozen=True, eq=False)
-class Materials:
-    """A block with its items and alphabet."""
-
-    block: Block
-    by_condition: dict[str, Block]
-    alphabet: Alphabet
-    items: tuple[Item, ...]
-    practice: tuple[Passage, ...] = ()
-    books: tuple[Passage, ...] = ()
-    """The texts that the items were cut from, if they are excerpts."""
-
-    @cached_property
-    def conditions(self) -> tuple[Rules, ...]:
-        return tuple(
-            Rules(
-                game_named(b.game),
-                self.alphabet,
-                b.direction,
-                ContextRule.parse(b.context),
-                b.feedback,
-                label,
-                tuple(sorted(game_named(b.game).options(vars(b)).items())),
-            )
-            for label, b in self.by_condition.items()
-        )
-
-    def offers_aids(self, rules: Rules) -> bool:
-        """The aids are tables of letters, which say nothing about words."""
-        return self.by_condition[rules.label].aids and rules.game.unit is Unit.SYMBOL
-
-    @cached_property
-    def variants(self) -> tuple[Variant, ...]:
-        return tuple(variant for item in self.items for variant in item.variants)
-
-    @cached_property
-    def passages(self) -> tuple[Passage, ...]:
-        return tuple(variant.passage for variant in self.variants)
-
-    @cached_property
-    def rotations(self) -> int:
-        """The side of the block's Latin square, in which its conditions cross each item's variants."""
-        unlisted = (sum(not variant.lists for variant in item.variants) for item in self.items)
-        return len(self.conditions) * math.lcm(*filter(None, (len(self.list_names), *unlisted)))
-
-    @cached_property
-    def list_names(self) -> list[str]:
-        """The lists that the sheet names, with numbers in their order."""
-        return sorted({name for v in self.variants for name in v.lists}, key=lambda name: (len(name), name))
-
-    @property
-    def per_subject(self) -> int:
-        return self.block.per_subject or len(self.items)
-
-    @cached_property
-    def pool(self) -> frozenset[str]:
-        return frozenset(item.id for item in self.items)
 
 
 class Dealer:

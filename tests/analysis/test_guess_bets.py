@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 
 from shannon_lab import Trial, run_trial
 from shannon_lab.analysis.dataset import load_conditions
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.guess_bets import regression as bets
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.inputs import guesses_on

@@ -9,7 +9,7 @@ import pytest
 
 import shannon_lab as lab
 from shannon_lab.analysis.dataset import load_conditions
-from shannon_lab.analysis.result_table import result_of
+from shannon_lab.analysis.registry import result_of
 from shannon_lab.analysis.screening import screen
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.simulation.fair_odds import TRICKS, play_tricks

@@ -5,7 +5,7 @@ import pytest
 
 from shannon_lab import KnownSource, Trial, run_trial
 from shannon_lab.analysis.dataset import load_conditions
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.analysis.guess_bets import vote as voting
 from shannon_lab.analysis.guess_bets.history import guess_history
 from shannon_lab.analysis.guess_bets.inputs import guesses_on

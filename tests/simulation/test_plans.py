@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from shannon_lab import KnownSource, Trial, plan_study, run_trial
-from shannon_lab.analysis.estimators.table import estimators_for
+from shannon_lab.analysis.estimators.registry import estimators_for
 from shannon_lab.simulation.precision import Layout, committee_precision, mean_precision
 from shannon_lab.simulation.trials import play_trial
 from shannon_lab.simulation.variation import USUAL_VARIATION, Variation, variation_of

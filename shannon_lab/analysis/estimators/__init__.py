@@ -1,1 +1,1 @@
-"""One module for each kind of `Bets`, found through `table.estimators_for`."""
+"""One module for each kind of `Bets`, found through `registry.estimators_for`."""

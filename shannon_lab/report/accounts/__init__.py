@@ -1,1 +1,1 @@
-"""What is said of each kind of `Bets`: one module for each, found through `table.account_of`."""
+"""What is said of each kind of `Bets`: one module for each, found through `registry.account_of`."""
