@@ -14,6 +14,7 @@ from shannon_lab.text.alphabet import DERIVED, alphabet_for, language_code
 from shannon_lab.text.corpus_file import read_corpus
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit, fold_text
+from shannon_lab.text.frames import TableSource, as_file
 from shannon_lab.text.item_sheets import read_items
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
@@ -41,7 +42,7 @@ class WordBitsSummary:
 
 def write_word_bits(
     model: GivenModel,
-    source: Path | str,
+    source: TableSource,
     output: Path | str,
     *,
     language: str | None = None,
@@ -53,7 +54,7 @@ def write_word_bits(
     Parameters
     ----------
     source, output
-        The sheet or text, and the CSV file to write.
+        The sheet (a file or data frame) or text, and the CSV file to write.
     language, alphabet
         Of the text. The default is the model's own, or English.
 
@@ -68,16 +69,17 @@ def write_word_bits(
     >>> lab.write_word_bits("words", "line.txt", "bits.csv").rows
     6
     """
-    source, output, resolved = Path(source), Path(output), users_model(model)
-    if output.exists() and source.exists() and output.samefile(source):
-        raise LabError(f"{output} is the file to be read, so it is left alone. Give -o another name.")
+    output, resolved = Path(output), users_model(model)
     own = resolved.own_alphabet()
     language = language_code(language or (own.language if own else "en"))
-    variants, notes = _variants(source, language)
+    with as_file(source, "items") as path:
+        if output.exists() and path.exists() and output.samefile(path):
+            raise LabError(f"{output} is the file to be read, so it is left alone. Give -o another name.")
+        variants, notes = _variants(path, language)
     text = "\n".join(variant.passage.text for variant in variants)
     takes_own = own and own.name != DERIVED and own.language == language and not alphabet
     chosen = own.unpacked if own and takes_own else alphabet_for(language, alphabet, text=text)
-    check_fit(text, chosen, str(source))
+    check_fit(text, chosen, path.name)
     predictor, carried = WordPredictor(resolved, chosen), [column for column, _ in variants[0].metadata]
     with whole_file(output) as draft:  # First, so that a bad path is found before the work.
         rows = list(word_rows(predictor, variants, track))

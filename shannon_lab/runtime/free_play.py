@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ from shannon_lab.studies.material_checks import sheet_problems
 from shannon_lab.studies.materials import Materials
 from shannon_lab.studies.spans import clean_span, exact_span
 from shannon_lab.text.alphabet import language_code
+from shannon_lab.text.frames import TableSource, name_of
 from shannon_lab.text.item_sheets import read_items, sheet_as_passage
 from shannon_lab.text.items import Item
 from shannon_lab.text.losses import check_losses
@@ -52,7 +54,7 @@ def free_play(
     *,
     game: str = DEFAULT_GAME,
     passage: Passage | Path | str | None = None,
-    items: Path | str | None = None,
+    items: "TableSource | None" = None,
     start: int | None = None,
     symbols: int | None = None,
     words: int | None = None,
@@ -90,7 +92,8 @@ def free_play(
         raise LabError(f"--choices counts the truth and its decoys, from 2 to {MOST_CHOICES}.")
     if phrase is not None and not 1 <= phrase <= LONGEST_PHRASE:
         raise LabError(f"--phrase is a number of words, from 1 to {LONGEST_PHRASE}.")
-    if items and passage:
+    sheet_name = None if items is None else name_of(items, "items")
+    if sheet_name and passage:
         raise LabError("Give --items or --passage, not both.")
     block = Block.model_construct(
         game=game,
@@ -98,7 +101,7 @@ def free_play(
         context=context,
         aids=aids,
         feedback=name_to_store(feedback),
-        items=items and str(items),
+        items=sheet_name,
         symbols=symbols,
         words=words,
         start=start,
@@ -112,9 +115,9 @@ def free_play(
             f"--{option} cannot be used here. {problem.replace(' `', ' with --').replace('`', '')}"
         )
     language = language and language_code(language)
-    sheet = read_items(items, language or "en") if items else []
+    sheet = read_items(items, language or "en") if items is not None and sheet_name else []
     if sheet:
-        passages: tuple[Passage, ...] = (sheet_as_passage(sheet, str(items)),)
+        passages: tuple[Passage, ...] = (sheet_as_passage(sheet, str(sheet_name)),)
     elif passage is None:
         passages = tuple(p for p in starter_passages().values() if p.language == (language or "en"))
         if not passages:
@@ -130,12 +133,12 @@ def free_play(
     check_losses(text, chosen, where, chosen=bool(alphabet or passages[0].alphabet))
     materials = Materials(block, {"": block}, chosen, tuple(sheet or map(Item.of_passage, passages)))
     for _, problem in sheet_problems(materials):
-        raise LabError(f"{items}: {problem}")
+        raise LabError(f"{sheet_name}: {problem}")
     texts = [variant_hash(v) if sheet else v.passage.hash for v in materials.variants]
     options = content_hash(rules_hash(*materials.conditions), *texts, start, block.length, aids)
     design = StudyDesign(FREE_PLAY, Dealer(FREE_PLAY, [materials]), free_play=options)
-    for number in range(design.dealer.lists if sheet else 0):
-        design.dealer.deal(number + 1)  # It refuses an item that cannot be played.
+    if sheet:
+        design.dealer.every_task()  # It refuses an item that cannot be played.
     for task in lacking_decoys(db, next_tasks(db, design))[:1]:
         check_house(task.rules)
     return design
@@ -181,13 +184,16 @@ def _next_span(db: Database, materials: Materials, seen: Sequence[SessionRecord]
     block, [rules] = materials.block, materials.conditions
     # With a start of their own choosing, people may compare the games on one span.
     shown = _shown_so_far(db, seen, materials, None if start is None else rules.game)
-    for practice in (False, True):
+    # Where no length was asked for, a short text with a foreign name in it is played as far as it can be.
+    usual = rules.game.usual_length
+    lengths = [usual >> halved for halved in range(1 if block.length else usual.bit_length())]
+    for length, practice in product(lengths, (False, True)):
         for passage in materials.passages:
             folded = rules.folded(passage)
             for unseen in (
                 _unseen_stretches(shown, folded) if seen and not practice else [Span(0, len(folded))]
             ):
-                span = _span(materials, passage, unseen, start)
+                span = _span(materials, passage, unseen, start, length)
                 if span and unseen.start <= span.start and span.stop <= unseen.stop:
                     return Task(rules, passage, (span,), materials.offers_aids(rules), practice)
     unit = rules.game.unit
@@ -197,10 +203,10 @@ def _next_span(db: Database, materials: Materials, seen: Sequence[SessionRecord]
     )
 
 
-def _span(materials: Materials, passage: Passage, unseen: Span, start: int | None) -> Span | None:
+def _span(materials: Materials, passage: Passage, unseen: Span, start: int | None, usual: int) -> Span | None:
     block, [rules] = materials.block, materials.conditions
     folded = rules.folded(passage)
-    symbols = block.length or max(1, min(rules.game.usual_length, len(folded) - (block.start or 0)))
+    symbols = block.length or max(1, min(usual, len(folded) - (block.start or 0)))
     if start is not None:
         return exact_span(folded, start, symbols, passage.name)
     if len(materials.items) == 1:

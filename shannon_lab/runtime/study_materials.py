@@ -102,8 +102,11 @@ class MaterialsFinder:
         try:
             return tuple(read_items(self._matches(name)[0], language))
         except LabError as error:
-            self.problems.append(Problem(key_at("blocks", block_number, "items"), str(error)))
-            return ()
+            problem = str(error)
+        except OSError:
+            problem = f"{name[:80]!r} cannot be the name of a file."
+        self.problems.append(Problem(key_at("blocks", block_number, "items"), problem))
+        return ()
 
     def _passages(self, names: Sequence[str], language: str, key: str) -> tuple[Passage, ...]:
         passages = []

@@ -15,6 +15,8 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
             data = b"" if too_large else file.read(limit_mb * MEGABYTE + 1)
     except OSError as error:
         raise LabError(f"Cannot read {path}: {error.strerror}. Check the name and its permissions.") from None
+    except ValueError:  # A null character.
+        raise LabError(f"{str(path)!r} cannot be the name of a file.") from None
     if too_large or len(data) > limit_mb * MEGABYTE:
         raise LabError(f"{path} is larger than the limit of {limit_mb} MB. Split it, or use a part of it.")
     return data

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import regex
 
 from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import language_code
+from shannon_lab.text.frames import TableSource, as_file
 from shannon_lab.text.items import BLANK, CHECK, NO_WORD, Item, Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.spreadsheets import unguarded
@@ -17,19 +18,31 @@ from shannon_lab.text.tables import Row, read_table
 from shannon_lab.text.units import UNSPACED
 
 MOST_ROWS = 200_000
-_BLANK_AT_END = re.compile(r"\s*(?:[_＿]{2,}\W*|\.{3,}|…)\Z")
+LONGEST_CELL = 32_767  # As in Excel.
+_KNOWN = ("context", "sentence", "target", "list", "house_bits")
+# Matched from the end, so that a long run of spaces or dots is read once.
+_BLANK_AT_END = regex.compile(r"(?r)\s*(?:[_＿]{2,}\W*|\.{3,}|…)\Z")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+")
 
 
-def read_items(path: Path | str, language: str = "en") -> list[Item]:
+def read_items(sheet: TableSource, language: str = "en") -> list[Item]:
     """The items of a sheet, in its order. docs/items.md describes the columns."""
-    path, language = Path(path), language_code(language)
+    with as_file(sheet, "items") as path:
+        return _read_items(path, language_code(language))
+
+
+def _read_items(path: Path, language: str) -> list[Item]:
     table = read_table(path, ("item",), language)
     if not {"context", "sentence"} & set(table.columns):
         raise LabError(
             f"{path} has no column 'sentence' or 'context' among {', '.join(filter(None, table.columns))}. "
             "Give each item's text under one of these names."
         )
-    carried = [column for column in table.columns if column not in ("item", "condition", "")]
+    carried = {
+        column: column if column in _KNOWN else unguarded(heading)
+        for column, heading in table.headings.items()
+        if column not in ("item", "condition", "")
+    }
     # Fillers are often numbered from 1 again, so a role parts items as an id does.
     variants: dict[tuple[str, str | None], dict[str, Variant]] = {}
     for count, row in enumerate(table.rows, 1):
@@ -49,13 +62,19 @@ def sheet_as_passage(items: Sequence[Item], name: str) -> Passage:
     return Passage(name, "\n".join(passage.text for passage in passages), passages[0].language)
 
 
-def _variant(row: Row, carried: list[str], language: str) -> Variant:
+def _variant(row: Row, carried: Mapping[str, str], language: str) -> Variant:
+    if overlong := next((column for column, cell in row.cells.items() if len(cell) > LONGEST_CELL), None):
+        raise row.error(
+            f"{overlong} has more than the limit of {LONGEST_CELL:,} characters. Check the quotation marks in "
+            "this row, or play so long a text as a passage."
+        )
     item, condition, word = row.name("item"), row.name("condition", ""), _printed(row, "target")
     if context := _printed(row, "context"):
-        before = _BLANK_AT_END.sub("", context) if BLANK.search(context) or not word else context
+        gap = _BLANK_AT_END.match(context) if BLANK.search(context) or not word else None
+        before = context[: gap.start()] if gap else context
         if BLANK.search(before) and not word:
             raise row.error("context has a blank inside it. Put such a text under 'sentence'.")
-        parts = before + ("" if regex.search(rf"{UNSPACED}\W*\Z", before) else " "), word or NO_WORD, ""
+        parts = before + ("" if regex.match(rf"(?r){UNSPACED}\W*\Z", before) else " "), word or NO_WORD, ""
     elif sentence := _printed(row, "sentence"):
         parts = _around_target(row, sentence, word)
     elif word and "context" in row.cells:
@@ -67,10 +86,18 @@ def _variant(row: Row, carried: list[str], language: str) -> Variant:
     passage = Passage(name, "".join(parts), language, source=row.path.name)
     # A blank with no true word is an empty region.
     target = (len(before), len(before) + len(asked) * bool(word)) if asked else None
-    variant = Variant(item, condition, passage, target, tuple((c, row.name(c, "")) for c in carried))
+    metadata = tuple((heading, _carried(row, column)) for column, heading in carried.items())
+    variant = Variant(item, condition, passage, target, metadata)
     if variant.role == CHECK and not word:
         raise row.error(f"item {item} is an attention check, so it needs its answer under 'target'.")
     return variant
+
+
+def _carried(row: Row, column: str) -> str:
+    """Results have commas between their cells, so a number takes a point there."""
+    cell = row.name(column, "")
+    is_decimal = row.delimiter == ";" and column not in ("target", "list") and _DECIMAL_COMMA.fullmatch(cell)
+    return cell.replace(",", ".") if is_decimal else cell
 
 
 def _printed(row: Row, column: str) -> str:

@@ -9,7 +9,7 @@ import statistics
 import unicodedata
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from shannon_lab.errors import LabError, did_you_mean
@@ -64,7 +64,7 @@ class Row:
                 f"{column} is {written!r}, which can be read in two ways. Write it with no separators."
             )
         try:
-            value = float(written.removesuffix("%").replace(",", "."))
+            value = float(written.removesuffix("%").replace(",", ".").replace("−", "-"))
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
@@ -90,6 +90,8 @@ class Sheet:
     columns: list[str]
     """Lower case, with `_` for spaces and hyphens."""
     rows: Iterator[Row]
+    headings: dict[str, str] = field(default_factory=dict)
+    """Each column's name as it was written."""
 
 
 def read_table(
@@ -115,7 +117,7 @@ def read_grid(path: Path, marks: Sequence[str], language: str = "en") -> list[tu
     text = _contents(path, language, TABLE_LIMIT_MB)
     for lines in text.values() if isinstance(text, dict) else [list(io.StringIO(text))]:
         for (start, line), delimiter in itertools.product(enumerate(lines[:_MOST_TITLE_LINES]), _DELIMITERS):
-            if len(header := _header(line, delimiter)) > 1 and set(marks) & set(header):
+            if len(header := _headings(line, delimiter)) > 1 and set(marks) & set(map(_column_name, header)):
                 reader = csv.reader(lines[start:], delimiter=delimiter, strict=True)
                 try:
                     return [(start + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
@@ -154,11 +156,13 @@ def _under_header(path: Path, lines: Iterator[str], required: Sequence[str]) -> 
     closest: tuple[int, list[str]] = (1, [])
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
-            columns = _header(line, delimiter)
+            headings = _headings(line, delimiter)
+            columns = list(map(_column_name, headings))
             if set(required) <= set(columns):
                 if twice := next((c for c in columns if c and columns.count(c) > 1), None):
                     raise LabError(f"{path}, line {number}: there are two columns {twice!r}. Remove one.")
-                return Sheet(columns, _rows(path, lines, delimiter, columns, number))
+                rows = _rows(path, lines, delimiter, columns, number)
+                return Sheet(columns, rows, dict(zip(columns, headings, strict=True)))
             closest = max(
                 closest, (number, columns), key=lambda c: (len(set(required) & set(c[1])), len(c[1]))
             )
@@ -186,9 +190,10 @@ def _blocks(text: str, track: Track, description: str) -> Iterator[io.StringIO]:
             start = stop
 
 
-def _header(line: str, delimiter: str) -> list[str]:
+def _headings(line: str, delimiter: str) -> list[str]:
     """A workbook's line may hold line breaks, which the wrong delimiter would leave unquoted."""
-    return list(map(_column_name, next(csv.reader([line.replace("\n", " ")], delimiter=delimiter), [])))
+    cells = next(csv.reader([line.replace("\n", " ")], delimiter=delimiter), [])
+    return [cell.strip().strip('\ufeff"') for cell in cells]
 
 
 def _column_name(cell: str) -> str:

@@ -64,7 +64,7 @@ def test_conditions_lists_and_the_sheets_own_columns(sheet):
         ("007", "low", ["B"], None),
         ("f", "Filler", ["A", "B"], "filler"),
     ]
-    assert dict(first.variants[0].metadata)["n400"] == "1,5"
+    assert dict(first.variants[0].metadata)["N400"] == "1.5"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from shannon_lab.result import Abridged
+from shannon_lab.text.frames import with_numbers
 from shannon_lab.text.spreadsheets import guarded, guarded_for_joining, write_table
 from shannon_lab.whole_files import whole_files
 
@@ -73,10 +74,11 @@ class Norms(Abridged):
                 write_table(drafts[Path(answers)], [*CountedAnswer._fields, *label], rows)
 
     def to_frame(self) -> "DataFrame":
-        """The table of words as a pandas data frame. The sheet's own columns are text."""
+        """The table of words as a pandas data frame. Its ids and the sheet's own columns join to the sheet."""
         import pandas
 
-        return pandas.DataFrame(self._rows(), columns=self._headings())
+        frame = pandas.DataFrame(self._rows(), columns=self._headings())
+        return with_numbers(frame, ["item", "condition", *frame.columns[len(_FIGURES) :]])
 
     def _own_columns(self) -> list[str]:
         return list(dict.fromkeys(column for word in self.words for column in word.columns))

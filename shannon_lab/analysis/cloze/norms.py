@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
@@ -27,6 +26,7 @@ from shannon_lab.stats.intervals import Floats, text_clusters
 from shannon_lab.store.database import Database
 from shannon_lab.store.paths import takes_path
 from shannon_lab.text.display import counted
+from shannon_lab.text.frames import TableSource, as_file
 
 _MISSING_VALUES = ("NA", "N/A", "#N/A", "NaN", "NULL")
 
@@ -37,7 +37,7 @@ def norms(
     db: Database,
     *,
     model: GivenModel | None = DEFAULT_MODEL,
-    corrections: Path | str | None = None,
+    corrections: "TableSource | None" = None,
     study: str | None = None,
     keep_excluded: bool = False,
     track: Track = untracked,
@@ -49,7 +49,7 @@ def norms(
     model
         Gives `model_bits`, and in `human_bits` stands in for the answers that nobody gave. `None` for no model.
     corrections
-        A file of answers, as `Norms.write` writes it, with `counted_as` edited.
+        A file or data frame of answers, as `Norms.write` writes it, with `counted_as` edited.
     study
         The one study to take. Otherwise answers to the same item, condition and text are pooled.
     keep_excluded
@@ -75,7 +75,11 @@ def norms(
     found, notes = list(gathering.answers()), gathering.notes
     if not found:
         raise LabError(f"No cloze answers are left in {db.path}. {' '.join(notes)}")
-    rulings = CorrectionsFile(Path(corrections), found[0].alphabet.language) if corrections else None
+    rulings = None
+    if corrections is not None:
+        with as_file(corrections, "corrections") as path:
+            items = (place.item for own in found for place in own.places)
+            rulings = CorrectionsFile(path, found[0].alphabet.language, items)
     words, answers = list[WordNorm](), list[CountedAnswer]()
     for own in found:
         tally = tally_of(own, rulings.of(own) if rulings else None, track)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import product
 from math import exp, log10
 
 import regex
@@ -20,6 +21,7 @@ _CHANCE_TO_MEND = 0.4
 _UNLISTED, _PERHAPS_A_WORD, _LIKELY_A_WORD, _NEVER_A_SLIP = 5e-9, 3e-7, 2e-6, 1e-4
 # Where a character is a syllable or a word, one edit makes another word.
 _NOT_SPELLED = regex.compile(rf"{UNSPACED}|\p{{Hangul}}|\d")
+_UMLAUTS, _MOST_UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü"}, 4
 _ALIKE = str.maketrans("eiouykqzаеиоуыэюяіє", "aaaaaccsaaaaaaaaaaa")
 
 
@@ -44,6 +46,8 @@ class Speller:
         own = self._listed.get(word, 0.0)
         if own > _NEVER_A_SLIP or not _SHORTEST <= len(word) <= _LONGEST:
             return None
+        if marked := self._with_umlauts(word):
+            return marked
         candidates = set(_near(word, others))
         if own < _PERHAPS_A_WORD:
             if word not in self._listed_near:
@@ -53,6 +57,13 @@ class Speller:
         odds = {c: self._odds(word, c, counts) for c in sorted(candidates) if self._may_mean(word, c, counts)}
         best = max(odds, key=odds.__getitem__, default=None)
         return best if best and odds[best] > _CHANCE_TO_MEND * (1 + sum(odds.values())) else None
+
+    def _with_umlauts(self, word: str) -> str | None:
+        """On a keyboard that lacks them, people write `ae`, `oe` and `ue`."""
+        parts = re.split("([aou]e)", word, maxsplit=_MOST_UMLAUTS)
+        ways = map("".join, product(*({part, _UMLAUTS.get(part, part)} for part in parts)))
+        share, meant = max((self._listed.get(way, 0.0), way) for way in ways)
+        return meant if share > 10 * self._listed.get(word, 0.0) else None
 
     def _may_mean(self, word: str, meant: str, counts: Mapping[str, int]) -> bool:
         """Plurals, tenses and real words that merely look alike stay apart, however many gave the other."""

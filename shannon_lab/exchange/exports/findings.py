@@ -8,7 +8,7 @@ from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.pipeline import analysed_conditions, analyze
 from shannon_lab.analysis.results import Analysis, ConditionResult
 from shannon_lab.errors import LabError
-from shannon_lab.exchange.columns import TABLES
+from shannon_lab.exchange.columns import ITEM, TABLES
 from shannon_lab.exchange.exports.materials import FROM_THE_SHEET, ExportedTexts
 from shannon_lab.exchange.exports.people import ABOUT_THE_SUBJECT, SubjectFacts
 from shannon_lab.exchange.exports.tables import ExportTable, OwnColumns, Rows
@@ -19,6 +19,7 @@ from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
 from shannon_lab.store.paths import takes_path
 from shannon_lab.store.words import word_counts
+from shannon_lab.text.frames import with_numbers
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -61,7 +62,9 @@ def data_frames(
         raise LabError("Data frames need pandas. Install it with `pip install pandas`.") from None
     with db.snapshot() as snapshot:
         tables = finding_tables(snapshot, models, typed_answers=True, track=track)
-        return {table.schema.name: DataFrame(table.rows, columns=list(table.columns)) for table in tables}
+        frames = {table.schema.name: DataFrame(table.rows, columns=list(table.columns)) for table in tables}
+    with_numbers(frames["places"], ITEM)
+    return frames
 
 
 def finding_tables(

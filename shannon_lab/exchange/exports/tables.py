@@ -1,15 +1,13 @@
 """A table on its way out, and the columns that the experimenter named."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from shannon_lab.exchange.columns import ITEM, OWN_PREFIX, VARIABLES, TableSchema, Variable
-from shannon_lab.text.spreadsheets import guarded
+from shannon_lab.text.spreadsheets import PLAIN_NUMBER, guarded
 
 Rows = Iterable[Sequence[object]]
 TRUTH = ("false", "true")
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ def _heading(key: str) -> str:
 
 
 def _is_number(value: str) -> bool:
-    return bool(_PLAIN_NUMBER.fullmatch(value))
+    return bool(PLAIN_NUMBER.fullmatch(value))
 
 
 def _number(value: str) -> float:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
-from shannon_lab.exchange.imports.frames import TableSource, as_file
 from shannon_lab.exchange.imports.gaps import without_gaps
 from shannon_lab.exchange.imports.order import check_order, in_play_order
 from shannon_lab.exchange.imports.replay import judge_session
@@ -32,6 +31,7 @@ from shannon_lab.store.subjects import Subject, save_attributes, save_subject
 from shannon_lab.store.tombstones import Withdrawn, remember_plays
 from shannon_lab.store.transfer import clear_responses, set_times_trusted, study_for_import
 from shannon_lab.text.alphabet import alphabet_for, language_code
+from shannon_lab.text.frames import TableSource, as_file
 
 WITHDRAWN = "belong to a subject who withdrew"
 
@@ -51,6 +51,7 @@ class CheckedLog:
     skipped: Counter[str]
     attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     """By subject's UUID and key, as `SubjectColumns` finds them."""
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from shannon_lab.exchange.imports.attributes import SubjectColumns
 from shannon_lab.exchange.imports.log import CheckedLog, CheckedSession
 from shannon_lab.exchange.imports.sessions import LoggedSession, LoggedStudy, subject_uuid, uuid_of
 from shannon_lab.exchange.imports.words.questions import Questions
-from shannon_lab.exchange.imports.words.rows import REPEATED
+from shannon_lab.exchange.imports.words.rows import REPEATED, lookalikes
 from shannon_lab.games.engine import GameState
 from shannon_lab.games.lineups import UNNAMED_HOUSE, Lineup
 from shannon_lab.games.moves import SKIP, Move, MoveKind
@@ -61,7 +61,8 @@ def check_bets(path: Path, table: Sheet, sheet: Path, questions: Questions, stud
             skipped[REPEATED] += 1
     if not sessions:
         raise cells.no_responses(path)
-    return CheckedLog(path, [sessions[key] for key in sorted(sessions)], skipped, facts.attributes())
+    notes = lookalikes({name for name, _, _ in sessions})
+    return CheckedLog(path, [sessions[key] for key in sorted(sessions)], skipped, facts.attributes(), notes)
 
 
 def _judged(row: Row, subject: Subject, task: Task, study: str) -> CheckedSession:

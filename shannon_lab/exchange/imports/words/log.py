@@ -9,12 +9,11 @@ from pathlib import Path
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
 from shannon_lab.exchange.imports.cells import no_responses
-from shannon_lab.exchange.imports.frames import TableSource, as_file
 from shannon_lab.exchange.imports.log import WITHDRAWN, CheckedLog, ImportSummary, store_log
 from shannon_lab.exchange.imports.words.bets import BET_COLUMNS, check_bets
 from shannon_lab.exchange.imports.words.qualtrics import MARKS, read_qualtrics
 from shannon_lab.exchange.imports.words.questions import Questions
-from shannon_lab.exchange.imports.words.rows import REQUIRED, Answer, WordLog, read_rows
+from shannon_lab.exchange.imports.words.rows import REPEATED, REQUIRED, Answer, WordLog, read_rows
 from shannon_lab.games.cloze import names
 from shannon_lab.games.moves import Move, MoveKind, Outcome
 from shannon_lab.games.task import Task
@@ -29,6 +28,7 @@ from shannon_lab.store.words import NewAnswer, add_answers, add_word_counts, sto
 from shannon_lab.text.alphabet import alphabet_for, language_code
 from shannon_lab.text.display import counted
 from shannon_lab.text.folding import check_fit
+from shannon_lab.text.frames import TableSource, as_file
 from shannon_lab.text.item_sheets import read_items
 from shannon_lab.text.tables import read_grid, read_table
 
@@ -89,7 +89,17 @@ def check_words(
     text = "\n".join(variant.passage.text for item in items for variant in item.variants)
     chosen = alphabet_for(language, alphabet, text=text)
     check_fit(text, chosen, str(sheet))
-    log = WordLog(path, study, Questions(items, chosen, sheet.name))
+    questions = Questions(items, chosen, sheet.name)
+    log = _read_log(WordLog(path, study, questions), sheet, language, track)
+    if lost := questions.lost_id():
+        if log.skipped[REPEATED] or (isinstance(log, WordLog) and log.counts):
+            raise LabError(f"{path} {lost} If nobody answered the second, leave it out of {sheet.name}.")
+        log.notes.append(f"The log {lost}")
+    return log
+
+
+def _read_log(log: WordLog, sheet: Path, language: str, track: Track) -> WordLog | CheckedLog:
+    path, study = log.path, log.study
     try:
         table = read_table(path, REQUIRED, language, track=track)
     except LabError:
@@ -113,7 +123,7 @@ def store_words(db: Database, log: WordLog | CheckedLog, track: Track = untracke
     if isinstance(log, CheckedLog):
         stored = store_log(db, log, track)
         read = f"Read {counted(stored.sessions, 'two-way bet')} by {counted(stored.subjects, 'subject')}."
-        return replace(stored, notes=(read,))
+        return replace(stored, notes=(*log.notes, read))
     with db.transaction():
         study = save_study(db, log.study)
         return _store_counts(db, log, study) if log.counts else _store_answers(db, log, study, track)

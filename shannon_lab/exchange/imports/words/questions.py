@@ -7,22 +7,31 @@ from shannon_lab.errors import did_you_mean
 from shannon_lab.games.cloze import Cloze
 from shannon_lab.games.task import Rules, Span, Task
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.item_ids import ItemIds
 from shannon_lab.text.items import Item, Variant
 from shannon_lab.text.tables import Row
+
+_ONE_NUMBER = "A spreadsheet makes one number of them, so keep the column 'item' as text."
 
 
 class Questions:
     """One task for each word that can be asked, in the sheet's order. They are known by their numbers."""
 
     def __init__(self, items: Sequence[Item], alphabet: Alphabet, sheet: str) -> None:
-        self._sheet, self._items = sheet, {item.id: item for item in items}
+        self._sheet = sheet
+        # A filler may have the number of an item, and is then told from it by its condition.
+        self._variants: dict[str, tuple[Variant, ...]] = {}
+        for item in items:
+            self._variants[item.id] = (*self._variants.get(item.id, ()), *item.variants)
+        self._ids, self._named = ItemIds(self._variants), set[str]()
         self.tasks: list[Task] = []
-        self._numbers: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._numbers: defaultdict[tuple[str, str], dict[int, int]] = defaultdict(dict)
         rules = Rules(Cloze(), alphabet)
         for variant in (variant for item in items for variant in item.variants):
             text = variant.folded(alphabet, rules.game.unit)
             for position in range(*variant.positions(text)):
-                self._numbers[variant.item, variant.condition].append(len(self.tasks))
+                index = 0 if variant.target else text.printed_words[position][0]
+                self._numbers[variant.item, variant.condition].setdefault(index, len(self.tasks))
                 spans = (Span(position, position + 1),)
                 self.tasks.append(
                     Task(rules, variant.passage, spans, aids=False, variant=variant, stored_text=text)
@@ -30,6 +39,9 @@ class Questions:
 
     def named_in(self, row: Row) -> list[int]:
         """The tasks that a row answers: several where conditions differ only in the word that was never shown."""
+        return [self._word(row, variant) for variant in self._shown_in(row)]
+
+    def _shown_in(self, row: Row) -> list[Variant]:
         item = self._item(row)
         variants = [v for v in item.variants if _same(v.condition, row.name("condition", ""))]
         if not variants and (not row.text("condition") or not any(v.condition for v in item.variants)):
@@ -45,28 +57,39 @@ class Questions:
                 f"item {item.id} has the conditions {conditions} in {self._sheet}, and this row does not say "
                 "which was shown. Give that in a column 'condition'."
             )
-        return [self._word(row, variant) for variant in variants]
+        return variants
 
     def with_target(self, row: Row) -> int:
         """The one task that a row bets on."""
-        item = self._item(row)
-        if not all(variant.printed_target.strip() for variant in item.variants):
-            raise row.error(f"item {item.id} has no target in {self._sheet}. Give the true word there.")
-        number, *others = self.named_in(row)
+        variant, *others = self._shown_in(row)
+        if not variant.printed_target.strip():
+            raise row.error(f"item {variant.item} has no target in {self._sheet}. Give the true word there.")
         if others:
             raise row.error(
-                f"item {item.id} has several conditions in {self._sheet}, and this row does not say which was "
-                "shown. Give that in a column 'condition'."
+                f"item {variant.item} has several conditions in {self._sheet}, and this row does not say which "
+                "was shown. Give that in a column 'condition'."
             )
-        return number
+        return self._word(row, variant)
+
+    def lost_id(self) -> str | None:
+        """After all rows are read: the sign that a spreadsheet gave the answers of 1.10 to 1.1."""
+        for item in sorted(self._named):
+            for other in self._ids.alike(item):
+                if other not in self._named and len(other) > len(item):
+                    return f"names the item {item!r} but never {other!r}. {_ONE_NUMBER}"
+        return None
 
     def _item(self, row: Row) -> Item:
         name = row.name("item")
-        # A spreadsheet or pandas may have written 12 as 12.0.
-        if found := self._items.get(name) or self._items.get(name.removesuffix(".0")):
-            return found
+        if found := self._ids.meant_by(name):
+            self._named.add(found)
+            return Item(found, self._variants[found])
+        if alike := self._ids.alike(name):
+            raise row.error(
+                f"there is no item {name!r} in {self._sheet}, but there is {alike[0]!r}. {_ONE_NUMBER}"
+            )
         raise row.error(
-            f"there is no item {name!r} in {self._sheet}.{did_you_mean(name, self._items, 0.8)} "
+            f"there is no item {name!r} in {self._sheet}.{did_you_mean(name, self._variants, 0.8)} "
             "Add it there, or delete its rows here."
         )
 
@@ -81,10 +104,8 @@ class Questions:
                 "the word that would follow, call the sheet's column 'context'."
             )
         wanted = row.integer("word_index")
-        for number in numbers:
-            task = self.tasks[number]
-            if task.folded.printed_words[task.spans[0].start][0] == wanted:
-                return number
+        if wanted in numbers:
+            return numbers[wanted]
         raise row.error(
             f"item {variant.item} has no word {wanted} with letters in it. Count its words from 1."
         )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -85,12 +86,17 @@ def _read_answers(log: WordLog, table: Sheet) -> None:
         for number in numbers:
             own.setdefault(number, answer)
     log.attributes = facts.attributes()
+    log.notes += lookalikes(subject.name for subject in log.answers)
+
+
+def lookalikes(names: Iterable[str]) -> list[str]:
+    """A note on the first two subjects whose names differ only as typing does."""
     spellings: dict[str, str] = {}
-    for name in sorted(subject.name for subject in log.answers):
+    for name in sorted(names):
         first = spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().strip("."), name)
         if first != name:
-            log.notes.append(f"Took {first!r} and {name!r} for two subjects. If they are one, mend the log.")
-            break
+            return [f"Took {first!r} and {name!r} for two subjects. If they are one, mend the log."]
+    return []
 
 
 def _read_counts(log: WordLog, table: Sheet) -> None:
