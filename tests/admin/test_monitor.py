@@ -1,11 +1,23 @@
 import pytest
 
-from shannon_lab import Move, StorageError, Watcher, analyze, exclude, free_play, import_log, join, withdraw
+from shannon_lab import (
+    Move,
+    StorageError,
+    Watcher,
+    analyze,
+    exclude,
+    free_play,
+    import_log,
+    import_words,
+    join,
+    withdraw,
+)
 from shannon_lab.admin.monitor.overview import State
 from shannon_lab.runtime.entry import Entrant
 from shannon_lab.store import activity
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.tui.monitor.app import MonitorApp
+from tests.support.cloze import write
 from tests.support.labs import guess, quick, sit, study, take_part
 from tests.support.terminal import Terminal
 
@@ -186,3 +198,14 @@ def test_a_subjects_items_are_one_part_and_old_ones_are_still_read_again(db, lab
     )
     lab.run("UPDATE sessions SET finished_ms = 1 WHERE id = 24")
     assert [watcher.refresh().responses for _ in range(10)][-1] == 16
+
+
+def test_a_subjects_bits_rest_on_the_items_that_have_a_true_word(db, cli):
+    items = [(n, f"Box {n} held a", "bone" if n < 10 else "") for n in range(20)]
+    answered = {"known": range(10), "all": range(20), "open": range(10, 20)}
+    rows = [(name, n, "bone") for name, own in answered.items() for n in own]
+    sheet = write("items.csv", "item,context,target", items)
+    import_words(db, write("log.csv", "subject,item,response", rows), sheet)
+    bits = {name: seat.parts[0].bits for name, seat in seats(Watcher(db)).items()}
+    assert bits["open"] is None
+    assert bits["all"] == pytest.approx(bits["known"])

@@ -63,8 +63,9 @@ def _scores(screening: Screening, inputs: list[tuple[int, int, bool]]) -> _Condi
     condition, symbols = screening.condition, screening.condition.symbols
     summary = screening.estimators.summary(screening.plays, quick=True)
     ids, session = np.array([s.id for s in condition.sessions]), symbols["session"].astype(np.intp)
-    played = np.bincount(session)
-    bits = np.bincount(session, screening.estimators.losses(symbols, session))
+    is_bet = screening.estimators.is_bet
+    played = np.bincount(session, is_bet).astype(int)
+    bits = np.bincount(session, np.where(is_bet, screening.estimators.losses(symbols, session), 0))
     running = RunningEstimate(
         _title(condition.study, condition.rules),
         condition.simulated,

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -81,6 +82,11 @@ class Estimators(ABC):
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
+
+    @cached_property
+    def is_bet(self) -> Mask:
+        """For each of the condition's symbols, whether it has a loss. A blank with no true word has none."""
+        return np.ones(len(self.condition.symbols), np.bool_)
 
     def units_in(self, rows: NDArray[np.intp]) -> int:
         return len(rows) if self.lengths is None else int(self.lengths[rows].sum())

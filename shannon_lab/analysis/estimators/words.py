@@ -39,10 +39,8 @@ class Words(Estimators):
 
     @cached_property
     def is_bet(self) -> NDArray[np.bool_]:
-        """For each of the condition's symbols."""
-        bets: NDArray[np.bool_] = np.array([place.is_bet for place in self.answers.places])[
-            self.answers.place
-        ]
+        at_places = np.array([place.is_bet for place in self.answers.places])
+        bets: NDArray[np.bool_] = at_places[self.answers.place]
         return bets
 
     def plays(self, rows: NDArray[np.intp]) -> Plays | None:
