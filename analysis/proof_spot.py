@@ -16,11 +16,11 @@ import numpy as np
 from shannon_lab.analysis.dataset import load_conditions
 from shannon_lab.analysis.screening import screen
 from shannon_lab.simulation.fair_odds import TRICKS, play_tricks
-from shannon_lab.simulation.lineup_trials import Bettor, KnownWords, play_lineups
+from shannon_lab.simulation.lineup_trials import Bettor, KnownHouse, play_lineups
 from shannon_lab.stats.evidence import CONVINCING_CAPITAL, evidence_bits
 from shannon_lab.store.database import Database
 
-WORDS = KnownWords()
+WORDS = KnownHouse()
 
 
 def mixed(count, seed):
@@ -107,7 +107,7 @@ def luck(options):
 def flags(options):
     careless = [Bettor(0.25, 1.5)] * 11
     for knows, choices in ((0, 4), (0.5, 2), (0.5, 4), (0.85, 4)):
-        words, rows = KnownWords(knows), []
+        words, rows = KnownHouse(knows), []
         for seed in range(options.runs // 20):
             teams = (mixed(12, seed), [Bettor(), *careless], [Bettor(copies=0.9), *mixed(12, seed)[1:]])
             honest, star, cheat = (

@@ -1,7 +1,6 @@
 """A condition's estimates for each group of its subjects, and the differences between the groups."""
 
 import itertools
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 
@@ -13,6 +12,7 @@ from shannon_lab.analysis.findings import Comparison
 from shannon_lab.analysis.flags import Mask
 from shannon_lab.analysis.results import ConditionResult, Group
 from shannon_lab.analysis.screening import Screening
+from shannon_lab.text.display import natural_order
 
 
 def groups_of(
@@ -20,7 +20,8 @@ def groups_of(
 ) -> tuple[list[Group], list[Comparison]]:
     """`values` has each session's, by its id. Subjects who gave none come last, and are compared with nobody."""
     own = np.array([values[session.id] for session in screening.condition.sessions], object)
-    parts = {value: _part(screening, own == value) for value in sorted(set(own), key=_natural_order)}
+    in_order = sorted(set(own), key=lambda value: (not value, natural_order(value.casefold())))
+    parts = {value: _part(screening, own == value) for value in in_order}
     groups = []
     for value, part in parts.items():
         c = analysed(part)
@@ -54,9 +55,3 @@ def _part(screening: Screening, sessions: Mask) -> Screening:
     of_sessions = (each.name for each in fields(screening) if each.name not in ("condition", "repeated"))
     masks = {name: getattr(screening, name)[sessions] for name in of_sessions}
     return replace(screening, condition=condition, repeated=screening.repeated[sessions[session]], **masks)
-
-
-def _natural_order(value: str) -> tuple[bool, list[str | int]]:
-    """Year 9 comes before year 10."""
-    pieces = re.split(r"([0-9]{1,18})", value.casefold())
-    return not value, [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)]

@@ -43,7 +43,7 @@ class Plays:
 
     @cached_property
     def doubted(self) -> NDArray[np.bool_] | None:
-        """Those of the subjects with no session above doubt. The guard also tries the committee without them all."""
+        """The plays of subjects whose every session is doubted. The guard also tries the committee without them."""
         if self.doubted_sessions is None:
             return None
         doubted = (np.bincount(self.subject, ~self.doubted_sessions[self.symbols["session"]]) == 0)[

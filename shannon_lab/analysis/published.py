@@ -9,6 +9,11 @@ class Published(NamedTuple):
     method: str
     bits: float
 
+    @property
+    def bound(self) -> str | None:
+        """`upper` or `lower`, where the source gives a pair."""
+        return next((side for side in ("upper", "lower") if side in self.method), None)
+
 
 WITH_PEOPLE = (
     Published("Shannon 1951", "en", "guessing, upper bound", 1.3),

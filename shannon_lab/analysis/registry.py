@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from shannon_lab.analysis import condition_analysis
 from shannon_lab.analysis.cloze.results import word_losses, word_result
-from shannon_lab.analysis.estimators.words import Words
+from shannon_lab.analysis.estimators.words import TypedWords
 from shannon_lab.analysis.lineups.result import lineup_result
 from shannon_lab.analysis.predictions import Predictor
 from shannon_lab.analysis.results import ConditionResult
@@ -25,6 +25,6 @@ def result_of(
 
 def model_losses(screening: Screening, predictor: Predictor) -> Floats:
     """On each of the condition's symbols that can be a play. Raises `LabError` where the model has none."""
-    if isinstance(screening.estimators, Words):
+    if isinstance(screening.estimators, TypedWords):
         return word_losses(screening, predictor)
     return predictor.losses(screening.condition)

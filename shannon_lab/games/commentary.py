@@ -121,7 +121,7 @@ def pays(odds: float, stake: float, strings: Strings) -> str:
     return strings("words.pays", stake=percent(stake), win=win, loss=loss)
 
 
-def word_result(view: GameView, strings: Strings) -> list[str]:
+def closing_lines(view: GameView, strings: Strings) -> list[str]:
     """The end of a game on words: a headline, and perhaps more lines."""
     told = [played for played in view.played if played.told]
     counts = {"count": sum(played.hit for played in told), "done": len(told) or len(view.played)}

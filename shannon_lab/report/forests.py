@@ -39,8 +39,8 @@ def estimate_points(c: ConditionResult) -> list[Point]:
         if line.estimate.bits is not None:
             points.append(Point(label, line.estimate, _MARKS[line.group], quotable))
     for published in comparable(c) if points else ():
-        side = next((f", {side}" for side in ("upper", "lower") if side in published.method), "")
-        points.append(Point(published.source + side, Estimate(published.bits), (GREY, "^")))
+        label = ", ".join(filter(None, (published.source, published.bound)))
+        points.append(Point(label, Estimate(published.bits), (GREY, "^")))
     return points
 
 

@@ -88,9 +88,8 @@ def subjects_table(c: ConditionResult, most: int | None = None, remedy: str = ""
     group_of = {
         name: f"{c.grouped_by}: {group.value or _NO_ANSWER}" for group in c.groups for name in group.members
     }
-    if sum(len(group.members) for group in c.groups) > len(
-        group_of
-    ):  # As when a subject played in two rounds.
+    # A subject may be in two groups, as when they played in two rounds.
+    if sum(len(group.members) for group in c.groups) > len(group_of):
         group_of = {}
     rows, order = [], {heading: place for place, heading in enumerate(group_of.values())}
     for s in sorted(shown, key=lambda s: order.get(group_of.get(s.subject, ""), 0)):

@@ -59,6 +59,6 @@ def take_consent(
 
 
 def applicant_with_token(db: Database, token: str) -> Applicant | None:
-    """Not one whose consent was committed: if their visit has gone since, they were withdrawn or released."""
+    """`None` once their consent is committed, so that the token of a withdrawn or released subject stays dead."""
     applicant = _applicants.get(db, {}).get(token)
     return None if applicant and applicant.subject and was_stored(db, token, applicant.subject) else applicant

@@ -52,7 +52,7 @@ class StudyDesign:
 
 
 def as_frozen(db: Database, design: StudyDesign) -> StudyDesign:
-    """The design as the version that it already is, if it differs from one only in how subjects come and go."""
+    """The frozen version in place of `design`, if the two differ only in codes, redirects or entry links."""
     versions = [record for record in load_studies(db).values() if record.name == design.study.name]
     alike = [v for v in versions if v.study and _experiment(v.definition) == _experiment(design.definition)]
     if not alike or any(version.hash == design.hash for version in alike):
@@ -61,7 +61,7 @@ def as_frozen(db: Database, design: StudyDesign) -> StudyDesign:
 
 
 def _experiment(definition: str) -> object:
-    """Codes, redirects and entry links are no part of it. The recruiter is: it decides who the subjects are."""
+    """A definition without its `online` keys, apart from the recruiter, which decides who the subjects are."""
     fields = json.loads(definition)
     fields["study"]["online"] = fields["study"]["online"].get("recruiter")
     return fields

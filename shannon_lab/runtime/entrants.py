@@ -91,7 +91,7 @@ def known_subject(db: Database, entrant: Entrant, study_name: str) -> Subject | 
 
 
 def sessions_seen(db: Database, entrant: Entrant, known: Subject | None) -> list[SessionRecord]:
-    """What they have been dealt. Without a recruiter's id, that is all that their browser has, under any name."""
+    """The sessions that they have been dealt: without a recruiter's id, all that their browser has, under any name."""
     in_browser = visits_in_browser(db, entrant.browser) if entrant.browser and not entrant.external_id else []
     subjects = dict.fromkeys(filter(None, (known, *(visit.subject for visit in in_browser))))
     return [] if entrant.simulated else [s for subject in subjects for s in sessions_of_subject(db, subject)]

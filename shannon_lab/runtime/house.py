@@ -125,7 +125,7 @@ def draw_decoys(
 
 
 def draw_decoys_apart(db: Database, tasks: Sequence[Task], track: Track) -> None:
-    """The same in another process, so that a server does not keep the model's memory."""
+    """`draw_decoys` in another process, so that a server does not keep the model's memory."""
     worker = Worker(linger_s=1)
     draw_decoys(db, tasks, track, draw=lambda *asked: worker.submit(lineups_for, *asked).result())
 

@@ -80,14 +80,9 @@ def comparison(result: SessionResult, strings: Strings) -> tuple[list[tuple[str,
         (strings("game.you"), result.estimate.bits),
         (strings("game.model", name=result.model_name), result.model.bits),
     ]
-    for published in result.published:
-        bound = next((side for side in ("upper", "lower") if side in published.method), None)
-        rows.append(
-            (
-                strings(f"game.published_{bound}", source=published.source) if bound else published.source,
-                published.bits,
-            )
-        )
+    for each in result.published:
+        name = strings(f"game.published_{each.bound}", source=each.source) if each.bound else each.source
+        rows.append((name, each.bits))
     rows.append((strings("game.chance"), result.chance_bits))
     same_language = result.published[0].language == result.view.rules.alphabet.language
     note = strings("game.published_other" if same_language else "game.published_english")

@@ -32,7 +32,7 @@ def resume_code(design: StudyDesign, visit: Visit) -> str | None:
 
 
 def _code_of(subject: Subject) -> str:
-    """It is the id that the monitor shows, so an experimenter can look it up."""
+    """The short id that the monitor shows, so that an experimenter can look the code up."""
     return subject.uuid[:SHORT_ID]
 
 

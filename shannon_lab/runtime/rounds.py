@@ -51,7 +51,7 @@ def change_round(db: Database, state: Round, change: RoundChange) -> Round:
 
 
 def entrant_to(state: Round, name: str | None, external_id: str | None, browser: str | None) -> Entrant:
-    """Someone at a browser. Its id opens their visit, so only the hash of it is kept."""
+    """An entrant at a browser. The browser's id would reopen their visit, so only its hash is stored."""
     return Entrant(
         name,
         Origin.BROWSER,

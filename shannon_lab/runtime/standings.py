@@ -12,7 +12,7 @@ from shannon_lab.analysis.caution import MANY_FLAGGED
 from shannon_lab.analysis.conditions import Condition, Symbols, found_at_once
 from shannon_lab.analysis.dataset import load_dataset
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimators
-from shannon_lab.analysis.estimators.lineups import Lineups
+from shannon_lab.analysis.estimators.lineups import AgainstTheHouse
 from shannon_lab.analysis.findings import HouseFindings
 from shannon_lab.analysis.lineups.means import mean_a_word
 from shannon_lab.analysis.lineups.result import house_findings
@@ -118,7 +118,7 @@ def _condition_standings(screening: Screening, state: Round, strings: Strings) -
     telling = np.array([session.task.tells for session in condition.sessions])
     told, summary = kept[kept["settled"] & telling[kept["session"]]], estimators.summary(plays)
     estimates, house, model = summary.estimates, None, ALL_EXCLUDED
-    if plays and isinstance(estimators, Lineups):
+    if plays and isinstance(estimators, AgainstTheHouse):
         house, bets = house_findings(plays, estimators, summary), estimators.bets
         model = mean_a_word(plays, bets.house_bits[plays.rows], bets.words[plays.rows], by_subject=False)
         told = told[bets.has_choice[plays.rows]]

@@ -30,7 +30,7 @@ _SHARPNESS = 2.3
 
 
 @dataclass(frozen=True)
-class KnownWords:
+class KnownHouse:
     """A Markov chain of about 5 bits a word, and a house that knows part of it."""
 
     house_knows: float = 0.5
@@ -85,7 +85,7 @@ class PlayedLineups(NamedTuple):
 
 
 def play_lineups(
-    words: KnownWords, bettors: Sequence[Bettor], *, choices: int, passages: int, length: int, seed: int
+    words: KnownHouse, bettors: Sequence[Bettor], *, choices: int, passages: int, length: int, seed: int
 ) -> PlayedLineups:
     """Everyone plays every passage, with the same candidates, through the engine."""
     rng, logs, free = np.random.default_rng(seed), list[Log](), list[float]()
@@ -106,7 +106,7 @@ def play_lineups(
 
 
 def _dealt(
-    words: KnownWords, rules: Rules, length: int, rng: np.random.Generator
+    words: KnownHouse, rules: Rules, length: int, rng: np.random.Generator
 ) -> tuple[Task, list[Floats]]:
     """A task, and for each candidate of each lineup how much likelier the source finds it than the house does."""
     text, lineups, ratios = [int(rng.choice(len(WORDS), p=words.usual))], [], []
@@ -114,7 +114,7 @@ def _dealt(
     for position in range(1, length + 1):
         source, house = words.source[text[-1]], words.house[text[-1]]
         text.append(int(rng.choice(len(WORDS), p=source)))
-        decoys = rng.choice(len(WORDS), dict(rules.options)["choices"] - 1, p=house).tolist()
+        decoys = rng.choice(len(WORDS), rules.choices - 1, p=house).tolist()
         bits = {WORDS[number]: -float(np.log2(house[number])) for number in (*decoys, text[-1])}
         lineups.append(
             Lineup.shuffled(position, 1, WORDS[text[-1]], [WORDS[n] for n in decoys], bits, random)

@@ -14,7 +14,7 @@ from shannon_lab.stats.intervals import Floats, Labels, numbered
 from shannon_lab.stats.logistic import fit_without_each_fold, logistic, one_thread
 
 FOLDS = 10
-_USUAL_TRUST = 0.5  # Before any data, half of a tilt is believed.
+_USUAL_TRUST = 0.5  # With no data, a stake counts for half of its tilt: its log-odds less the house's.
 _PRIOR_SD = np.array([0.7, 0.5])
 _COMMITTEE_PRIOR_SD = np.array([0.7, 0.5, 0.5, 0.3])
 _SUBJECT_SD = 0.3
@@ -102,9 +102,8 @@ def _trust(fair: Floats, tilt: Floats, right: NDArray[np.bool_], subject: Labels
         chance = logistic(fair + trust[subject] * tilt)
         slope = np.bincount(subject, tilt * (right - chance)) - (trust - 1) / _SUBJECT_SD**2
         curvature = np.bincount(subject, tilt**2 * chance * (1 - chance)) + _SUBJECT_SD**-2
-        trust += np.clip(
-            slope / curvature, -0.3, 0.3
-        )  # A full step can overshoot where a subject is often sure.
+        # A full step can overshoot where a subject is often sure.
+        trust += np.clip(slope / curvature, -0.3, 0.3)
     return trust
 
 

@@ -39,7 +39,7 @@ def digests_to_seek(subject: Subject, plays: Sequence[Play]) -> set[str]:
 
 
 def _telling_digests(subject: Subject, plays: Sequence[Play]) -> set[str]:
-    """Of each session, and of all in a row, since an item may take a single response."""
+    """Digests of each session, and of all of them end to end, since an item may take a single response."""
     if subject.simulated:  # Two runs of a program may well agree.
         return set()
     by_passage = sorted(plays, key=lambda play: (play.passage, [o.position for o in play.outcomes[:1]]))
@@ -57,7 +57,10 @@ def _keyed_digests(key: str, play: Play) -> Iterator[str]:
 
 
 def _opening(outcomes: Iterable[Outcome]) -> tuple[list[bytes], bool]:
-    """The fewest first responses that tell people apart, on which longer logs agree, and whether they do."""
+    """The first responses, up to where they tell people apart, and whether they got that far.
+
+    Stopping there gives a longer log of the same play the same digest.
+    """
     steps, misses = [], []
     for position, (kind, symbol, amount, shares), guesses, hit, *_ in outcomes:
         if kind is MoveKind.GAP:

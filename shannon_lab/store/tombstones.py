@@ -53,17 +53,20 @@ def add_tombstones(db: Database, leaving: Sequence[Subject]) -> None:
         if not _is_of_name(subject.uuid):
             db.run("INSERT INTO tombstones VALUES (?, ?) ON CONFLICT DO NOTHING", subject.uuid, now_ms())
             keyed = []
-        # The widest way that takes nobody who stays for them.
+        # Keep the first set of digests that would not also match a subject who stays.
         _add_digests(db, next((way for way in (by_responses, *keyed) if way and not way & others), set()))
 
 
 def remember_plays(db: Database, subject: Subject, plays: Sequence[Play]) -> None:
-    """Know by their responses from now on someone who was known by name and study alone."""
+    """Add digests of the responses of a withdrawn subject who was known by name and study alone."""
     _add_digests(db, digests_to_keep(subject, plays)[0])
 
 
 def veil_tombstones(db: Database) -> None:
-    """Format 1 kept ids made from names. Only they keep those subjects out, so a guess can be made slow but no more."""
+    """Hash format 1's tombstones with scrypt. They were made from names, and nothing else keeps those subjects out.
+
+    Guessing a name then becomes slow, though not impossible.
+    """
     for (uuid,) in db.run("SELECT subject FROM tombstones"):
         if _is_of_name(uuid):
             db.run("UPDATE tombstones SET subject = ? WHERE subject = ?", _veiled(uuid), uuid)

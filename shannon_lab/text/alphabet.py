@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.text.scripts import is_accent, is_mark
-from shannon_lab.text.spellings import APOSTROPHES, GLOTTAL_STOPS, Place, Spelling
+from shannon_lab.text.spellings import APOSTROPHES, GLOTTAL_STOPS, PlaceInWord, Spelling
 from shannon_lab.text.units import SPACE, code_points, compact
 
 DERIVED, LETTERS, JAMO = "derived", "letters", "jamo"
@@ -202,7 +202,7 @@ class Alphabet:
     def from_json(stored: str) -> "Alphabet":
         """Raises `ValueError`, `TypeError` or `KeyError` for what `to_json` did not write."""
         given = json.loads(stored)
-        spellings = tuple(Spelling(a, b, Place(place)) for a, b, place in given.get("spellings", ()))
+        spellings = tuple(Spelling(a, b, PlaceInWord(place)) for a, b, place in given.get("spellings", ()))
         alphabet = Alphabet(
             **given | {"replace": tuple(map(tuple, given["replace"])), "spellings": spellings}
         )

@@ -20,6 +20,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def natural_order(label: str) -> tuple[str | int, ...]:
+    """A key for sorting, by which item 9 comes before item 10."""
+    return tuple(int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"([0-9]{1,18})", label)))
+
+
 def marked(symbols: str) -> str:
     """Symbols with the space and the Persian half-space made visible."""
     return symbols.replace(" ", SPACE_MARK).replace("\u200c", "¦")

@@ -47,7 +47,7 @@ class SharedText:
         owner = np.repeat(np.arange(len(distinct)), np.diff(starts))
         pairs = _same_letters(letters[offsets], starts, owner)
         if pairs.size:
-            places, families = _joined(len(offsets), pairs), _joined(len(distinct), owner[pairs])
+            places, families = linked_groups(len(offsets), pairs), linked_groups(len(distinct), owner[pairs])
             self.family = dict(zip(distinct, families.tolist(), strict=True))
             self.places = int(places.max()) + 1
             for number in np.flatnonzero(np.bincount(families)[families] > 1):
@@ -163,7 +163,7 @@ def _stretch(letters: NDArray[np.uint32]) -> int:
     return min(math.ceil(_STRETCH_BITS / -math.log2(chance_to_agree)), _LONGEST_STRETCH)
 
 
-def _joined(size: int, pairs: Offsets) -> Offsets:
+def linked_groups(size: int, pairs: Offsets) -> Offsets:
     """A number for each of `size` things, equal for those that a chain of pairs joins."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

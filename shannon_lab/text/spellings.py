@@ -11,7 +11,7 @@ _LOOK_ALIKES = ("șş", "țţ", "یيى", "کك", GLOTTAL_STOPS, "ǝə", "đð",
 _LETTER = r"[\p{L}\p{M}]"
 
 
-class Place(StrEnum):
+class PlaceInWord(StrEnum):
     """Where in a word a spelling holds."""
 
     ANYWHERE = "anywhere"
@@ -21,9 +21,9 @@ class Place(StrEnum):
 
     def pattern(self, written: str) -> str:
         """For the `regex` library, around a pattern for what is written."""
-        if self is Place.ANYWHERE:
+        if self is PlaceInWord.ANYWHERE:
             return written
-        before, after = "!" if self is Place.START else "=", "!" if self is Place.END else "="
+        before, after = "!" if self is PlaceInWord.START else "=", "!" if self is PlaceInWord.END else "="
         return f"(?<{before}{_LETTER}){written}(?{after}{_LETTER})"
 
 
@@ -31,12 +31,12 @@ class Spelling(NamedTuple):
     written: str
     symbols: str
     """What it counts as. If empty, it is dropped without parting the word."""
-    place: Place = Place.ANYWHERE
+    place: PlaceInWord = PlaceInWord.ANYWHERE
 
     @property
     def is_plain(self) -> bool:
         """Whether it is one character, whatever its neighbours."""
-        return len(self.written) == 1 and self.place is Place.ANYWHERE
+        return len(self.written) == 1 and self.place is PlaceInWord.ANYWHERE
 
 
 def usual_spellings(symbols: Collection[str], language: str) -> tuple[Spelling, ...]:
@@ -55,25 +55,25 @@ def _variants(characters: set[str], language: str) -> Iterator[Spelling]:
     if language == "uz" and "ʻ" in characters:  # One mark makes oʻ and gʻ, and another is the glottal stop.
         yield from (Spelling(letter + mark, letter + "ʻ") for letter in "og" for mark in APOSTROPHES)
     if "ς" in characters:
-        yield Spelling("Σ", "ς", Place.END)
+        yield Spelling("Σ", "ς", PlaceInWord.END)
     if "א" in characters:  # The geresh and the gershayim, which keyboards give as ' and ".
-        yield from _typed_as("׳״", "׳" * ("׳" in characters), [Place.ANYWHERE])
-        yield from _typed_as('"”“', "", [Place.INSIDE])
+        yield from _typed_as("׳״", "׳" * ("׳" in characters), [PlaceInWord.ANYWHERE])
+        yield from _typed_as('"”“', "", [PlaceInWord.INSIDE])
     if "ا" in characters:
         yield Spelling("ـ", "")
     if HALF_SPACE in characters:
-        yield from (Spelling(HALF_SPACE, "", place) for place in (Place.START, Place.END))
-        yield Spelling(HALF_SPACE * 2, HALF_SPACE, Place.INSIDE)
+        yield from (Spelling(HALF_SPACE, "", place) for place in (PlaceInWord.START, PlaceInWord.END))
+        yield Spelling(HALF_SPACE * 2, HALF_SPACE, PlaceInWord.INSIDE)
     if language == "ca":
-        yield from (Spelling("·", "", Place.INSIDE), Spelling("ŀ", "l"))
+        yield from (Spelling("·", "", PlaceInWord.INSIDE), Spelling("ŀ", "l"))
 
 
-def _glottal_places(glottal: str, language: str) -> list[Place]:
+def _glottal_places(glottal: str, language: str) -> list[PlaceInWord]:
     """An ʻokina never ends a word, so there the mark is a closing quotation mark. Uzbek's never begins one."""
     if language in ("uz", "br", "nv"):
-        return [Place.INSIDE, Place.END]
-    return [Place.INSIDE, Place.START, *([] if glottal == "ʻ" else [Place.END])]
+        return [PlaceInWord.INSIDE, PlaceInWord.END]
+    return [PlaceInWord.INSIDE, PlaceInWord.START, *([] if glottal == "ʻ" else [PlaceInWord.END])]
 
 
-def _typed_as(characters: str, symbol: str, places: Iterable[Place]) -> Iterator[Spelling]:
+def _typed_as(characters: str, symbol: str, places: Iterable[PlaceInWord]) -> Iterator[Spelling]:
     return (Spelling(c, symbol, place) for place in places for c in characters if c not in GLOTTAL_STOPS)

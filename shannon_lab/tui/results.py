@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from shannon_lab.errors import LabError
-from shannon_lab.games.commentary import DIFFICULTY_LEVELS, coins, standing, wealth, word_result
+from shannon_lab.games.commentary import DIFFICULTY_LEVELS, closing_lines, coins, standing, wealth
 from shannon_lab.games.game import Bets
 from shannon_lab.games.view import GameView
 from shannon_lab.runtime.results import SessionResult, comparison, headline
@@ -82,7 +82,7 @@ class ResultScreen(Screen[bool]):
         view, strings, width = self._view, self._strings, max(40, self.app.size.width - 6)
         figures = _figures(self._result, strings, width) if self._result else [plain(self._instead)]
         if view.rules.game.unit is Unit.WORD:
-            title, *more = word_result(view, strings)
+            title, *more = closing_lines(view, strings)
             figures = [plain(title, "bold $accent"), *map(plain, more)]
         blocks = [figures, _passage(view, strings, width)] if view.snippets_played else [figures]
         if view.rules.game.bets is Bets.SINGLE_GUESS:

@@ -58,7 +58,7 @@ def result(db: Database, token: str, part: int) -> Json:
         "snippets": view.graded_snippets,
     }
     if rules.game.unit is Unit.WORD:
-        return reply | {"lines": commentary.word_result(view, strings)}
+        return reply | {"lines": commentary.closing_lines(view, strings)}
     from shannon_lab.runtime.results import comparison, headline, session_result
 
     scored = session_result(db, session)

@@ -13,12 +13,12 @@ from shannon_lab.analysis.registry import result_of
 from shannon_lab.analysis.screening import screen
 from shannon_lab.games.moves import PASS, Move
 from shannon_lab.simulation.fair_odds import TRICKS, play_tricks
-from shannon_lab.simulation.lineup_trials import Bettor, KnownWords, play_lineups
+from shannon_lab.simulation.lineup_trials import Bettor, KnownHouse, play_lineups
 from shannon_lab.stats.evidence import evidence_bits
 from shannon_lab.stats.recalibration import recalibrated_gains
 
 pytestmark = pytest.mark.usefixtures("cli")  # For its empty folder.
-WORDS = KnownWords()
+WORDS = KnownHouse()
 
 
 def analysed(bettors, words=WORDS, *, choices=4, passages=1, length=70, seed=0):
@@ -113,7 +113,7 @@ def test_a_cheat_is_flagged_and_a_flawless_reader_against_a_weak_house_is_not(db
 
 def test_one_cheat_whom_screening_misses_does_not_beat_the_house_for_the_rest():
     team, nobody = [Bettor(copies=0.9), *[Bettor(0, 0.5)] * 4], np.zeros(5, bool)
-    played = play_lineups(KnownWords(1), team, choices=4, passages=1, length=60, seed=0)
+    played = play_lineups(KnownHouse(1), team, choices=4, passages=1, length=60, seed=0)
     c = result_of(replace(screen(played.condition), flagged=nobody, left_out=nobody), [])
     assert (c.guard.without, c.house.beaten) == ("s0", False)
     assert c.guard.unguarded.bits < c.estimates["committee"].bits - 0.2

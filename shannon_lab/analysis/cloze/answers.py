@@ -1,6 +1,5 @@
 """Typed answers as arrays, with the words that they were asked for."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +15,7 @@ from shannon_lab.stats.intervals import Labels, numbered
 from shannon_lab.store.words import TaskAnswers, WordCounts
 from shannon_lab.studies.lists import PILOT
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.display import natural_order
 from shannon_lab.text.units import units_of
 
 NOBODY = -1
@@ -120,7 +120,7 @@ class Answers:
 
 def pooled(answers: Answers) -> Answers:
     """Places with the same identity become one. They are put in order of item, whatever the order of play."""
-    orders = list(map(_order, answers.places))
+    orders = [(natural_order(place.item), *place.identity) for place in answers.places]
     distinct = dict(sorted(dict(zip(orders, answers.places, strict=True)).items(), key=itemgetter(0)))
     numbers = {order: number for number, order in enumerate(distinct)}
     place = np.array([numbers[order] for order in orders], np.intp)[answers.place]
@@ -160,9 +160,3 @@ def answers_of(condition: Condition) -> Answers:
     return pooled(
         Answers(places, units_of(codes.tolist()), place, typed, np.ones(len(place), np.intp), subject)
     )
-
-
-def _order(place: Place) -> tuple[object, ...]:
-    """Item 9 comes before item 10."""
-    pieces = [int(p) if n % 2 else p for n, p in enumerate(re.split(r"([0-9]{1,18})", place.item))]
-    return tuple(pieces), *place.identity

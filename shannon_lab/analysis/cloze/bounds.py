@@ -59,7 +59,10 @@ class Committee:
         return self._guarded(without, model_bits)
 
     def _fitted(self, extended: Callable[[Cases], Cases]) -> Callable[[int | None], Floats]:
-        """The loss on each place without a member. A fit that a cheat has swayed is still a fair bet."""
+        """Gives the loss on each place without a member.
+
+        The fit is made once, with everyone. It never saw the fold that it bets on, so it is fair even with a cheat.
+        """
         everyone, fold = extended(self._cases(None)), self.clusters % FOLDS
         folds = [fold == number for number in np.unique(fold)]
         fits = [fit_smoothing(everyone.at(~own)) for own in folds]

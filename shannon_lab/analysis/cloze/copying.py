@@ -31,7 +31,10 @@ def evidence_in_words(subject: Labels, session: Labels, place: Labels, hit: Mask
 
 
 def _far_ahead(hits: NDArray[np.number], expected: NDArray[np.number]) -> Mask:
-    """Those who are to set no standard. Few words are foreseen, so a few cheats would make the rest look aimless."""
+    """Those with far more hits than the usual subject, who are left out of the standard that others are held to.
+
+    Hits are rare in cloze, so beside a few cheats the honest would otherwise seem to answer at random.
+    """
     usual = float(np.median(hits / np.maximum(expected, 1e-9)))
     ahead: Mask = hits > np.maximum(
         _AHEAD * usual * expected, usual * expected + _AHEAD_SDS * np.sqrt(usual * expected)

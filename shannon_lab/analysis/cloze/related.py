@@ -11,7 +11,7 @@ from shannon_lab.stats.intervals import Floats, Labels
 _CUES = 12
 """Of a place's answers, the commonest so many lead to others."""
 _POOL_WORTH = 2.0
-"""In places: what a broader distribution counts for, where a narrower one has little to go on."""
+"""Each distribution is smoothed with the broader one before it, which counts as this many places."""
 
 
 class Related(NamedTuple):

@@ -12,7 +12,7 @@ from shannon_lab.analysis.cloze.estimates import WordEstimates, model_bits_of
 from shannon_lab.analysis.condition_analysis import ModelBits, subject_results
 from shannon_lab.analysis.described import blank_result, screened_result, sizes_of
 from shannon_lab.analysis.estimators.base import ALL_EXCLUDED, Estimates, Summary
-from shannon_lab.analysis.estimators.words import Words
+from shannon_lab.analysis.estimators.words import TypedWords
 from shannon_lab.analysis.findings import Sizes, Traces
 from shannon_lab.analysis.flags import Mask
 from shannon_lab.analysis.persons import adjusted_scores
@@ -139,7 +139,7 @@ def _kept(screening: Screening, left_out: Mask) -> Mask:
     return kept
 
 
-def _model_bits(words: Words, models: Sequence[WordPredictor], track: Track) -> ModelBits:
+def _model_bits(words: TypedWords, models: Sequence[WordPredictor], track: Track) -> ModelBits:
     """For each of the condition's symbols. They are meaningless where that is no bet."""
     places = words.answers.places
     bet = np.maximum(np.cumsum([place.is_bet for place in places]) - 1, 0)[words.answers.place]
@@ -160,6 +160,6 @@ def _subjects(screening: Screening, model_bits: ModelBits) -> list[SubjectResult
     ]
 
 
-def _words(screening: Screening) -> Words:
-    assert isinstance(screening.estimators, Words)
+def _words(screening: Screening) -> TypedWords:
+    assert isinstance(screening.estimators, TypedWords)
     return screening.estimators

@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
 
     cases: Cases
     less_one: Cases
-    """The same without one of the answers that gave it. That is meaningless where none did."""
+    """The same with one fewer of that answer, for a leave-one-out fit. It is meaningless where nobody gave it."""
 
     def with_model(self, chances: Floats) -> "Evidence":
         return Evidence(*(cases._replace(bases=np.vstack((cases.bases, chances))) for cases in self))

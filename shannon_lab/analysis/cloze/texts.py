@@ -6,6 +6,7 @@ import numpy as np
 
 from shannon_lab.analysis.cloze.answers import Place
 from shannon_lab.stats.intervals import Labels
+from shannon_lab.text.repeats import linked_groups
 
 _SHARED_WORDS = 8
 FURTHEST = 60
@@ -16,9 +17,6 @@ def texts_of(places: Sequence[Place], *, by_truth: bool = True) -> Labels:
 
     Without `by_truth` only the contexts are read, so that the answer does not depend on the true words.
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     read = [words_up_to(place, by_truth) for place in places]
     whole = set(read)
     numbers: dict[Hashable, int] = {}
@@ -27,10 +25,7 @@ def texts_of(places: Sequence[Place], *, by_truth: bool = True) -> Labels:
         for number, (place, words) in enumerate(zip(places, read, strict=True))
         for mark in _marks(place, words, whole)
     ]
-    size = len(places) + len(numbers)
-    graph = coo_array((np.ones(len(links)), tuple(np.array(links).T)), shape=(size, size))
-    labels: Labels = connected_components(graph, directed=False)[1][: len(places)]
-    return labels
+    return linked_groups(len(places) + len(numbers), np.array(links).T)[: len(places)]
 
 
 def words_up_to(place: Place, by_truth: bool) -> tuple[str, ...]:

@@ -92,7 +92,7 @@ class Estimators(ABC):
         return len(rows) if self.lengths is None else int(self.lengths[rows].sum())
 
     def units_of(self, symbols: Symbols) -> Labels:
-        """Where there are `lengths`, each question is one response."""
+        """The units in each of some symbols. Games with `lengths` take one response a question, so it indexes them."""
         return (
             np.ones(len(symbols), np.intp) if self.lengths is None else self.lengths[symbols["last_response"]]
         )

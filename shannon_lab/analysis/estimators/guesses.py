@@ -88,7 +88,7 @@ class SingleGuess(Estimators):
 class RankedGuesses(SingleGuess):
     def losses(self, symbols: Symbols, group: Labels | None = None) -> Floats:
         terms, gap = self._jackknifed(symbols, group), gaps_in(self.condition, symbols)
-        # A gap stands as a first miss, so only those who missed first pay to be told from one.
+        # A gap is coded as a first miss, so only first misses pay for telling real ones from gaps.
         return (
             terms + losses_of(gap_factors(symbols, gap, gap | (symbols["guesses"] > 1)))
             if gap.any()

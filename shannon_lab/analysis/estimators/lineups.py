@@ -30,7 +30,7 @@ NO_HOUSE_BITS = Estimate.missing(
 _LOOKS_AHEAD = "Subjects saw words after the target and the house did not, so the figure bounds no entropy."
 
 
-class Lineups(Estimators):
+class AgainstTheHouse(Estimators):
     own = "gain"
     main = ("assisted", "committee", "committee_gain")
     simplest_headline = "assisted"
@@ -107,7 +107,7 @@ class Lineups(Estimators):
         return _LOOKS_AHEAD * any(variant and variant.looks_ahead for variant in variants)
 
     def _headline(self, plays: Plays) -> str:
-        """The committee where most questions had enough members for its guard."""
+        """`committee` if most questions had enough members for its guard, and otherwise `assisted`."""
         lineup = self.bets.lineup[plays.rows][self.bets.has_choice[plays.rows]]
         shared = 2 * (np.bincount(lineup) >= FEWEST_MEMBERS).sum() > len(np.unique(lineup))
         return "committee" if shared else "assisted"

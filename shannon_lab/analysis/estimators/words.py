@@ -26,8 +26,8 @@ def unfitted_bits(hits: Floats, answers: Floats | float, frequency: Floats) -> F
     return bits
 
 
-class Words(Estimators):
-    """Its plays are the answers that are bets."""
+class TypedWords(Estimators):
+    """Only answers to a word that `Place.is_bet` become plays."""
 
     own = "guesser"
     main = ("average_subject", "committee")

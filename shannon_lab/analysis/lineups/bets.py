@@ -17,7 +17,7 @@ NO_BET = -1
 
 @dataclass(frozen=True, eq=False)
 class LineupBets:
-    """Every array but `candidates` has an entry for each of the condition's symbols, which are its questions."""
+    """Every array but `candidates` has an entry for each of the condition's symbols, each of which is one question."""
 
     lineups: list[Lineup]
     candidates: Candidates
@@ -37,7 +37,7 @@ class LineupBets:
     right: NDArray[np.bool_]
 
     def tilts(self, rows: Labels) -> Floats:
-        """Of some rows that have a bet."""
+        """For rows that have a bet: the log-odds of the stake, less those of the share that would break even."""
         stake = np.clip(self.stake[rows], LOWEST_STAKE, HIGHEST_STAKE)
         return log_odds(stake) - log_odds(self.candidates.share[self.backed[rows]])
 

@@ -13,8 +13,8 @@ from shannon_lab.stats.recalibration import log_odds
 _DISCOUNT = 0.5
 """Among a few candidates, one careful reader beside careless ones looks like a cheat, so it takes more evidence."""
 _FLAWLESS_SHARE = 0.95
-_BEST_READER_BITS = 4.0  # A word: less than people or models need on ordinary prose.
-_WEAK_HOUSE_BITS = 3.5  # A question, above that reader.
+_BEST_READER_BITS = 4.0  # Bits a word. People and models need more on ordinary prose.
+_WEAK_HOUSE_BITS = 3.5  # A house is weak if it loses this many bits a question more than that reader.
 
 
 def evidence_in_lineups(condition: Condition, bets: LineupBets, excluded: Mask, repeated: Mask) -> Floats:
@@ -40,7 +40,7 @@ def evidence_in_lineups(condition: Condition, bets: LineupBets, excluded: Mask, 
 
 
 def _flawless(condition: Condition, bets: LineupBets) -> Mask:
-    """Against a house so strong that nobody can be far ahead of it, nobody is nearly always right."""
+    """The sessions that are nearly always right against a strong house, which no honest subject is."""
     strong = (bets.house_bits - _BEST_READER_BITS * bets.words).mean() < _WEAK_HOUSE_BITS
     # It is no feat to back what the house itself mostly drew.
     telling = strong & bets.has_choice & (~bets.right | (bets.true_share <= 0.5))

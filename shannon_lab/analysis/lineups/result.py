@@ -8,7 +8,7 @@ import numpy as np
 from shannon_lab.analysis.condition_analysis import result_of
 from shannon_lab.analysis.conditions import clusters_of, first_of_each
 from shannon_lab.analysis.estimators.base import Summary
-from shannon_lab.analysis.estimators.lineups import NO_HOUSE_BITS, Lineups
+from shannon_lab.analysis.estimators.lineups import NO_HOUSE_BITS, AgainstTheHouse
 from shannon_lab.analysis.findings import CapitalCurve, HouseFindings, PassageDifficulty, Traces
 from shannon_lab.analysis.lineups.bets import NO_BET, LineupBets
 from shannon_lab.analysis.lineups.means import mean_a_word, means_by_subject
@@ -33,12 +33,9 @@ def lineup_result(
     screening: Screening, predictors: Sequence[Predictor], track: Track = untracked, *, quick: bool = False
 ) -> ConditionResult:
     """The house's losses are in the log, so a model is run only if the analyst asked for it."""
-    result, estimators, plays = (
-        result_of(screening, (), track, quick=quick),
-        screening.estimators,
-        screening.plays,
-    )
-    assert isinstance(estimators, Lineups)
+    result = result_of(screening, (), track, quick=quick)
+    estimators, plays = screening.estimators, screening.plays
+    assert isinstance(estimators, AgainstTheHouse)
     if plays is None:
         return result
     bets, known, summary = estimators.bets, estimators.knows_house, estimators.summary(plays)
@@ -80,21 +77,21 @@ def lineup_result(
     )
 
 
-def house_findings(plays: Plays, estimators: Lineups, summary: Summary) -> HouseFindings:
+def house_findings(plays: Plays, estimators: AgainstTheHouse, summary: Summary) -> HouseFindings:
     bets = estimators.bets
-    rows, options = plays.rows, dict(plays.condition.rules.options)
+    rows, rules = plays.rows, plays.condition.rules
     ceiling = float(plays.at_each_place(bets.ceiling_bits[rows]).sum() / _words_at_places(plays, bets).sum())
     placed, order = bets.backed[rows] != NO_BET, _in_order_of_time(plays)
-    # The guard holds here too: the lesser of two capitals is as valid a test as the first.
+    # The guard holds here too: the smaller of the two capitals is quoted, which keeps the test valid.
     others = order[~plays.of_member(estimators.committee(plays).guard.absent)[order]]
     capital_bits = min(
         evidence_bits(plays.place[own], plays.symbols["payoff"][own]) for own in (order, others)
     )
     most = max(summary.estimates[name].bits or 0 for name in ("gain", "committee_gain"))
     return HouseFindings(
-        name=options["house"],
-        choices=options["choices"],
-        phrase=options["phrase"],
+        name=str(rules.house),
+        choices=rules.choices,
+        phrase=rules.stride,
         questions=len(rows),
         without_choice=int((~bets.has_choice[rows]).sum()),
         bets=int(placed.sum()),
@@ -136,10 +133,8 @@ def _model_bits(
     condition, lineup = plays.condition, numbered(bets.lineup)
     alphabet, contexts, truths = condition.rules.alphabet, [], []
     for row in first_of_each(lineup).tolist():
-        task, asked = (
-            condition.sessions[condition.symbols["session"][row]].task,
-            bets.lineups[bets.lineup[row]],
-        )
+        task = condition.sessions[condition.symbols["session"][row]].task
+        asked = bets.lineups[bets.lineup[row]]
         span = next(span for span in task.spans if span.start <= asked.position < span.stop)
         contexts.append(task.shown(task.seen(span, asked.position)))
         truths.append(asked.texts[asked.truth])

@@ -8,7 +8,7 @@ from shannon_lab.games.task import Rules
 from shannon_lab.store.responses import Response
 
 GAP = Move(MoveKind.GAP, amount=0.0)
-"""It names nothing and stakes nothing, by which the analysis knows it."""
+"""The analysis knows a gap by its having no symbol and a stake of 0."""
 LONGEST_GAP = 30
 """More places than this without a row part two runs."""
 

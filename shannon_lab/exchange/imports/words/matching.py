@@ -19,7 +19,7 @@ Frame = tuple[Words, Words]
 """What a question says before an item's text and after it, such as an instruction."""
 _WORD = regex.compile(rf"{UNSPACED}|[\p{{L}}\p{{M}}\p{{N}}--{UNSPACED}]+", regex.V1)
 _NO_APOSTROPHES = str.maketrans("", "", APOSTROPHES)
-_SURE_ALONE = 3  # Words in an item that is believed where no two questions have the same frame.
+_SURE_ALONE = 3  # If no two questions share a frame, an item must have this many words to count as found.
 
 
 def match_questions(texts: Sequence[str], tasks: Sequence[Task]) -> dict[int, list[int]]:
@@ -84,7 +84,7 @@ def _readings(
 
 
 def _extends(frame: Frame, better: Frame) -> bool:
-    """Whether it is the better frame with some words of a longer sentence in it."""
+    """Whether `frame` is just `better` plus part of a longer sentence, whose start matched a shorter item."""
     (before, after), (start, end) = frame, better
     return before[: len(start)] == start and after[len(after) - len(end) :] == end
 
