@@ -90,7 +90,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--houses", nargs="+", default=["mix", "hf:distilbert/distilgpt2"])
     parser.add_argument("--subject", default="hf:HuggingFaceTB/SmolLM2-135M")
-    parser.add_argument("--places", type=int, default=200)
+    parser.add_argument("--places", type=int, default=160)
     options = parser.parse_args()
     for house in options.houses:
         report(house, options.subject, *places(options.places))

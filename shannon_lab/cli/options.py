@@ -91,7 +91,7 @@ class PlayFlags:
         ),
     ] = None
     choices: Annotated[
-        int | None, typer.Option(metavar="K", help="In spot, the truth and its decoys. [default: 4]")
+        int | None, typer.Option(metavar="K", help="In spot, the truth and its decoys. [default: 8]")
     ] = None
     phrase: Annotated[
         int | None, typer.Option(metavar="N", help="In spot, the words in each candidate. [default: 1]")

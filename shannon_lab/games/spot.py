@@ -13,7 +13,7 @@ from shannon_lab.games.stakes import HIGHEST_STAKE, LOWEST_STAKE, STAKE_KEYS, St
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.units import Unit
 
-USUAL_OPTIONS = {"house": "mix", "choices": 4, "phrase": 1}
+USUAL_OPTIONS = {"house": "mix", "choices": 8, "phrase": 1}
 MOST_CHOICES = 64
 LONGEST_PHRASE = 16
 _STAKES = np.array(list(STAKE_KEYS.values()))

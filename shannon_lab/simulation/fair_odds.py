@@ -55,7 +55,14 @@ def play_tricks(
     for number, text in enumerate(_written_by(house, passages, words, phrase, seed)):
         passage = Passage(f"{house} {number}", text)
         design = free_play(
-            db, game="spot", passage=passage, start=lead_in, words=words, house=house, phrase=phrase
+            db,
+            game="spot",
+            passage=passage,
+            start=lead_in,
+            words=words,
+            house=house,
+            choices=4,
+            phrase=phrase,
         )
         draw_decoys(db, tasks_ahead(db, design), simulation_seed=seed + 1)
         for name, trick in TRICKS.items():
