@@ -50,14 +50,16 @@ def figures(cli, path):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_two_labs_merge_withdraw_export_and_import_back_to_the_same_figures(cli, game):
+    model = lab.train_model(lab.Corpus(WELSH, "cy"), "ngram", order=1)
     for seed, path in enumerate(("here.db", "there.db"), 1):
         with quick(path) as db:
-            lab.simulate(db, study(db, game), subjects=2, seed=seed, model="ppm")
+            lab.simulate(db, study(db, game), subjects=2, seed=seed, model=model)
     cli("merge", "there.db", "--db", "here.db")
     assert "4 done" in cli("monitor", "--once", "--db", "here.db")
-    cli("withdraw", "sim-ppm-2-1", "--yes", "--db", "here.db")
+    gone = figures(cli, "there.db")[0]["by_subject"][0]["subject"]
+    cli("withdraw", gone, "--yes", "--db", "here.db")
     [kept] = figures(cli, "here.db")
-    assert [subject["subject"] for subject in kept["by_subject"]].count("sim-ppm-2-1") == 0
+    assert gone not in [subject["subject"] for subject in kept["by_subject"]]
     assert (kept["game"], kept["subjects"]) == (game.name, 3)
     cli("export", "out", "--db", "here.db")
     cli("import", *TABLES, "--db", "copy.db")

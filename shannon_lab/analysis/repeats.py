@@ -63,4 +63,6 @@ def _shown(task: Task, positions: NDArray[np.integer]) -> list[Span]:
     runs = [Span(int(run[0]), int(run[-1]) + 1) for run in np.split(ordered, breaks) if len(run)]
     if task.rules.reverse:
         return [Span(run.start, task.seen(run, run.stop - 1).stop) for run in runs]
-    return [Span(task.seen(run, run.start).start, run.stop) for run in runs]
+    return [
+        Span(task.seen(run, run.start).start, len(task.folded) if task.after else run.stop) for run in runs
+    ]

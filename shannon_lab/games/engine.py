@@ -143,7 +143,7 @@ class GameState:
             practice=task.practice,
             lead_in=task.shown(given),
             recent=task.as_played(recent),
-            after=task.variant.after if task.variant and self._game.may_withhold else "",
+            after=task.after,
             played=tuple(self.played),
             items=task.variant is not None,
             tells=task.tells,

@@ -131,6 +131,11 @@ class Task:
         return bool(dict(self.rules.options).get("tell") and self.variant.printed_target)
 
     @property
+    def after(self) -> str:
+        """The text on show after an item's blank. A game that tells every unit shows none."""
+        return self.variant.after if self.variant and self.rules.game.may_withhold else ""
+
+    @property
     def item(self) -> str:
         """The id of the item, which for a plain passage is its hash."""
         return self.variant.item if self.variant else self.passage.hash

@@ -83,7 +83,7 @@ def _shown(task: Task) -> list[_Phrase]:
         return []
     phrases, first, stop = _phrases(variant, task.rules.alphabet)
     # An item with no true word is spoiled by any word that goes on from its context.
-    shown = phrases[: stop if task.tells else first]
+    shown = phrases[: stop if task.tells else first] + (phrases[stop:] if task.after else [])
     return shown + [(*phrase[:-1], "") for phrase in shown]
 
 

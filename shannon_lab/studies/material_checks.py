@@ -48,10 +48,12 @@ def material_problems(study: Study, all_materials: Sequence[Materials | None]) -
 
 
 def _overlaps(found: dict[int, Materials]) -> defaultdict[int, list[tuple[str, str]]]:
-    """By block, the passages that a subject could have met already, in part or in another file."""
+    """By block, the passages and items that a subject could have met already, in part or in another file."""
     texts = {n: (*each.practice, *(() if each.block.items else each.passages)) for n, each in found.items()}
     names = {passage.text: passage.name for passages in texts.values() for passage in passages}
-    seen, problems = Seen(SharedText(names)), defaultdict(list)
+    sheets = {n: each.passages for n, each in found.items() if each.block.items and names}
+    shared = SharedText([*names, *(item.text for items in sheets.values() for item in items)])
+    seen, problems = Seen(shared), defaultdict(list)
     for number, materials in found.items():
         # Where a subject plays one passage of a pool, the others may be versions of it.
         plays_one = sum(each.per_subject for each in found.values() if each.pool == materials.pool) == 1
@@ -64,6 +66,11 @@ def _overlaps(found: dict[int, Materials]) -> defaultdict[int, list[tuple[str, s
                 seen.add_text(passage.text)
         for passage in texts[number] if plays_one else ():
             seen.add_text(passage.text)
+    for number, items in sheets.items():
+        for item in items:
+            if twin := seen.twin_of(item.text):
+                both = f"Item {item.name} is part of {names[twin]}"
+                problems[number].append(("items", f"{both}, and nobody may see a text twice. Replace one."))
     return problems
 
 

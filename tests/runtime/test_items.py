@@ -244,3 +244,17 @@ def test_an_items_variants_are_distinct_places_for_an_interval(db):
         for name in ("ann", "bo"):
             answer(lab.join(db, design, name), lambda task: "here" if int(task.item) % 3 else "there")
     assert lab.analyze(db, models=[]).conditions[0].estimates["average_subject"].high
+
+
+@pytest.mark.parametrize(("game", "asked"), [("cloze", 1), ("once", 2)])
+def test_nobody_is_asked_for_a_word_that_stood_after_another_items_blank(db, game, asked):
+    text = (
+        "item,sentence,target\n1,The ___ barked at the postman.,dog\n2,The dog barked at the ___.,postman\n"
+    )
+    assert len(study(db, text, game=game).dealer.deal(1)) == asked
+
+
+@pytest.mark.parametrize("block", ['practice = ["ferry"]', '[[blocks]]\npassages = ["ferry"]'])
+def test_an_item_that_is_part_of_a_passage_in_the_study_is_refused(db, block):
+    with pytest.raises(lab.StudyFileError, match="Item 2 is part of ferry"):
+        study(db, "item,context,target\n1,Birds build a,nest\n2,The last ferry left at,ten\n", block)
