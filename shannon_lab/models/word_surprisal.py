@@ -18,7 +18,7 @@ from shannon_lab.text.frames import TableSource, as_file
 from shannon_lab.text.item_sheets import read_items
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
-from shannon_lab.text.spreadsheets import guarded_for_joining, write_table
+from shannon_lab.text.spreadsheets import carried_headings, write_for_joining
 from shannon_lab.text.tables import TABLE_SUFFIXES
 from shannon_lab.whole_files import whole_file
 
@@ -83,8 +83,7 @@ def write_word_bits(
     predictor, carried = WordPredictor(resolved, chosen), [column for column, _ in variants[0].metadata]
     with whole_file(output) as draft:  # First, so that a bad path is found before the work.
         rows = list(word_rows(predictor, variants, track))
-        headings = [guarded_for_joining(f"sheet_{c}" if c in _COLUMNS else c) for c in carried]
-        write_table(draft, [*_COLUMNS, *headings], map(_cells, rows))
+        write_for_joining(draft, [*_COLUMNS, *carried_headings(carried, _COLUMNS)], map(_cells, rows))
     bits = [row.model_bits for row in rows if row.model_bits is not None]
     if empty := len(rows) - len(bits):
         notes.append(
@@ -105,7 +104,5 @@ def _variants(source: Path, language: str) -> tuple[list[Variant], list[str]]:
 
 
 def _cells(row: WordRow) -> list[object]:
-    item, condition, word = map(guarded_for_joining, (row.variant.item, row.variant.condition, row.word))
-    bits = "" if row.model_bits is None else f"{row.model_bits:.6f}"
-    carried = (guarded_for_joining(value) for _, value in row.variant.metadata)
-    return [item, condition, row.word_index, word, int(row.is_target), bits, *carried]
+    variant, *figures = row
+    return [variant.item, variant.condition, *figures, *(value for _, value in variant.metadata)]

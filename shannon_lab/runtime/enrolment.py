@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from shannon_lab.games.task import Task
 from shannon_lab.runtime.designs import StudyClosedError, StudyDesign
 from shannon_lab.runtime.entrants import Entrant, known_subject, new_subject, sessions_seen
-from shannon_lab.runtime.free_play import next_tasks, round_tasks
 from shannon_lab.runtime.history import History
 from shannon_lab.runtime.house import with_lineups
+from shannon_lab.runtime.unseen_text import next_tasks, round_tasks
 from shannon_lab.store.database import Database, now_ms
 from shannon_lab.store.passages import save_passage
 from shannon_lab.store.rounds import Round, begun_round

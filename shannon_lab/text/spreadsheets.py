@@ -26,9 +26,24 @@ def guarded(text: str) -> str:
     return f"'{text}" if _MISREAD.match(text) else text
 
 
-def guarded_for_joining(text: str) -> str:
-    """Guarded only against being run as a formula, so that ids, numbers and words still match another table's."""
-    return guarded(text) if _FORMULA.match(text) else text
+def joining_cell(value: object) -> object:
+    """A plain value as a cell. Text is guarded only against being run as a formula."""
+    if isinstance(value, str):
+        return guarded(value) if _FORMULA.match(value) else value
+    if isinstance(value, float):
+        return f"{value + 0.0:.6f}"
+    return int(value) if isinstance(value, bool) else value
+
+
+def carried_headings(own: Sequence[str], ours: Sequence[str]) -> list[str]:
+    """The headings of a sheet's own columns, with `sheet_` before any that the table has already."""
+    headings, taken = [], {*own, *ours}
+    for heading in own:
+        if heading in ours:
+            while heading in taken:
+                heading = f"sheet_{heading}"
+        headings.append(heading)
+    return headings
 
 
 def unguarded(cell: str) -> str:
@@ -49,3 +64,8 @@ def write_table(
             writer.writerow(row)
             written += 1
     return written
+
+
+def write_for_joining(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write plain values so that their ids, numbers and words still match those of the user's own tables."""
+    write_table(path, [str(joining_cell(c)) for c in columns], (list(map(joining_cell, row)) for row in rows))

@@ -13,9 +13,9 @@ from shannon_lab.games.registry import GAMES
 from shannon_lab.runtime.designs import StudyDesign
 from shannon_lab.runtime.entrants import LONGEST_NAME
 from shannon_lab.runtime.entry import Database
-from shannon_lab.runtime.free_play import next_tasks
 from shannon_lab.runtime.house import UndrawnError
 from shannon_lab.runtime.rounds import Round, public_name
+from shannon_lab.runtime.unseen_text import next_tasks
 from shannon_lab.web import bodies, scores, views
 from shannon_lab.web.bodies import AnyBody, read_body
 from shannon_lab.web.limits import EXTRAS, JOINS, Allowance, RefusedError

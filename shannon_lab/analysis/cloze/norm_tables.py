@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shannon_lab.result import Abridged
 from shannon_lab.text.frames import with_numbers
-from shannon_lab.text.spreadsheets import guarded, guarded_for_joining, write_table
+from shannon_lab.text.spreadsheets import (
+    carried_headings,
+    guarded,
+    joining_cell,
+    write_for_joining,
+    write_table,
+)
 from shannon_lab.whole_files import whole_files
 
 if TYPE_CHECKING:
@@ -66,8 +72,7 @@ class Norms(Abridged):
     def write(self, words: Path | str, answers: Path | str | None = None) -> None:
         """Write the table of words as CSV, and that of answers if it is given a name."""
         with whole_files([Path(path) for path in (words, answers) if path]) as drafts:
-            headings = list(map(guarded_for_joining, self._headings()))
-            write_table(drafts[Path(words)], headings, ([_cell(v) for v in row] for row in self._rows()))
+            write_for_joining(drafts[Path(words)], self._headings(), self._rows())
             if answers:
                 label = ["simulated"] * self.simulated
                 rows = ([*_answer_cells(answer), *[1] * self.simulated] for answer in self.answers)
@@ -85,8 +90,7 @@ class Norms(Abridged):
 
     def _headings(self) -> list[str]:
         label = ["simulated"] * self.simulated
-        own = [f"sheet_{c}" if c in (*_FIGURES, *label) else c for c in self._own_columns()]
-        return [*_FIGURES, *own, *label]
+        return [*_FIGURES, *carried_headings(self._own_columns(), (*_FIGURES, *label)), *label]
 
     def _rows(self) -> Iterator[list[object]]:
         own = self._own_columns()
@@ -94,15 +98,14 @@ class Norms(Abridged):
             yield [*word[:-1], *(word.columns.get(column, "") for column in own), *[True] * self.simulated]
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value + 0.0:.6f}"
-    if isinstance(value, str):
-        return guarded_for_joining(value)
-    return int(value) if isinstance(value, bool) else value
-
-
 def _answer_cells(answer: CountedAnswer) -> list[object]:
     """This file goes through a spreadsheet and comes back, so nothing typed may turn into a number or a date."""
     item, condition, word_index, typed, counted_as, count, reason = answer
-    return [_cell(item), _cell(condition), word_index, guarded(typed), guarded(counted_as), count, reason]
+    return [
+        *map(joining_cell, (item, condition)),
+        word_index,
+        guarded(typed),
+        guarded(counted_as),
+        count,
+        reason,
+    ]

@@ -138,3 +138,12 @@ def test_the_norms_leave_out_a_cheat_who_gave_most_of_the_answers_as_the_analysi
     [condition] = lab.analyze(db, models="none", quick=True).conditions
     assert condition.analysed.subjects == 3
     assert [(word.n, word.hits) for word in lab.norms(db, model=None).words] == [(3, 0)] * 10
+
+
+def test_a_sheets_own_columns_never_share_a_heading_with_ours(cli):
+    sheet = write("items.csv", "item,context,target,word,sheet_word", [(1, "He ate a", "pie", "a", "b")])
+    cli("import", write("log.csv", "subject,item,response", [("ann", 1, "pie")]), "--items", sheet)
+    cli("norms", "-o", "norms.csv", "--model", "none")
+    cli("model", "words", "ppm", sheet, "-o", "bits.csv")
+    for [row] in map(read, ("norms.csv", "bits.csv")):
+        assert (row["word"], row["sheet_sheet_word"], row["sheet_word"]) == ("pie", "a", "b")
