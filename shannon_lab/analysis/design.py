@@ -72,4 +72,5 @@ def _blocks(study: "Study", condition: Condition) -> "list[Block]":
         and (block.game, block.direction, block.feedback)
         == (rules.game.name, rules.direction, rules.feedback)
         and ContextRule.parse(block.context) == rules.context
+        and rules.game.options(vars(block)) == dict(rules.options)
     ]

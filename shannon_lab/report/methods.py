@@ -66,7 +66,7 @@ def _models_run(c: ConditionResult) -> list[tuple[str, Estimate]]:
 
 def _uses_word_frequencies(c: ConditionResult) -> bool:
     if c.house:
-        return DEFAULT_MODEL in c.models
+        return not {DEFAULT_MODEL, "words"}.isdisjoint(c.models)
     return bool(c.models or c.unit == "word" or (c.design and c.design.aided))
 
 

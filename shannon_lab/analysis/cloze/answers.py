@@ -20,7 +20,6 @@ from shannon_lab.text.units import units_of
 
 NOBODY = -1
 """The subject of answers that came as counts."""
-_LONGEST_CONTEXT = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +82,10 @@ class Place:
         """What an answer has to be, once both are folded."""
         return self.word if self.is_target else self.unit
 
-    @cached_property
+    @property
     def context(self) -> str:
-        """The nearest of the text that was on show before it."""
-        return self.task.shown(Span(max(self.seen.start, self.position - _LONGEST_CONTEXT), self.position))
+        """All the text that was on show before it. A model that read less would make people seem to add more."""
+        return self.task.shown(self.seen)
 
     @cached_property
     def is_bet(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shannon_lab.analysis.cloze.answers import Place
-from shannon_lab.analysis.cloze.sources import Sources, true_bits
+from shannon_lab.analysis.cloze.sources import Sources, candidate_bits, true_bits
 from shannon_lab.analysis.cloze.tally import Tally
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.models.protocol import Ability
@@ -92,4 +92,4 @@ def model_losses(predictor: WordPredictor, places: list[Place], track: Track) ->
     """On words that are bets, from the context that subjects saw, and in any capitals, as their answers count."""
     if not predictor.can(Ability.ANY_WORDS):
         return true_bits(predictor, places, track)
-    return np.concatenate(predictor.bits([p.context for p in places], [[p.unit] for p in places], track))
+    return candidate_bits(predictor, places, [[place.unit] for place in places], track)

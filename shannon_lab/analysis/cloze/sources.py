@@ -20,6 +20,8 @@ from shannon_lab.stats.intervals import Floats, Labels
 from shannon_lab.stats.smoothing import Cases, fit_smoothing
 from shannon_lab.text.folding import fold_text
 
+_CONTEXT_WORDS_AT_ONCE = 5_000_000
+
 
 class Evidence(NamedTuple):
     """Each entry of a tally as a word to be predicted."""
@@ -85,7 +87,20 @@ def model_chances(predictor: WordPredictor, tally: Tally, track: Track) -> Float
     candidates = [spelled[form] for form in tally.forms]
     edges = tally.place.searchsorted(np.arange(len(places) + 1)).tolist()
     by_place = [candidates[start:stop] for start, stop in pairwise(edges)]
-    return np.exp2(-np.concatenate(predictor.bits([place.context for place in places], by_place, track)))
+    return np.exp2(-candidate_bits(predictor, places, by_place, track))
+
+
+def candidate_bits(
+    predictor: WordPredictor, places: Sequence[Place], candidates: Sequence[Sequence[str]], track: Track
+) -> Floats:
+    """Of each place's candidates in turn. Contexts may each be a novel, so only some are held at once."""
+    lots = np.cumsum([place.seen.stop - place.seen.start for place in places]) // _CONTEXT_WORDS_AT_ONCE
+    found = []
+    for start, stop in pairwise([0, *(np.flatnonzero(np.diff(lots)) + 1).tolist(), len(places)]):
+        found += predictor.bits(
+            [place.context for place in places[start:stop]], candidates[start:stop], track
+        )
+    return np.concatenate(found)
 
 
 def true_bits(predictor: WordPredictor, places: Sequence[Place], track: Track) -> Floats:

@@ -157,7 +157,7 @@ class ExportRows:
             "origin": record.origin,
             "started": _timestamp(record.started_ms),
             "finished": _timestamp(record.finished_ms),
-            "symbols_set": task.length,
+            "symbols_set": len(task.places),
             "symbols_played": np.count_nonzero(np.diff(log["position"], prepend=-1)),
             "responses": len(log),
             "aid_uses": self._events.get((record.id, "aid"), 0),

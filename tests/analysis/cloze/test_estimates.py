@@ -132,3 +132,17 @@ def test_the_template_goes_from_plan_to_norms(cli):
     cli("simulate", "sessions/cloze.toml", "--subjects", 4, "--model", "words")
     assert "SIMULATED" in cli("norms", "-o", "words.csv", "--model", "none")
     assert [row["n"] for row in read("words.csv")] == ["2"] * 16
+
+
+def test_the_model_reads_all_that_the_subjects_could(db, monkeypatch):
+    monkeypatch.setattr("shannon_lab.analysis.cloze.sources._CONTEXT_WORDS_AT_ONCE", 3000)
+    opening = "quixotic zebras juggle vexing fjords by waltzing nymphs. "
+    passage = lab.Passage("echo", opening + "la di da " * 300 + opening)
+    losses = []
+    for game in ("cloze", "spot"):
+        options = {"house": "ppm"} if game == "spot" else {}
+        design = lab.free_play(db, game=game, passage=passage, start=908, words=8, **options)
+        lab.simulate(db, design, subjects=2, seed=0, model="ppm")
+        [condition] = (c for c in lab.analyze(db, models=["ppm"]).conditions if c.game == game)
+        losses.append(condition.models["ppm"].bits)
+    assert losses[0] == pytest.approx(losses[1], abs=0.01)
