@@ -67,6 +67,17 @@ def repaint_times_ms(game, passage, start):
     return times
 
 
+def word_repaint_times_ms(game, passage, start):
+    options = ("--game", game, "--passage", passage, "--start", start, "--words", 60)
+    with tempfile.TemporaryDirectory() as folder, Terminal("play", *options, cwd=folder) as terminal:
+        terminal.wait_for("Press Enter")
+        terminal.send(ENTER)
+        terminal.wait_for({"cloze": "next word", "spot": "Which is real"}[game])
+        time.sleep(0.3)
+        terminal.read()
+        return [repaint_ms(terminal, key) for key in {"cloze": f"then{ENTER}", "spot": "a3"}[game] * 50]
+
+
 def main():
     novel = Path(os.environ["SHANNON_LAB_DATA"]).resolve() / "texts/austen-gutenberg.txt"
     print(f"First frame, median of 5 (target {FIRST_FRAME_TARGET_S} s)")
@@ -82,8 +93,10 @@ def main():
         ("guess", "a novel", novel, 650_000),
         ("gamble", "a novel", novel, 650_000),
         ("spread", "a novel", novel, 650_000),
+        ("cloze", "a novel", novel, 110_000),
+        ("spot", "a novel", novel, 110_000),
     ):
-        times = repaint_times_ms(game, passage, start)
+        times = (word_repaint_times_ms if game in ("cloze", "spot") else repaint_times_ms)(game, passage, start)
         median, p99 = np.percentile(times, (50, 99))
         print(
             f"  {f'{game}, after {lead_in}':28}median {median:5.1f} ms   p99 {p99:5.1f} ms   ({len(times)} keys)"

@@ -13,7 +13,8 @@ from shannon_lab.tui.game.controls.stake_row import StakeRow
 from shannon_lab.tui.game.keys import Key
 from shannon_lab.tui.pieces import padded, plain
 
-_MOST_LINES = 8
+_FEW_LINES, _MOST_LINES = 4, 8
+_LONGEST_SHORT_PHRASE = 3
 
 
 class Choice(Controls):
@@ -22,7 +23,9 @@ class Choice(Controls):
 
     def __init__(self, view: GameView, strings: Strings) -> None:
         super().__init__(view, strings)
-        self._lines = min(_MOST_LINES, view.rules.choices)
+        # Short candidates stand side by side, which leaves the passage more room.
+        short = view.rules.stride <= _LONGEST_SHORT_PHRASE and view.rules.choices <= 2 * _FEW_LINES
+        self._lines = min(_FEW_LINES if short else _MOST_LINES, view.rules.choices)
         self.rows = self._lines + 3
         self._keys = choice_keys(view.rules.alphabet)[: len(view.candidates)]
         self._stakes = StakeRow(strings)
