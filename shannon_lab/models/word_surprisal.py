@@ -15,7 +15,7 @@ from shannon_lab.text.corpus_file import read_corpus
 from shannon_lab.text.files import read_text
 from shannon_lab.text.folding import check_fit, fold_text
 from shannon_lab.text.frames import TableSource, as_file
-from shannon_lab.text.item_sheets import read_items
+from shannon_lab.text.item_sheets import guess_notes, language_of, read_items
 from shannon_lab.text.items import Variant
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.spreadsheets import carried_headings, write_for_joining
@@ -56,7 +56,7 @@ def write_word_bits(
     source, output
         The sheet (a file or data frame) or text, and the CSV file to write.
     language, alphabet
-        Of the text. The default is the model's own, or English.
+        Of the text. The default is the model's own, or else English, or a guess for a sheet.
 
     Returns
     -------
@@ -71,11 +71,12 @@ def write_word_bits(
     """
     output, resolved = Path(output), users_model(model)
     own = resolved.own_alphabet()
-    language = language_code(language or (own.language if own else "en"))
+    language = language or (own.language if own else None)
     with as_file(source, "items") as path:
         if output.exists() and path.exists() and output.samefile(path):
             raise LabError(f"{output} is the file to be read, so it is left alone. Give -o another name.")
         variants, notes = _variants(path, language)
+    language = variants[0].passage.language
     text = "\n".join(variant.passage.text for variant in variants)
     takes_own = own and own.name != DERIVED and own.language == language and not alphabet
     chosen = own.unpacked if own and takes_own else alphabet_for(language, alphabet, text=text)
@@ -93,10 +94,14 @@ def write_word_bits(
     return WordBitsSummary(len(rows), fmean(bits) if bits else None, tuple(notes))
 
 
-def _variants(source: Path, language: str) -> tuple[list[Variant], list[str]]:
+def _variants(source: Path, named: str | None) -> tuple[list[Variant], list[str]]:
+    language = language_code(named or "en")
     is_sheet = source.suffix.lower() in TABLE_SUFFIXES
     if is_sheet or _HEADER.match(read_text(source, language, limit_mb=_TEXT_LIMIT_MB)[:2000]):
-        return [variant for item in read_items(source, language) for variant in item.variants], []
+        items = read_items(source, named)
+        return [variant for item in items for variant in item.variants], guess_notes(
+            named, language_of(items)
+        )
     text = read_corpus(source, language)
     variant = Variant(source.stem, "", Passage(source.stem, text.printed, language))
     note = "Removed Project Gutenberg's header and licence, so word_index counts from the book's first word."

@@ -100,7 +100,7 @@ def free_play(
             f"--{option} cannot be used here. {problem.replace(' `', ' with --').replace('`', '')}"
         )
     language = language and language_code(language)
-    sheet = read_items(items, language or "en") if items is not None and sheet_name else []
+    sheet = read_items(items, language) if items is not None and sheet_name else []
     if sheet:
         passages: tuple[Passage, ...] = (sheet_as_passage(sheet, str(sheet_name)),)
     elif passage is None:

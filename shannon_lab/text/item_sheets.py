@@ -12,6 +12,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.text.alphabet import language_code
 from shannon_lab.text.frames import TableSource, as_file
 from shannon_lab.text.items import BLANK, CHECK, NO_WORD, Item, Variant
+from shannon_lab.text.language_guess import likely_language
 from shannon_lab.text.passages import Passage
 from shannon_lab.text.spreadsheets import unguarded
 from shannon_lab.text.tables import Row, read_table
@@ -25,10 +26,23 @@ _BLANK_AT_END = regex.compile(r"(?r)\s*(?:[_＿]{2,}\W*|\.{3,}|…)\Z")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+")
 
 
-def read_items(sheet: TableSource, language: str = "en") -> list[Item]:
-    """The items of a sheet, in its order. docs/items.md describes the columns."""
+def read_items(sheet: TableSource, language: str | None = "en") -> list[Item]:
+    """The items of a sheet, in its order. docs/items.md describes the columns. `None` guesses the language."""
     with as_file(sheet, "items") as path:
-        return _read_items(path, language_code(language))
+        items = _read_items(path, language_code(language or "en"))
+        if not language and (likely := likely_language(sheet_as_passage(items, "").text)) != "en":
+            return _read_items(path, likely)
+        return items
+
+
+def language_of(items: Sequence[Item]) -> str:
+    return items[0].variants[0].passage.language
+
+
+def guess_notes(named: str | None, language: str) -> list[str]:
+    """What to tell a user whose sheet's language was guessed."""
+    note = f"Took the sheet's language for {language!r}. If it is another, name it with --language."
+    return [] if named or language == "en" else [note]
 
 
 def _read_items(path: Path, language: str) -> list[Item]:
@@ -59,7 +73,7 @@ def _read_items(path: Path, language: str) -> list[Item]:
 def sheet_as_passage(items: Sequence[Item], name: str) -> Passage:
     """All the sentences as one text, by which to choose an alphabet and check that it fits."""
     passages = [variant.passage for item in items for variant in item.variants]
-    return Passage(name, "\n".join(passage.text for passage in passages), passages[0].language)
+    return Passage(name, "\n".join(passage.text for passage in passages), language_of(items))
 
 
 def _variant(row: Row, carried: Mapping[str, str], language: str) -> Variant:

@@ -13,6 +13,7 @@ from shannon_lab.errors import LabError
 from shannon_lab.models.word_lists import bands_for
 from shannon_lab.stats.intervals import Floats
 from shannon_lab.text.alphabet import Alphabet
+from shannon_lab.text.folding import respelled
 from shannon_lab.text.spellings import APOSTROPHES
 from shannon_lab.text.units import SPACE
 
@@ -48,8 +49,11 @@ class Vocabulary:
         self._casing = str.maketrans(dict(self._alphabet.replace))
 
     def key(self, word: str) -> str:
-        """The same for two spellings that differ only in case, punctuation or spaces."""
-        return unicodedata.normalize("NFC", word).translate(self._letters).replace("\n", "")
+        """The same for two spellings that differ only in case, punctuation, spaces or the alphabet's own variants."""
+        return self._keys(unicodedata.normalize("NFC", word)).replace("\n", "")
+
+    def _keys(self, lines: str) -> str:
+        return respelled(lines, self._alphabet).translate(self._letters)
 
     def written(self, word: str) -> str:
         """A word as tables give it: in lower case, with no punctuation at its ends."""
@@ -74,7 +78,7 @@ class Vocabulary:
             return {}, {}
         shares = np.repeat(10 ** (-np.arange(len(bands)) / 100), list(map(len, bands)))
         words = list(chain.from_iterable(bands))
-        keys = "\n".join(words).translate(self._letters).split("\n")
+        keys = self._keys("\n".join(words)).split("\n")
         listed: dict[str, float] = {}
         spellings = {}
         for key, word, share in zip(keys, words, (shares / shares.sum()).tolist(), strict=True):

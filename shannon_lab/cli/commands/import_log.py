@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from shannon_lab.cli.options import AlphabetChoice, DatabasePath, Language
+from shannon_lab.cli.options import AlphabetChoice, DatabasePath
 from shannon_lab.collector import collector_paused
 from shannon_lab.errors import LabError
 from shannon_lab.studies.workspace import DEFAULT_DATABASE
@@ -30,7 +30,10 @@ def import_log(
     items: Annotated[
         Path | None, typer.Option(metavar="SHEET", help="The item sheet of cloze answers or two-way bets.")
     ] = None,
-    language: Language = "en",
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="The text's language. [default: en, or a guess for --items]"),
+    ] = None,
     alphabet: AlphabetChoice = None,
     study: Annotated[
         str, typer.Option(metavar="NAME", help="The study, for rows that name none.")
@@ -61,7 +64,7 @@ def import_log(
         checked = check_log(
             log,
             passages,
-            language=language,
+            language=language or "en",
             alphabet=alphabet,
             study=study,
             sampled=sampled,

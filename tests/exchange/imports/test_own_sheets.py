@@ -130,3 +130,23 @@ def test_a_study_whose_sheet_has_an_impossible_name_says_so(db, name):
     Path("study.toml").write_text(f'name = "s"\n[[blocks]]\ngame = "cloze"\nitems = "{name}"\n')
     with pytest.raises(lab.StudyFileError, match="cannot be the name of a file"):
         lab.load_study(db, "study.toml")
+
+
+@pytest.mark.parametrize(
+    ("language", "letters", "target", "typed"),
+    [("qaa", "symbols:a,ā=aa,e,h,k,n,t,u,wh,_", "whānau", "Whaanau"), ("haw", None, "noʻu", "no'u")],
+)
+def test_an_alphabets_other_spellings_count_in_answers(db, language, letters, target, typed):
+    import_counts(db, [("Ka ana", target, {typed: 2, "ke": 1})], language=language, alphabet=letters)
+    assert hits(db) == {"1": (3, 2)}
+
+
+def test_a_sheet_in_an_unnamed_language_is_not_taken_for_english(db):
+    contexts = ["Los niños salieron a jugar en el", "Mañana vamos a comer con mi"]
+    summary = import_counts(db, [(context, "año", {"año": 1, "amigo": 1}) for context in contexts])
+    assert "'es'" in summary.notes[0]
+    assert (
+        lab.free_play(db, game="cloze", items=db.path.parent / "items.csv").conditions[0].alphabet.language
+        == "es"
+    )
+    assert "'es'" in lab.write_word_bits("ppm", db.path.parent / "items.csv", "bits.csv").notes[0]

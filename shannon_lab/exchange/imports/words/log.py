@@ -25,11 +25,11 @@ from shannon_lab.store.studies import content_hash, save_study
 from shannon_lab.store.subjects import save_attributes, save_subject
 from shannon_lab.store.tombstones import Withdrawn
 from shannon_lab.store.words import NewAnswer, add_answers, add_word_counts, stored_words, word_counts
-from shannon_lab.text.alphabet import alphabet_for, language_code
+from shannon_lab.text.alphabet import alphabet_for
 from shannon_lab.text.display import counted
 from shannon_lab.text.folding import check_fit
 from shannon_lab.text.frames import TableSource, as_file
-from shannon_lab.text.item_sheets import read_items
+from shannon_lab.text.item_sheets import guess_notes, language_of, read_items
 from shannon_lab.text.tables import read_grid, read_table
 
 _REMEDY = (
@@ -44,7 +44,7 @@ def import_words(
     log: TableSource,
     items: TableSource,
     *,
-    language: str = "en",
+    language: str | None = None,
     alphabet: str | None = None,
     study: str = "imported",
     track: Track = untracked,
@@ -60,7 +60,8 @@ def import_words(
     items
         The item sheet, as a file or data frame.
     language, alphabet, study
-        The language of the sentences, its alphabet if not the usual one, and the name to file the answers under.
+        The language of the sentences (else it is guessed), its alphabet if not the usual one, and the name to
+        file the answers under.
 
     Returns
     -------
@@ -81,16 +82,17 @@ def import_words(
 
 
 def check_words(
-    path: Path, sheet: Path, *, language: str, alphabet: str | None, study: str, track: Track
+    path: Path, sheet: Path, *, language: str | None, alphabet: str | None, study: str, track: Track
 ) -> WordLog | CheckedLog:
     """Read a log against its sheet. It needs no database, so a refused log leaves none behind."""
-    language = language_code(language)
     items = read_items(sheet, language)
+    notes, language = guess_notes(language, language_of(items)), language_of(items)
     text = "\n".join(variant.passage.text for item in items for variant in item.variants)
     chosen = alphabet_for(language, alphabet, text=text)
     check_fit(text, chosen, str(sheet))
     questions = Questions(items, chosen, sheet.name)
     log = _read_log(WordLog(path, study, questions), sheet, language, track)
+    log.notes.extend(notes)
     if lost := questions.lost_id():
         if log.skipped[REPEATED] or (isinstance(log, WordLog) and log.counts):
             raise LabError(f"{path} {lost} If nobody answered the second, leave it out of {sheet.name}.")
