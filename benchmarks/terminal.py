@@ -96,7 +96,9 @@ def main():
         ("cloze", "a novel", novel, 110_000),
         ("spot", "a novel", novel, 110_000),
     ):
-        times = (word_repaint_times_ms if game in ("cloze", "spot") else repaint_times_ms)(game, passage, start)
+        times = (word_repaint_times_ms if game in ("cloze", "spot") else repaint_times_ms)(
+            game, passage, start
+        )
         median, p99 = np.percentile(times, (50, 99))
         print(
             f"  {f'{game}, after {lead_in}':28}median {median:5.1f} ms   p99 {p99:5.1f} ms   ({len(times)} keys)"

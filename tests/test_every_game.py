@@ -19,8 +19,10 @@ ITEMS = """item,condition,sentence,target
 2,low,Mae hi gyda'r gath fach.,gath
 3,filler,Aeth y bachgen i'r ___ ddoe.,ffair
 """
+DIGRAPHS = "symbols:a,b,c,ch,d,dd,e,f,ff,g,ng,h,i,l,ll,m,n,o,p,ph,r,rh,s,t,th,u,w,y,_"
 STUDY = """name = "all"
 language = "cy"
+alphabet = "{alphabet}"
 [[blocks]]
 {game}
 items = "items.csv"
@@ -36,7 +38,7 @@ pytestmark = pytest.mark.usefixtures("cli")  # For its empty folder.
 
 def study(db, game):
     keys = f'game = "{game}"' + '\nhouse = "ppm"' * ("house" in game.option_keys)
-    written = STUDY.format(game=keys, length=f"{game.unit}s")
+    written = STUDY.format(alphabet=DIGRAPHS, game=keys, length=f"{game.unit}s")
     for name, text in {"welsh.txt": WELSH, "items.csv": ITEMS, "all.toml": written}.items():
         Path(name).write_text(text, "utf-8")
     return lab.load_study(db, "all.toml")
@@ -50,7 +52,7 @@ def figures(cli, path):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_two_labs_merge_withdraw_export_and_import_back_to_the_same_figures(cli, game):
-    model = lab.train_model(lab.Corpus(WELSH, "cy"), "ngram", order=1)
+    model = lab.train_model(lab.Corpus(WELSH, "cy", DIGRAPHS), "ngram", order=1)
     for seed, path in enumerate(("here.db", "there.db"), 1):
         with quick(path) as db:
             lab.simulate(db, study(db, game), subjects=2, seed=seed, model=model)

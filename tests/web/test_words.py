@@ -10,6 +10,7 @@ from shannon_lab.store.sessions import all_sessions
 from shannon_lab.web.scores import start_drawing
 from tests.support.browsing import begin, button, double_press, status
 from tests.support.serving import Site
+from tests.web.test_access import check
 
 ITEMS = "item,sentence,target\n1,She fed the <b>___</b> some hay.,horse\n2,He rode the ___ to town.,horse\n"
 
@@ -86,6 +87,7 @@ def test_the_projector_sets_the_class_against_the_machine(serve, visit, db):
     expect(page.locator(".verdict")).to_have_text("The class beats the machine!")
     expect(page.locator(".bars li").first).to_contain_text("The machine alone (ppm)")
     expect(page.locator(".leaders li")).to_contain_text("ann")
+    check(page, ".verdict")
 
 
 def test_the_projector_counts_words_and_names_no_winner_where_the_truth_is_not_told(cloze, db):
