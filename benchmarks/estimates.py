@@ -51,7 +51,7 @@ def grow(path, responses, game):
                 " probability, payoff, rt_ms) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
                 (
                     (ids[session], seq, position, kind, chr(symbol) if symbol else None, *rest)
-                    for seq, (session, position, symbol, *rest) in enumerate(log.tolist())
+                    for seq, (session, position, symbol, *rest, _) in enumerate(log.tolist())
                 ),
             )
             stored += len(log)
