@@ -161,7 +161,7 @@ def main():
     if "speed" in options.parts:
         measure(speed, Ours)
     if "crowds" in options.parts:
-        for game, count in (("spot", CROWD), ("cloze", CROWD), ("guess", HALL), ("spot", HALL)):
+        for game, count in (("spot", CROWD), ("cloze", CROWD), ("guess", 3 * CROWD), ("guess", HALL)):
             measure(partial(crowd, count), partial(Ours, game=game))
     if "peer" in options.parts and options.otree:
         measure(speed, lambda folder: Otree(folder, options.otree.absolute()))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import httpx
 
-from shannon_lab import alphabet_for, fold_text
+from shannon_lab import Database, alphabet_for, fold_text
 from shannon_lab.text.passages import starter_passages
 
 START, SYMBOLS = 400, 100
@@ -115,6 +115,9 @@ class Ours(Server):
         self._prepare(folder)
         self.name = f"shannon-lab, {game}"
         self.database = self.folder / "lab.db"
+        Database(
+            self.database
+        ).close()  # Making one would load pandas into the server, where that is installed.
         paths = {"PYTHONPATH": Path(__file__).parents[1], "SHANNON_LAB_CACHE": self.folder / "cache"}
         self.environment = os.environ | {name: str(path) for name, path in paths.items()}
         span = f"--start {START} --symbols {SYMBOLS}" if game == "guess" else "--words 100"

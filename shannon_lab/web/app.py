@@ -1,6 +1,6 @@
 """The routes. Every address that the page uses is relative, so it works under any path prefix."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -18,14 +18,13 @@ from shannon_lab.runtime.rounds import Round, public_name
 from shannon_lab.runtime.unseen_text import next_tasks
 from shannon_lab.web import bodies, scores, views
 from shannon_lab.web.bodies import AnyBody, read_body
+from shannon_lab.web.calls import Calls, Handler
 from shannon_lab.web.limits import EXTRAS, JOINS, Allowance, RefusedError
 from shannon_lab.web.play_calls import PlayCalls
 from shannon_lab.web.projector import Projector
-from shannon_lab.web.replies import Failures, Json, file_reply
+from shannon_lab.web.replies import Json, file_reply
 from shannon_lab.web.visits import OpenVisits
 from shannon_lab.web.writer import Writer
-
-Handler = Callable[[Request], Awaitable[Json]]
 
 
 class SubjectApi:
@@ -87,15 +86,16 @@ class SubjectApi:
 
 async def _read(request: Request, model: type[AnyBody], limit: Allowance | None) -> AnyBody:
     """The body. The request counts against its subject's limit or, before they have a token, its address's."""
-    body, address = await read_body(request, model), request.client.host if request.client else ""
+    body = await read_body(request, model)
     if limit:
+        address = request.client.host if request.client else ""
         limit.spend(body.token[:64] if isinstance(body, bodies.TokenBody) else address)
     return body
 
 
-def make_app(db: Database, design: StudyDesign, state: Round, address: str) -> Starlette:
+def make_app(db: Database, design: StudyDesign, state: Round, address: str) -> Calls:
     """`address` is the one that the projector hands out."""
-    visits, failures = OpenVisits(db, design, state), Failures()
+    visits = OpenVisits(db, design, state)
     writer = Writer(db, visits.recent.clear)
     projector = Projector(visits, writer, address)
     handlers = SubjectApi(visits, writer).handlers() | projector.handlers()
@@ -103,11 +103,10 @@ def make_app(db: Database, design: StudyDesign, state: Round, address: str) -> S
     async def file(request: Request) -> Response:
         return file_reply(request.path_params.get("name", "index.html"))
 
-    routes = [Route(f"/api/{name}", failures.caught(h), methods=["POST"]) for name, h in handlers.items()]
-    routes += [Route("/", file), Route("/static/{name:path}", file), *projector.pages()]
-    app = Starlette(routes=routes)
-    app.router.redirect_slashes = False  # Behind a proxy, such a redirect would lose the prefix.
-    return app
+    routes = [Route("/", file), Route("/static/{name:path}", file), *projector.pages()]
+    pages = Starlette(routes=routes)
+    pages.router.redirect_slashes = False  # Behind a proxy, such a redirect would lose the prefix.
+    return Calls(handlers, pages)
 
 
 def _welcome(db: Database, design: StudyDesign) -> Json:

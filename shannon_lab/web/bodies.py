@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect, Request
+from starlette.types import Message
 
 from shannon_lab.runtime.aids import Aid
 from shannon_lab.web.limits import BODY_WAIT_S, LARGEST_BODY, RefusedError
@@ -90,15 +91,17 @@ def checked(fields: object, model: type[AnyBody]) -> AnyBody:
 
 
 async def read_body(request: Request, model: type[AnyBody]) -> AnyBody:
-    if request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+    headers, received = dict(request.scope["headers"]), b""
+    if headers.get(b"sec-fetch-site", b"same-origin") != b"same-origin":
         raise RefusedError(403, "foreign", "Requests from the pages of other sites are not served.")
-    received = bytearray()
     try:
-        _check_size(int(request.headers.get("content-length", 0)))
+        _check_size(int(headers.get(b"content-length", 0)))
         async with asyncio.timeout(BODY_WAIT_S):
-            async for chunk in request.stream():
-                received += chunk
-                _check_size(len(received))
+            message: Message = {"more_body": True}
+            while message.get("more_body"):
+                if (message := await request.receive())["type"] != "http.request":
+                    raise ClientDisconnect
+                _check_size(len(received := received + message["body"]))
         fields = json.loads(received or b"{}")
     except (ClientDisconnect, TimeoutError):
         raise RefusedError(408, "slow", "The request did not arrive whole. Send it again.") from None
