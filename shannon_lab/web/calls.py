@@ -20,18 +20,20 @@ _log = logging.getLogger(__name__)
 
 
 class Calls:
-    """Answers each `POST /api/NAME` itself, which is quicker than a router. Other requests go to `pages`."""
+    """Answers each `/api/NAME` itself, which is quicker than a router. Other requests go to `pages`."""
 
     def __init__(self, handlers: Mapping[str, Handler], pages: ASGIApp) -> None:
-        self._handlers = {("POST", f"/api/{name}"): handle for name, handle in handlers.items()}
+        self._handlers = {f"/api/{name}": handle for name, handle in handlers.items()}
         self._pages = pages
         self._told_at = -float("inf")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        handle = self._handlers.get((scope.get("method", ""), scope.get("path", "")))
+        handle = self._handlers.get(scope.get("path", ""))
         if handle is None:
             return await self._pages(scope, receive, send)
         try:
+            if scope["method"] != "POST":
+                raise RefusedError(405, "malformed", "Send this call with POST.")
             status, body = 200, to_json(await handle(Request(scope, receive)), inf_nan_mode="null")
         except (RefusedError, LabError) as error:
             refusal = self._refusal(error)
