@@ -48,8 +48,6 @@ def advice(dealer: Dealer) -> Iterator[str]:
         if wording and (gap := _GAP_TO_FILL.search(wording.text)):
             yield f"{key}.text still holds {gap[0]}."
     yield from unfilled_codes(study.online)
-    if study.online.recruiter and not study.online.require_id:
-        yield "A link without a recruiter's id is let in, and that subject cannot be paid. See online.require_id."
     if study.interface not in interface_languages() and (
         left := catalogue("en").keys() - study.replaced_strings
     ):

@@ -4,7 +4,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from shannon_lab.studies.fields import Count, Positive, Section, Text, Texts, Whole
 
@@ -28,11 +28,17 @@ class Online(Section):
     id_parameter: Annotated[str, Field(pattern=r"^\w{1,40}$")] | None = None
     """The entry link's parameter that holds the recruiter's id. `PROLIFIC_PID` for Prolific, else `id`."""
     require_id: bool = False
+    """On by default with a recruiter: whoever comes without an id would take a slot, get the code, and go unpaid."""
     completion_code: Code = ""
     redirect: Text = ""
     """Where a subject goes at the end. `{id}` and `{code}` are filled in."""
     declined_code: Code = ""
     declined_redirect: Text = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _require_id_with_a_recruiter(cls, given: object) -> object:
+        return {"require_id": True} | given if isinstance(given, dict) and given.get("recruiter") else given
 
     @property
     def link_parameter(self) -> str | None:

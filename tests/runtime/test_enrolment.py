@@ -51,8 +51,9 @@ def test_a_link_without_a_real_id_is_refused(db, unfilled):
     assert count(db, "subjects") == 0
 
 
-def test_an_id_can_be_required_of_browsers_but_not_of_pilots(db):
-    design = study(db, BLOCK, PROLIFIC, "require_id = true")
+def test_a_recruiters_study_requires_an_id_of_browsers_but_not_of_pilots(db):
+    assert join(db, study(db, BLOCK, PROLIFIC, "require_id = false", name="open"), recruit(None)).stored
+    design = study(db, BLOCK, PROLIFIC)
     with pytest.raises(LabError, match="participant id"):
         join(db, design, recruit(None))
     assert join(db, design, Entrant(origin=Origin.BROWSER, pilot=True)).stored

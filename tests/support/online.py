@@ -4,7 +4,6 @@ PID = "5f1a9a7be21d4c0012ab34cd"
 PROLIFIC = """
 [online]
 recruiter = "prolific"
-require_id = true
 completion_code = "C0DE1234"
 redirect = "https://app.prolific.com/submissions/complete?cc={code}"
 """
