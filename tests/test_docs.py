@@ -1,4 +1,7 @@
-"""The docs' examples run as written, page by page, in a folder that holds only `book.txt`."""
+"""The docs' examples run as written, page by page, in a folder that holds only `book.txt`.
+
+A block after the words "as `NAME`:" is a file for the reader to save, so it is saved and not run.
+"""
 
 import re
 import shlex
@@ -13,7 +16,7 @@ from shannon_lab.text.passages import starter_passages
 from tests.support.commands import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"(?:\bas\s`([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FOR_THE_CHECKOUT = ("pip", "make", "python", "git", "cd", ".venv/bin/pip", "source", "export")
 
 
@@ -41,23 +44,32 @@ def commands(group, path=()):
 def test_examples_run(page, cli, tmp_path):
     text = page.read_text("utf-8")
     blocks = BLOCK.findall(text)
-    if any("hf:" in code for _, code in blocks):
+    if any("hf:" in code for *_, code in blocks):
         pytest.importorskip("transformers", reason="the neural extra is not installed")
     book = "\n\n".join(passage.text for passage in starter_passages().values() if passage.language == "en")
     (tmp_path / "book.txt").write_text(book, "utf-8")
     names = {}
-    for language, code in blocks:
-        if language == "python":
+    for file, language, code in blocks:
+        if file:
+            (tmp_path / file).write_text(code, "utf-8")
+        elif language == "python":
             exec(compile(code, str(page), "exec"), names)
-            continue
-        for line in lines_of(code):
+        for line in lines_of(code) if language == "sh" else ():
             program, *arguments = shlex.split(line, comments=True)
             if program == "shannon-lab":
                 parse_only(arguments) if waits_for_a_person(arguments) else cli(*arguments)
             elif program not in FOR_THE_CHECKOUT:
                 subprocess.run(line, shell=True, check=True)
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_reach_their_page_and_heading(page):
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), f"{page.name} links to {file}"
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.+)$", target.read_text("utf-8"))
+            assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
 
 
 def test_every_command_is_shown_and_every_option_is_named():
