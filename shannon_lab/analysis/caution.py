@@ -4,8 +4,13 @@ from shannon_lab.analysis.estimators.base import Summary
 from shannon_lab.analysis.guess_bets.regression import FEWEST_PLACES
 from shannon_lab.analysis.screening import Screening
 from shannon_lab.stats.estimate import Estimate
+from shannon_lab.text.alphabet import DERIVED
 
 _SIMULATED = "These subjects are simulated, so the figure is not for quoting."
+_TELLING_ALPHABET = (
+    "The alphabet was the passages' own letters, which told subjects and models what was to come. "
+    "The figures may be too low: by several bits for a page of Chinese."
+)
 MANY_FLAGGED = (
     "Half or more of the sessions are flagged as implausibly good, so none is left out on that ground: "
     "either the text is very easy, or the subjects had it."
@@ -14,7 +19,11 @@ MANY_FLAGGED = (
 
 def caution_of(screening: Screening, summary: Summary) -> str:
     """Why the headline must not be quoted, or nothing if it may be."""
-    return " ".join(filter(None, (_fault(screening, summary), _SIMULATED * screening.condition.simulated)))
+    condition = screening.condition
+    alphabet = condition.rules.alphabet
+    is_telling = alphabet.name == DERIVED and alphabet.rule == 1  # Only format 1 made such alphabets.
+    grounds = (_fault(screening, summary), _TELLING_ALPHABET * is_telling, _SIMULATED * condition.simulated)
+    return " ".join(filter(None, grounds))
 
 
 def _fault(screening: Screening, summary: Summary) -> str:

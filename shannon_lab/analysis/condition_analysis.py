@@ -27,7 +27,6 @@ from shannon_lab.progress import Track, untracked
 from shannon_lab.stats.committee import losses_of
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.stats.intervals import FEWEST_PASSAGES, Floats, clustered_mean, grouped_means, label_of_each
-from shannon_lab.text.alphabet import DERIVED
 
 ModelBits = dict[str, Floats | str]
 """For each model, its bits on each of a condition's symbols or the reason why it has none."""
@@ -169,12 +168,7 @@ def _per_distinct_symbol(plays: Plays, mean: str, summary: Summary, model_bits: 
 
 
 def _notes(plays: Plays, summary: Summary) -> list[str]:
-    notes, alphabet = [], plays.condition.rules.alphabet
-    if alphabet.name == DERIVED and alphabet.rule == 1:
-        notes.append(
-            "The alphabet was the passages' own letters, which told subjects and models what was to come. "
-            "Figures from bets or models may be too low: by several bits for a page of Chinese."
-        )
+    notes = []
     if len(np.unique(plays.places["item"])) < FEWEST_PASSAGES:
         notes.append(f"With fewer than {FEWEST_PASSAGES} passages, the intervals speak for this text alone.")
     if plays.subjects == 1:

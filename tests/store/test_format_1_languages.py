@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from shannon_lab import Database, import_log, load_study
+from shannon_lab import Database, analyze, import_log, load_study
 from shannon_lab.store.sessions import all_sessions
 from tests.support.commands import ROOT
 
@@ -29,7 +29,8 @@ def test_the_frozen_study_keeps_its_hash_and_spans_until_it_is_edited(folder, cl
         assert design.hash == "89326af6e05a24994725ef773d6636df16a2a5bd3a278fe073996156f282f6c9"
         assert played(design.dealer.deal(1)) == played(s.task for s in all_sessions(db)) == PLAYED
         assert "hint at what is to come" in cli("study", "check", "study.toml", "--db", "lab.db")
-        assert "may be too low" in cli("analyze", "--db", "lab.db", "--model", "none", "--keep-excluded")
+        conditions = analyze(db, models=[], keep_excluded=True).conditions
+        assert {c.language for c in conditions if "may be too low" in c.caution} == {"yo", "zh", "el"}
         with (folder / "study.toml").open("a") as file:
             file.write("aids = false\n")
         _, chinese, _, english = load_study(db, folder / "study.toml").dealer.deal(1)
