@@ -16,7 +16,7 @@ from shannon_lab.studies.parser import Problem, key_at
 from shannon_lab.text.alphabet import Alphabet
 from shannon_lab.text.folding import check_fit
 from shannon_lab.text.format_1 import format_1_alphabet
-from shannon_lab.text.item_sheets import read_items, sheet_as_passage
+from shannon_lab.text.item_sheets import language_of, read_items, sheet_as_passage
 from shannon_lab.text.items import Item
 from shannon_lab.text.losses import check_losses
 from shannon_lab.text.passages import Passage, alphabet_of, starter_passages
@@ -100,7 +100,10 @@ class MaterialsFinder:
 
     def _sheet(self, name: str, language: str, block_number: int) -> tuple[Item, ...]:
         try:
-            return tuple(read_items(self._matches(name)[0], language))
+            items = tuple(read_items(self._matches(name)[0], None if language == "en" else language))
+            if language_of(items) == language:
+                return items
+            problem = f'{name} is not in English. Set its language, as in language = "{language_of(items)}".'
         except LabError as error:
             problem = str(error)
         except OSError:

@@ -150,3 +150,6 @@ def test_a_sheet_in_an_unnamed_language_is_not_taken_for_english(db):
         == "es"
     )
     assert "'es'" in lab.write_word_bits("ppm", db.path.parent / "items.csv", "bits.csv").notes[0]
+    (study := db.path.parent / "study.toml").write_text('name = "s"\n[[blocks]]\nitems = "items.csv"\n')
+    with pytest.raises(lab.StudyFileError, match='language = "es"'):
+        lab.load_study(db, study)
