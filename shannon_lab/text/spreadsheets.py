@@ -35,12 +35,17 @@ def joining_cell(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
 
 
+def column_name(heading: str) -> str:
+    """What our readers know a column by."""
+    return re.sub(r"[\s-]+", "_", heading.strip().strip('\ufeff"').lower())
+
+
 def carried_headings(own: Sequence[str], ours: Sequence[str]) -> list[str]:
     """The headings of a sheet's own columns, with `sheet_` before any that the table has already."""
-    headings, taken = [], {*own, *ours}
+    headings, taken = [], {*map(column_name, own), *ours}
     for heading in own:
-        if heading in ours:
-            while heading in taken:
+        if column_name(heading) in ours:
+            while column_name(heading) in taken:
                 heading = f"sheet_{heading}"
         headings.append(heading)
     return headings

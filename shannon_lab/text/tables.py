@@ -15,7 +15,7 @@ from pathlib import Path
 from shannon_lab.errors import LabError, did_you_mean
 from shannon_lab.progress import Track, untracked
 from shannon_lab.text.files import MEGABYTE, decoded, read_bytes
-from shannon_lab.text.spreadsheets import unguarded
+from shannon_lab.text.spreadsheets import column_name, unguarded
 from shannon_lab.text.workbooks import is_workbook, sheet_lines
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -117,7 +117,7 @@ def read_grid(path: Path, marks: Sequence[str], language: str = "en") -> list[tu
     text = _contents(path, language, TABLE_LIMIT_MB)
     for lines in text.values() if isinstance(text, dict) else [list(io.StringIO(text))]:
         for (start, line), delimiter in itertools.product(enumerate(lines[:_MOST_TITLE_LINES]), _DELIMITERS):
-            if len(header := _headings(line, delimiter)) > 1 and set(marks) & set(map(_column_name, header)):
+            if len(header := _headings(line, delimiter)) > 1 and set(marks) & set(map(column_name, header)):
                 reader = csv.reader(lines[start:], delimiter=delimiter, strict=True)
                 try:
                     return [(start + reader.line_num, cells) for cells in reader if "".join(cells).strip()]
@@ -157,7 +157,7 @@ def _under_header(path: Path, lines: Iterator[str], required: Sequence[str]) -> 
     for number, line in enumerate(itertools.islice(lines, _MOST_TITLE_LINES), 1):
         for delimiter in _DELIMITERS:
             headings = _headings(line, delimiter)
-            columns = list(map(_column_name, headings))
+            columns = list(map(column_name, headings))
             if set(required) <= set(columns):
                 if twice := next((c for c in columns if c and columns.count(c) > 1), None):
                     raise LabError(f"{path}, line {number}: there are two columns {twice!r}. Remove one.")
@@ -196,10 +196,6 @@ def _headings(line: str, delimiter: str) -> list[str]:
     return [cell.strip().strip('\ufeff"') for cell in cells]
 
 
-def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().strip('\ufeff"').lower())
-
-
 def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], header: int) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=delimiter, strict=True)
     named = max(i for i, column in enumerate(columns, 1) if column)
@@ -214,7 +210,7 @@ def _rows(path: Path, lines: Iterator[str], delimiter: str, columns: list[str], 
                 )
             if any(map(str.strip, cells)) and not (
                 # Files that were joined end to end repeat the header.
-                cells[-1].lower() == columns[-1] and list(map(_column_name, cells)) == columns
+                cells[-1].lower() == columns[-1] and list(map(column_name, cells)) == columns
             ):
                 yield row
     except csv.Error as error:
@@ -251,14 +247,14 @@ def _numbers(path: Path, lines: Iterator[str], headings: Container[str]) -> Shee
             f"{path} is not a table of numbers. Give one with a comma, semicolon or tab between its columns."
         )
     worded = [n for n in range(data[-1]) if n not in data and _width(rows[n]) >= width]
-    header = next((n for n in worded if any(_column_name(cell) in headings for cell in rows[n])), None)
+    header = next((n for n in worded if any(column_name(cell) in headings for cell in rows[n])), None)
     if header is None or header > data[min(1, len(data) - 1)]:
         # A line between the header and the first number is a faulty row, to be named and not skipped.
         above = [n for n in range(data[0]) if _width(rows[n])][-2:]
         is_parted = len(above) == 2 and above[1] - above[0] > 1
         header = next((n for n in above[is_parted:] if n in worded), None)
     start = data[0] if header is None else header + 1
-    names = [] if header is None else [_column_name(cell) for cell in rows[header][: _width(rows[header])]]
+    names = [] if header is None else [column_name(cell) for cell in rows[header][: _width(rows[header])]]
     usual = statistics.mode(_width(rows[n]) for n in data if n >= start)
     names += [""] * (usual - len(names))
     columns = [name if name and names.count(name) == 1 else f"column {n}" for n, name in enumerate(names, 1)]

@@ -153,3 +153,11 @@ def test_a_sheet_in_an_unnamed_language_is_not_taken_for_english(db):
     (study := db.path.parent / "study.toml").write_text('name = "s"\n[[blocks]]\nitems = "items.csv"\n')
     with pytest.raises(lab.StudyFileError, match='language = "es"'):
         lab.load_study(db, study)
+
+
+def test_a_heading_that_differs_from_ours_only_in_case_is_marked_as_the_sheets(db):
+    sheet = write("items.csv", "item,context,target,Word,Cloze", [(1, "She drank her", "tea", "N", 0.9)])
+    lab.write_word_bits("ppm", sheet, "bits.csv")
+    lab.import_words(db, write("log.csv", "item,response,count", [(1, "tea", 1)]), sheet)
+    frame = lab.norms(db, model="table:bits.csv").to_frame()
+    assert list(frame)[-2:] == ["sheet_Word", "sheet_Cloze"]
