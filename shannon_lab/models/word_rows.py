@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from shannon_lab.collector import collector_paused
 from shannon_lab.models.contexts import has_word_breaks
 from shannon_lab.models.word_predictor import WordPredictor
 from shannon_lab.models.word_scorer import TrueWords
@@ -26,13 +27,16 @@ class WordRow(NamedTuple):
 
 def word_rows(
     predictor: WordPredictor, variants: Sequence[Variant], track: Track = untracked
-) -> Iterator[WordRow]:
+) -> list[WordRow]:
     """A row for each word, or for the target alone where the sheet gives it a context."""
     texts = [_asked(variant, variant.folded(predictor.alphabet, Unit.WORD)) for variant in variants]
     spaced = has_word_breaks(predictor.alphabet)
-    for variant, text, bits in zip(variants, texts, predictor.true_bits(texts, track), strict=True):
-        rows = _rows(variant, text.words, dict(zip(text.positions, bits.tolist(), strict=True)), spaced)
-        yield from (row for row in rows if row.is_target or not _has_context(variant))
+    scored, rows = predictor.true_bits(texts, track), list[WordRow]()
+    with collector_paused():
+        for variant, text, bits in zip(variants, texts, scored, strict=True):
+            own = _rows(variant, text.words, dict(zip(text.positions, bits.tolist(), strict=True)), spaced)
+            rows += (row for row in own if row.is_target) if _has_context(variant) else own
+    return rows
 
 
 def _has_context(variant: Variant) -> bool:
@@ -54,7 +58,13 @@ def _rows(variant: Variant, words: Folded, bits: dict[int, float], spaced: bool)
     target = variant.positions(words)[0] if variant.target else None
     printed, origin = list(re.finditer(r"\S+", words.original)), words.origin.tolist()
     done = 0
-    for index, inside in groupby(range(len(words)), lambda at: words.printed_words[at][0]):
+    numbers = [index for index, _ in words.printed_words]
+    for index, group in groupby(range(len(words)), numbers.__getitem__):
+        inside = list(group)
+        if index == done + 1 and len(inside) == 1 and inside[0] != target:  # Nearly every word is such a one.
+            done = index
+            yield WordRow(variant, index, printed[index - 1][0], False, bits.get(inside[0]))
+            continue
         yield from (WordRow(variant, n + 1, printed[n][0], False, None) for n in range(done, index - 1))
         parts = [list(part) for _, part in groupby(inside, lambda at: at == target if spaced else at)]
         edges = [printed[index - 1].start(), *(origin[part[0]] for part in parts[1:])]

@@ -83,7 +83,7 @@ def write_word_bits(
     check_fit(text, chosen, path.name)
     predictor, carried = WordPredictor(resolved, chosen), [column for column, _ in variants[0].metadata]
     with whole_file(output) as draft:  # First, so that a bad path is found before the work.
-        rows = list(word_rows(predictor, variants, track))
+        rows = word_rows(predictor, variants, track)
         write_for_joining(draft, [*_COLUMNS, *carried_headings(carried, _COLUMNS)], map(_cells, rows))
     bits = [row.model_bits for row in rows if row.model_bits is not None]
     if empty := len(rows) - len(bits):
