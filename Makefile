@@ -6,8 +6,9 @@ BIN := .venv/bin
 play: .venv/installed
 	@$(BIN)/shannon-lab
 
+# Many tests wait on a browser or a terminal, so four workers pay even on two cores.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

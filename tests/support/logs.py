@@ -40,8 +40,8 @@ def only_condition(db, **options):
 def trial_rows(trial, seed):
     """A simulated trial as the rows and texts of a log."""
     condition = play_trial(trial, np.random.default_rng(seed)).condition
-    rows = []
-    for session, position, symbol, amount, *_, rt_ms in condition.responses.tolist():
+    rows, moves = [], condition.responses[["session", "position", "symbol", "amount", "rt_ms"]]
+    for session, position, symbol, amount, rt_ms in moves.tolist():
         record = condition.sessions[session]
         move = {"symbol": chr(symbol).replace(" ", "_")} if symbol else {"rank": int(amount)}
         move |= {"stake": amount} if trial.game == "wager" else {}
