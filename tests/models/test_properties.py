@@ -18,11 +18,13 @@ from shannon_lab.text.passages import starter_passages
 
 ENGLISH = " ".join(p.text for p in starter_passages().values() if p.language == "en")
 CHINESE = "我们今天去图书馆看书，明天我们去公园。他们说，今天的天气很好，我们的朋友也来了。" * 3
+SOME_HANZI = "".join(sorted({*filter(str.isalpha, CHINESE), *map(chr, range(0x4E00, 0x5000))}))
 TEXTS = {
     "en": (alphabet_for("en"), ENGLISH),
     "en26": (alphabet_for("en", "en26"), ENGLISH),
     "ascii": (alphabet_for("en", "ascii"), ENGLISH),
-    "zh": (alphabet_for("zh", text=CHINESE), CHINESE),
+    "zh": (alphabet_for("zh", f"symbols:{SOME_HANZI}"), CHINESE),
+    "all of zh": (alphabet_for("zh", text=CHINESE), CHINESE),
     "capitals": (alphabet_for("zh", "symbols:我们今天，。AB"), CHINESE),
 }
 TRAINED = [
@@ -41,6 +43,7 @@ CASES = [
     (script, name) for script in ("en", "zh") for name in (*BUILT_IN, *(f"trained {t}" for t in TRAINED))
 ]
 CASES += [(script, name) for script in ("en26", "ascii", "capitals") for name in ("words", "mix")]
+CASES += [("all of zh", "mix")]
 
 
 @cache

@@ -56,7 +56,7 @@ def study(serve, db, tmp_path):
 
 
 # Playwright's event loop must be gone before other folders' asyncio tests start.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     names = (os.environ.get("SHANNON_LAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
@@ -67,7 +67,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def spare_pages():
     """A new window costs Chromium a second, so tests share them: those for desktops, and those for phones."""
     return {False: [], True: []}
