@@ -27,7 +27,7 @@ from shannon_lab.report.latex import tex
 from shannon_lab.report.passages import coloured_passages
 from shannon_lab.text.spreadsheets import write_table
 from tests.support.logs import import_rows, trial_rows
-from tests.web.conftest import browser  # noqa: F401
+from tests.web.conftest import chromium
 
 HOSTILE = '=$\\frac{ [sic] [/ <b>x</b> --> " \x1b[31m_%&#'
 RUSSIAN = "мороз и солнце день чудесный ещё ты дремлешь друг прелестный пора красавица проснись"
@@ -43,6 +43,11 @@ COLUMNS = (
     "shares",
     "exclusion_reason",
 )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    yield from chromium()
 
 
 def logged():
@@ -80,7 +85,7 @@ def download(report, name):
     return base64.b64decode(encoded).decode("utf-8-sig")
 
 
-def test_in_a_browser(browser, analysis, report):  # noqa: F811
+def test_in_a_browser(browser, analysis, report):
     page, requests = browser.new_page(viewport={"width": 400, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
@@ -203,7 +208,7 @@ def classroom(tmp_path_factory):
     return analysis.conditions[0], write_report(analysis, folder / "report.html")[0]
 
 
-def test_on_a_phone(browser, classroom):  # noqa: F811
+def test_on_a_phone(browser, classroom):
     c, report = classroom
     page = browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     page.goto(report.as_uri())
@@ -224,7 +229,7 @@ def test_on_a_phone(browser, classroom):  # noqa: F811
     assert figures in symbol.evaluate("one => getComputedStyle(one, '::after').content")
 
 
-def test_in_print(browser, classroom):  # noqa: F811
+def test_in_print(browser, classroom):
     c, report = classroom
     page = browser.new_page(viewport={"width": 658, "height": 900})  # A4, within the margins.
     page.goto(report.as_uri())

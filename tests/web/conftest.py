@@ -58,6 +58,10 @@ def study(serve, db, tmp_path):
 # Playwright's event loop must be gone before other folders' asyncio tests start.
 @pytest.fixture(scope="package")
 def browser():
+    yield from chromium()
+
+
+def chromium():
     names = (os.environ.get("SHANNON_LAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
