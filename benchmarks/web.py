@@ -1,7 +1,7 @@
 """The server under load, on loopback: python -m benchmarks.web [speed] [crowds] [peer] [kills] [--otree PROGRAM]
 
 The peer is oTree, if `--otree` names its program. It needs an environment of its own:
-python -m venv ../otree && ../otree/bin/pip install otree && pip install websockets
+python -m venv ../otree && ../otree/bin/pip install otree && pip install 'websockets<16'
 """
 
 import argparse
