@@ -68,10 +68,7 @@ def whole_text_designs(book):
     cut = folded.index(" ", len(folded) // 2) + 1
     text = folded[cut : cut + 50_000].strip()
     run = partial(whole_text, text, load_model("ppm", english).probabilities(folded[:cut], text).tolist())
-    return {
-        "whole text, one span of 75": partial(run, 1, 75),
-        "whole text, ten spans of 50": partial(run, 10, 50),
-    }
+    return {"whole text, ten spans of 50": partial(run, 10, 50)}
 
 
 SIX, OTHERS = range(6), range(6, 12)

@@ -68,7 +68,10 @@ def _corrected(plays: Plays, terms: Floats, predictor: Predictor, track: Track) 
     # The leverage lets the interval allow for the slope's own error, which grows with the gap to be bridged.
     deviation, gap = played - played.mean(), played.mean() - on_text.bits
     residual, leverage = terms - terms.mean() - slope * deviation, 1 - gap * deviation / deviation.var()
-    corrected = clustered_mean(terms.mean() - slope * gap + leverage * residual, plays.place_text)
+    # What the model misses holds for a whole span, so blocks within spans would make the interval too narrow.
+    by_span = _FEWEST_RUNS <= len(runs) < len(np.unique(plays.place_text))
+    clusters = np.repeat(np.arange(len(runs)), lengths) if by_span else plays.place_text
+    corrected = clustered_mean(terms.mean() - slope * gap + leverage * residual, clusters)
     assert corrected.bits is not None
     half = math.hypot(corrected.half_width, slope * on_text.half_width)
     correlation = covariance / math.sqrt(variance * own_variance)
