@@ -39,12 +39,13 @@ class UndrawnError(LabError):
 
 def with_lineups(db: Database, tasks: Sequence[Task], *, simulated: bool) -> list[Task]:
     """The tasks, each with its stored lineups if its game has a house."""
-    if undrawn := _undrawn(db, tasks, simulated):
-        raise UndrawnError(list(undrawn.values()))
-    return [
+    dealt = [
         replace(task, lineups=drawn_for(db, _request(task, simulated))) if task.rules.house else task
         for task in tasks
     ]
+    if undrawn := [task for task in dealt if task.rules.house and task.lineups is None]:
+        raise UndrawnError(undrawn)
+    return dealt
 
 
 def lacking_decoys(db: Database, tasks: Sequence[Task]) -> list[Task]:

@@ -26,7 +26,7 @@ from shannon_lab.models.registry import DEFAULT_MODEL
 from shannon_lab.stats.estimate import Estimate
 from shannon_lab.store.database import Database
 from shannon_lab.store.rounds import Round, sessions_of_round
-from shannon_lab.store.sessions import SessionRecord, session_with_uuid
+from shannon_lab.store.sessions import SessionRecord, sessions_with_ids
 from shannon_lab.store.subjects import Subject
 from shannon_lab.text.display import visible
 from shannon_lab.text.strings import Strings
@@ -87,7 +87,7 @@ class Standings:
 
 
 def round_standings(db: Database, state: Round, strings: Strings) -> Standings:
-    sessions = [session for uuid in sessions_of_round(db, state) if (session := session_with_uuid(db, uuid))]
+    sessions = [session for _, session in sorted(sessions_with_ids(db, sessions_of_round(db, state)).items())]
     # Pilots have a round of their own.
     dataset = load_dataset(db, sessions, in_play=not state.stopped).with_pilots()
     parts: defaultdict[Subject, list[tuple[SessionRecord, int]]] = defaultdict(list)

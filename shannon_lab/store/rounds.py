@@ -64,14 +64,14 @@ def begun_round(db: Database, state: Round) -> Round:
     return save_round(db, replace(state, name=name, begun_ms=begun_ms))
 
 
-def sessions_of_round(db: Database, state: Round) -> list[str]:
-    """The UUID of each session played in a browser, oldest first."""
+def sessions_of_round(db: Database, state: Round) -> list[int]:
+    """The id of each session played in a browser, oldest first."""
     rows = db.run(
-        "SELECT sessions.uuid FROM visits JOIN sessions ON visit = visits.uuid"
+        "SELECT id FROM visits JOIN sessions ON visit = visits.uuid"
         f" WHERE {_IN_ROUND} AND origin = 'browser' ORDER BY id",
         *state.key,
     )
-    return [uuid for (uuid,) in rows]
+    return [session for (session,) in rows]
 
 
 def visit_rounds(db: Database) -> dict[str, str]:

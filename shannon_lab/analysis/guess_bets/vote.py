@@ -1,7 +1,7 @@
 """A committee as one gambler: its candidate in each round gets a chance h, and a symbol b = h_k Π_{j<k}(1 - h_j)."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shannon_lab.analysis.committees import LossesWithout
 from shannon_lab.analysis.guess_bets.history import GuessHistory
-from shannon_lab.analysis.guess_bets.inputs import ROUNDING, design_of
+from shannon_lab.analysis.guess_bets.inputs import ROUNDING, Guesses, design_of
 from shannon_lab.analysis.guess_bets.regression import (
     FOLDS,
     GuessBets,
@@ -20,26 +20,12 @@ from shannon_lab.analysis.guess_bets.vote_inputs import Voters, model_inputs, pe
 from shannon_lab.analysis.model_view import ModelView
 from shannon_lab.analysis.plays import Plays
 from shannon_lab.stats.intervals import Floats, Labels, numbered
-from shannon_lab.stats.logistic import Design, fit, log_odds_by_fold, logistic, one_thread
+from shannon_lab.stats.logistic import fit, log_odds_by_fold, logistic, one_thread
 from shannon_lab.stats.voting import Ballots, Rounds, hold_rounds
 from shannon_lab.text.units import SPACE
 
 _MOST_FITTED_PLACES = 10_000
 _MODEL_SAY = 0.4  # The model's part in the log-odds before anything is fitted.
-
-
-@dataclass(frozen=True, eq=False)
-class _Cases:
-    """One for each round."""
-
-    place: Labels
-    hit: NDArray[np.bool_]
-    forced: NDArray[np.bool_]
-    offset: NDArray[np.float32]
-    inputs: Design
-    prior_sd: Floats
-    rest: Floats
-    """For each place, the share of what is left that goes to the truth if no round found it."""
 
 
 class _ModelAtPlaces(NamedTuple):
@@ -94,11 +80,11 @@ class Vote:
             if (rounds := self._held(absent)) is None:
                 return np.full(len(fold), np.nan, np.float64)
             cases = self._cases(rounds, self._voters, at_places)
-            log_odds = cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.place])
+            log_odds = cases.offset + log_odds_by_fold(cases.inputs, coefficients, fold[cases.symbol])
             nats = np.logaddexp(0, np.where(cases.hit, -log_odds, log_odds), dtype=np.float64) * ~cases.forced
-            rest = np.where(np.bincount(cases.place, cases.hit, len(fold)), 1, cases.rest)
-            total: Floats = np.bincount(cases.place, nats, len(fold)) / math.log(2) - np.log2(rest)
-            return np.where(np.bincount(cases.place, minlength=len(fold)), total, np.nan)
+            rest = np.where(np.bincount(cases.symbol, cases.hit, len(fold)), 1, cases.rest)
+            total: Floats = np.bincount(cases.symbol, nats, len(fold)) / math.log(2) - np.log2(rest)
+            return np.where(np.bincount(cases.symbol, minlength=len(fold)), total, np.nan)
 
         with_all = bits(None)
         return lambda absent: (
@@ -124,7 +110,7 @@ class Vote:
         with one_thread():
             for number, log_odds in enumerate(self._log_odds_by_fold):
                 cases = self._cases(rounds, replace(self._voters, log_odds=log_odds + shift), model)
-                used = np.flatnonzero((self._fold[cases.place] != number) & ~cases.forced)
+                used = np.flatnonzero((self._fold[cases.symbol] != number) & ~cases.forced)
                 inputs, start = cases.inputs.take(used, axis=1), fitted[-1] if fitted else None
                 fitted.append(fit(inputs, cases.offset[used], cases.hit[used], cases.prior_sd, start))
         return np.array(fitted)
@@ -139,7 +125,8 @@ class Vote:
             voting = voting & self._played_by(absent)[plays.place] & ~plays.of_member(absent)
         return hold_rounds(self._ballots, self._starts[voting]) if voting.any() else None
 
-    def _cases(self, rounds: Rounds, voters: Voters, model: _ModelAtPlaces | None) -> _Cases:
+    def _cases(self, rounds: Rounds, voters: Voters, model: _ModelAtPlaces | None) -> Guesses:
+        """The committee's own guesses: one for each round, with a symbol for each place."""
         offset, inputs = people_inputs(rounds, voters)
         guess = rounds.guess[rounds.leader]
         place, places = self._ballots.place[guess], len(self._fold)
@@ -153,7 +140,7 @@ class Vote:
                 model.alike, np.clip(model.on_truth / (left_at_end + ROUNDING), ROUNDING, 1), rest
             )
         hit, forced = self._ballots.hit[guess], rounds.number == self._size - 1
-        return _Cases(place, hit, forced, offset.astype(np.float32), *design_of(inputs, len(hit)), rest)
+        return Guesses(place, hit, forced, offset.astype(np.float32), *design_of(inputs, len(hit)), rest)
 
 
 def _shares_left(share: Floats, place: Labels, number: Labels, places: int) -> tuple[Floats, Floats]:
